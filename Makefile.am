@@ -1,0 +1,88 @@
+ACLOCAL_AMFLAGS = -I config/m4
+SUBDIRS = src .
+
+scripts = $(top_srcdir)/scripts
+
+# With no -j, use every core.
+AM_MAKEFLAGS = `$(scripts)/default-jobs` --no-print-directory
+
+verbose = $(verbose_@AM_V@)
+verbose_ = $(verbose_@AM_DEFAULT_V@)
+verbose_0 = no
+verbose_1 = yes
+
+# Naming $(MAKE) hands the job server on, but also runs the line under make -n.
+run_with_make = $(am__make_dryrun) || MAKE='$(MAKE)' UCXKIT_VERBOSE=$(verbose)
+
+## Building
+
+all-local: _ucx/stage.stamp
+
+_ucx/settings.sh:
+	@echo "configure has not finished in this folder; run it again, and mend what it reports" >&2; exit 1
+
+# configure empties _ucx/obj whenever an option changes.
+_ucx/obj/built:
+	+@$(run_with_make) $(scripts)/build
+	@touch $@
+
+stage_inputs = _ucx/settings.sh ucx.pc _ucx/ucx-config.cmake _ucx/ucx-config-version.cmake \
+	_ucx/ucx-targets.cmake $(stub_headers) config/downstream/ucx.m4
+if BUILD_UCX
+stage_inputs += _ucx/obj/built
+endif
+if AUDIT
+stage_inputs += src/ucx-audit
+src/ucx-audit:
+	cd src && $(MAKE) $(AM_MAKEFLAGS) ucx-audit
+endif
+
+_ucx/stage.stamp: $(stage_inputs)
+	@rm -f $@
+	+@$(run_with_make) $(scripts)/stage
+	@touch $@
+
+# A source file that is gone is a change, not an error.
+$(UCX_WATCHED_SOURCE):
+
+## Installing
+
+install_tree = '$(DESTDIR)' '$(prefix)' '$(libdir)'
+
+install-data-local: _ucx/stage.stamp
+	@$(scripts)/install-tree install $(install_tree) $(INSTALL_STRIP_FLAG)
+
+uninstall-local:
+	@$(scripts)/install-tree uninstall $(install_tree)
+
+## Checking
+
+check-local: _ucx/stage.stamp
+	@$(scripts)/installcheck $(abs_builddir)/_ucx/stage
+
+installcheck-local:
+	@$(scripts)/installcheck '$(DESTDIR)'
+
+check-matrix:
+	$(top_srcdir)/contrib/run-tests --matrix
+
+pgo-data: _ucx/stage.stamp
+	@$(scripts)/save-pgo-data
+
+.PHONY: check-matrix pgo-data
+
+## Cleaning and distributing
+
+clean-local:
+	+@$(run_with_make) $(scripts)/clean
+
+distclean-local: clean-local
+	rm -rf _ucx
+
+AM_DISTCHECK_CONFIGURE_FLAGS = $(ucx_distcheck_source)
+
+stub_headers = stubs/ucxkit_stub.h stubs/uct/cuda/cuda_ipc/cuda_ipc.cuh \
+	stubs/uct/ib/mlx5/gdaki/gdaki.cuh stubs/uct/ib/mlx5/gdaki/gdaki_dev.h
+
+EXTRA_DIST = $(stub_headers) autogen.sh config/downstream config/modules.table config/profiles \
+	contrib docs examples scripts test

@@ -1,0 +1,52 @@
+AC_PREREQ([2.69])
+AC_INIT([ucxkit], [1.0.0])
+AC_CONFIG_SRCDIR([ucx.pc.in])
+AC_CONFIG_AUX_DIR([config/build-aux])
+AC_CONFIG_MACRO_DIR([config/m4])
+AC_PRESERVE_HELP_ORDER
+AC_DISABLE_OPTION_CHECKING
+
+dnl What was asked for.
+UCX_INIT
+UCX_OPTIONS
+UCX_PROFILE
+UCX_PATHS
+AM_INIT_AUTOMAKE([1.13 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+AM_MAINTAINER_MODE([enable])
+
+dnl What the tools can do.
+UCX_HOST
+UCX_TOOLCHAIN
+UCX_LIBRARY_KINDS
+AM_PROG_AR
+LT_INIT
+UCX_CHECK_SHARED
+
+dnl UCX itself: built from source, or taken as installed.
+AS_IF([test $ucx_mode = build],
+  [UCX_SOURCE
+   UCX_CHECK_OPTIONS
+   UCX_CHECK_ARCHITECTURE
+   UCX_COMPILER_WORKAROUNDS
+   UCX_CPU
+   UCX_TUNING],
+  [UCX_CHECK_OPTIONS
+   UCX_INSTALLED])
+UCX_CUDA
+AS_IF([test $ucx_mode = build],
+  [UCX_MODULES
+   UCX_RUN_CONFIGURE
+   UCX_CONFIRM_MODULES])
+
+dnl What ucxkit adds.
+UCX_METADATA
+UCX_AUDIT
+UCX_SAVE_SETTINGS
+
+AC_CONFIG_FILES([Makefile src/Makefile ucx.pc
+  _ucx/ucx-config.cmake:config/cmake/ucx-config.cmake.in
+  _ucx/ucx-config-version.cmake:config/cmake/ucx-config-version.cmake.in
+  _ucx/ucx-targets.cmake:config/cmake/ucx-targets.cmake.in])
+AC_OUTPUT
+UCX_SUMMARY

@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# Brings UCX's source into the cache. Each function prints the file's path.
+# A download gets its final name only when it is whole.
+
+cache=${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/ucxkit
+offline_remedy="Check the network, or give a source that you have: --with-ucx-source=FOLDER|ARCHIVE."
+
+# Builds that share the cache take turns; the lock ends with the process.
+lock_cache() {
+    if ! mkdir -p "$cache" 2>/dev/null || [[ ! -w $cache ]]; then
+        die "cannot write in the cache $cache" "Set XDG_CACHE_HOME to a folder of your own."
+    fi
+    exec 9>"$cache/lock"
+    flock 9
+    partial=$cache/partial
+    rm -rf "$partial"
+    mkdir "$partial"
+}
+
+# fetch_url URL SHA256
+fetch_url() {
+    local name=${1%%[?#]*} actual
+    local file=$cache/$2/${name##*/}
+    if [[ ! -f $file || $(sha256 <"$file") != "$2" ]]; then
+        need curl curl curl
+        say "downloading $1"
+        curl --fail --location --silent --show-error --connect-timeout 20 --speed-limit 1 --speed-time 60 \
+            --output "$partial/download" --url "$1" || die "cannot download all of $1" "$offline_remedy"
+        actual=$(sha256 <"$partial/download")
+        [[ $actual == "$2" ]] || die "$1 has the SHA-256 $actual, not $2" \
+            "Check the address, and check --with-ucx-sha256 against the publisher's."
+        mkdir -p "${file%/*}"
+        mv "$partial/download" "$file"
+    fi
+    echo "$file"
+}
+
+# Uses private lists, so it needs no root and leaves the system's apt alone.
+download_with_apt() {
+    local apt=$partial/apt codename
+    # shellcheck disable=SC1091
+    codename=$(. /etc/os-release && echo "${VERSION_CODENAME:-sid}")
+    mkdir -p "$apt/lists/partial" "$apt/parts"
+    # shellcheck disable=SC2016
+    apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE) $(COMPONENT)' 'Created-By: Packages' |
+        awk -v suite="^($codename|(old)?stable|testing|unstable|sid)(-updates|-security)?\$" \
+            '$2 ~ suite && $3 ~ /^(main|universe)$/ && !seen[$0]++ { print "deb-src", $0 }' >"$apt/sources.list"
+    local options=(-qq -o "Dir::Etc::SourceList=$apt/sources.list" -o "Dir::Etc::SourceParts=$apt/parts"
+        -o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt" -o "APT::Sandbox::User=$(id -un)"
+        -o Acquire::Retries=1)
+    # The system's hooks would rewrite the system's caches.
+    printf '#clear APT::Update;\n' >"$apt/apt.conf"
+    # A third party's repository may have no sources; only the download must succeed.
+    apt-get -c "$apt/apt.conf" "${options[@]}" update || true
+    (cd "$1" && apt-get "${options[@]}" source --download-only --only-source "$2")
+}
+
+# fetch_distribution [PACKAGE]
+fetch_distribution() {
+    local package=${1:-ucx} manager system folder files
+    manager=$(package_manager)
+    # shellcheck disable=SC1091
+    system=$(. /etc/os-release && echo "$ID-${VERSION_ID:-rolling}")
+    folder=$cache/$package-$system-$manager
+    if [[ ! -d $folder ]]; then
+        say "downloading the source package '$package' of $system"
+        mkdir "$partial/files"
+        case $manager in
+        apt) download_with_apt "$partial/files" "$package" ;;
+        dnf) run_dnf --quiet download --source --destdir "$partial/files" "$package" ;;
+        *) die "this system has neither apt nor dnf to get UCX from" "Give --with-ucx-source." ;;
+        esac >"$partial/log" 2>&1 ||
+            die "$manager cannot get the source package '$package':"$'\n'"$(tail -n 6 "$partial/log")" "$offline_remedy"
+        mv "$partial/files" "$folder"
+    fi
+    files=("$folder"/*.dsc "$folder"/*.src.rpm)
+    ((${#files[@]})) || die "the cache $folder holds no source package" "Remove that folder and try again."
+    echo "${files[0]}"
+}

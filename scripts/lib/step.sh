@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# What compile-step and link-step share. They run hundreds of times, so they
+# start no process that they can avoid.
+
+set -euo pipefail
+shopt -s nullglob
+work=$UCXKIT_WORK
+# shellcheck disable=SC1091
+. "$work/settings.sh"
+# shellcheck disable=SC1091
+. "$work/obj/libtool.sh"
+
+target=$1
+shift
+folder=${PWD#"$work"/obj}
+
+# The same bytes in any build folder, which also lets ccache share them.
+prefix_map=("-ffile-prefix-map=$work=.")
+[[ $ucx_prefix_map == yes && -z ${UCXKIT_KEEP_DEBUG_PATHS-} ]] || prefix_map=()
+
+# Only libucp, libuct and libucs are tuned. Training cannot reach the modules,
+# and libucm's assembly for brk() omits registers that it clobbers, which is
+# harmless only while no compiler inlines it.
+tuned=no
+[[ $ucx_lto$ucx_pgo == nono || ! ${target##*/} =~ ^libuc[stp](_la-|\.la$) ]] || tuned=yes
+read -ra tuning_flags <<<"$ucx_tuning_flags"
+
+run() {
+    echo "+ $*"
+    "$@"
+}

@@ -1,0 +1,15 @@
+# Read after each of UCX's makefiles. Compiles every folder at once, where
+# Automake would take one folder at a time and leave cores idle.
+
+ucxkit_makefile := $(abspath $(lastword $(MAKEFILE_LIST)))
+ucxkit_reverse = $(if $1,$(call ucxkit_reverse,$(wordlist 2,$(words $1),$1)) $(firstword $1))
+
+# The tools come last in SUBDIRS, and hold the slowest files.
+ucxkit_folders := $(addprefix ucxkit-in/,$(call ucxkit_reverse,$(filter-out . bindings/%,$(SUBDIRS))))
+ucxkit_objects := $(foreach product,$(LTLIBRARIES) $(PROGRAMS),$($(subst -,_,$(subst .,_,$(product)))_OBJECTS))
+
+.PHONY: ucxkit-objects $(ucxkit_folders)
+ucxkit-objects: $(ucxkit_folders) $(ucxkit_objects)
+$(ucxkit_folders) $(ucxkit_objects): | $(BUILT_SOURCES)
+$(ucxkit_folders):
+	@$(MAKE) -C $(@:ucxkit-in/%=%) -f Makefile -f $(ucxkit_makefile) ucxkit-objects
