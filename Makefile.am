@@ -71,18 +71,35 @@ pgo-data: _ucx/stage.stamp
 
 .PHONY: check-matrix pgo-data
 
+## Packaging
+
+# UCX's source lies beside the kit's tarball, never in it.
+ucx_bundle = ucx-$(ucx_version)-source.tar.gz
+
+$(ucx_bundle): _ucx/settings.sh
+	@$(scripts)/bundle-source
+
+dist-hook: $(ucx_bundle)
+
+rpm deb conda tarball: dist ucx.spec
+	+@cd src && $(MAKE) $(AM_MAKEFLAGS) all
+	@$(scripts)/make-$@
+
+.PHONY: rpm deb conda tarball
+
 ## Cleaning and distributing
 
 clean-local:
 	+@$(run_with_make) $(scripts)/clean
 
 distclean-local: clean-local
-	rm -rf _ucx
+	rm -rf _ucx $(ucx_bundle)
 
 AM_DISTCHECK_CONFIGURE_FLAGS = $(ucx_distcheck_source)
 
 stub_headers = stubs/ucxkit_stub.h stubs/uct/cuda/cuda_ipc/cuda_ipc.cuh \
 	stubs/uct/ib/mlx5/gdaki/gdaki.cuh stubs/uct/ib/mlx5/gdaki/gdaki_dev.h
 
-EXTRA_DIST = $(stub_headers) autogen.sh config/downstream config/modules.table config/profiles \
-	contrib docs examples scripts test
+EXTRA_DIST = $(stub_headers) .clang-format .clang-tidy CONTRIBUTING.md LICENSE autogen.sh \
+	config/conda config/deb config/downstream config/modules.table config/packages.table config/deps.table \
+	config/profiles config/ucx-audit.bash contrib docs examples scripts test

@@ -42,9 +42,10 @@ AS_IF([test $ucx_mode = build],
 dnl What ucxkit adds.
 UCX_METADATA
 UCX_AUDIT
+UCX_PACKAGES
 UCX_SAVE_SETTINGS
 
-AC_CONFIG_FILES([Makefile src/Makefile ucx.pc
+AC_CONFIG_FILES([Makefile src/Makefile ucx.pc ucx.spec
   _ucx/ucx-config.cmake:config/cmake/ucx-config.cmake.in
   _ucx/ucx-config-version.cmake:config/cmake/ucx-config-version.cmake.in
   _ucx/ucx-targets.cmake:config/cmake/ucx-targets.cmake.in])

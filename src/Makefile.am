@@ -1,0 +1,45 @@
+# Nothing is installed from here: scripts/stage puts ucx-audit in the staged tree.
+
+# The maps keep folders out of the binary, and let ccache serve other build folders.
+AM_CPPFLAGS = -I$(srcdir)/audit -DUCXKIT_VERSION='"$(PACKAGE_VERSION)"' $(AUDIT_CFLAGS)
+AM_CXXFLAGS = -std=c++17 -Wall -Wextra $(WERROR_CXXFLAGS) \
+	-ffile-prefix-map=$(abs_top_builddir)=. -ffile-prefix-map=$(abs_top_srcdir)=.
+AM_LIBTOOLFLAGS = --tag=disable-shared
+
+if AUDIT
+noinst_LTLIBRARIES = libaudit.la
+noinst_PROGRAMS = ucx-audit
+endif
+
+libaudit_la_LIBADD = $(AUDIT_LIBS)
+libaudit_la_SOURCES = \
+	audit/abi/compare.cpp audit/abi/compare.h audit/abi/compiler.cpp \
+	audit/abi/compiler.h audit/abi/dwarf.cpp audit/abi/dwarf.h \
+	audit/abi/extract.cpp audit/abi/model.h audit/abi/snapshot.cpp \
+	audit/abi/types.cpp audit/abi/types.h \
+	audit/base/disk.cpp audit/base/disk.h audit/base/error.h \
+	audit/base/finding.h audit/base/text.cpp audit/base/text.h \
+	audit/checks/check.cpp audit/checks/check.h audit/checks/claims.cpp \
+	audit/checks/cpu.cpp audit/checks/hardening.cpp audit/checks/headers.cpp \
+	audit/checks/libraries.cpp audit/checks/metadata.cpp audit/checks/modules.cpp \
+	audit/checks/profile.cpp audit/checks/runpath.cpp audit/checks/symbols.cpp \
+	audit/checks/threads.cpp \
+	audit/elf/binary.cpp audit/elf/binary.h audit/elf/x86_level.cpp \
+	audit/elf/x86_level.h \
+	audit/facts/c_source.cpp audit/facts/c_source.h audit/facts/claims.cpp \
+	audit/facts/cpu.cpp audit/facts/facts.cpp audit/facts/facts.h \
+	audit/facts/headers.cpp audit/facts/headers.h audit/facts/install.cpp \
+	audit/facts/install.h audit/facts/metadata.cpp audit/facts/metadata.h \
+	audit/facts/modules.cpp audit/facts/names.cpp audit/facts/names.h \
+	audit/facts/switches.cpp \
+	audit/loader/system.cpp audit/loader/system.h audit/loader/which.cpp \
+	audit/loader/which.h \
+	audit/report/json.cpp audit/report/report.h audit/report/text.cpp \
+	audit/tree/tree.cpp audit/tree/tree.h audit/tree/unpack.cpp \
+	audit/tree/unpack.h \
+	audit/commands.cpp audit/commands.h
+
+ucx_audit_SOURCES = audit/cli.cpp audit/cli.h audit/main.cpp
+ucx_audit_LDADD = libaudit.la
+
+EXTRA_DIST = workload

@@ -10,11 +10,11 @@
 #endif
 
 /* Parameters change between UCX versions, so a stub takes any. */
-#define UCXKIT_STUB_OPERATION(name)                                                                \
-    template <ucs_device_level_t level, typename... Arguments>                                     \
-    UCS_F_DEVICE ucs_status_t name(const Arguments &...)                                           \
-    {                                                                                              \
-        return UCS_ERR_UNSUPPORTED;                                                                \
+#define UCXKIT_STUB_OPERATION(name)                                                                          \
+    template <ucs_device_level_t level, typename... Arguments>                                               \
+    UCS_F_DEVICE ucs_status_t name(const Arguments &...)                                                     \
+    {                                                                                                        \
+        return UCS_ERR_UNSUPPORTED;                                                                          \
     }
 
 #endif

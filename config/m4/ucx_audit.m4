@@ -25,7 +25,8 @@ ucx_audit=no
 AS_IF([test "$enable_audit" = no],
   [UCX_WARN([--disable-audit: NOTHING WILL BE VERIFIED])],
   [_UCX_AUDIT_LIBRARIES
-   AS_IF([test -z "$ucx_missing"], [ucx_audit=yes],
+   AS_IF([test -z "$ucx_missing"], [ucx_audit=yes
+          _UCX_ZYDIS],
          [test "$enable_audit" = yes || test "$enable_packaging" = yes || ucx_fn_has "$ucx_lto $ucx_pgo" yes],
          [UCX_FAIL([ucx-audit is needed, and lacks:$ucx_missing], [Run contrib/install-deps.])],
          [UCX_WARN([NOTHING WILL BE VERIFIED: ucx-audit lacks$ucx_missing (run contrib/install-deps)])])])
@@ -50,13 +51,11 @@ AC_DEFUN([_UCX_AUDIT_LIBRARIES], [
 AC_MSG_CHECKING([for ucx-audit's libraries])
 ucx_missing=
 for ucx_pair in libelf:libelf.h libdw:elfutils/libdwfl.h libarchive:archive.h fmt:fmt/core.h \
-                CLI11:CLI/Version.hpp nlohmann_json:nlohmann/json_fwd.hpp zydis:Zydis/Decoder.h; do
+                CLI11:CLI/Version.hpp nlohmann_json:nlohmann/json_fwd.hpp; do
   ucx_name=${ucx_pair%:*}
   if $ucx_pkg_config --exists $ucx_name 2>/dev/null; then
     AUDIT_CFLAGS="$AUDIT_CFLAGS `$ucx_pkg_config --cflags $ucx_name`"
     AUDIT_LIBS="$AUDIT_LIBS `$ucx_pkg_config --libs $ucx_name`"
-  elif test $ucx_name = zydis; then
-    AUDIT_LIBS="$AUDIT_LIBS -lZydis"
   elif test $ucx_name != CLI11 && test $ucx_name != nlohmann_json; then
     ucx_missing="$ucx_missing $ucx_name"
     continue
@@ -73,4 +72,20 @@ fi
 AC_MSG_RESULT([${ucx_missing:+missing}${ucx_missing:-yes}])
 AC_SUBST([AUDIT_CFLAGS])
 AC_SUBST([AUDIT_LIBS])
+])
+
+# _UCX_ZYDIS
+# ----------
+# Not every distribution has Zydis 4. Only the check of x86 instructions needs it.
+AC_DEFUN([_UCX_ZYDIS], [
+ucx_try_libs=-lZydis
+if UCX_TRY([cc], [$CXX $CPPFLAGS $LDFLAGS], [@%:@include <Zydis/Zydis.h>
+int main() { return ZydisDecoderDecodeInstruction(nullptr, nullptr, nullptr, 0, nullptr); }]); then
+  AUDIT_CFLAGS="$AUDIT_CFLAGS -DHAVE_ZYDIS"
+  AUDIT_LIBS="$AUDIT_LIBS -lZydis"
+elif test "$host_cpu" = x86_64; then
+  ucx_cpu_demand=
+  UCX_WARN([the CPU baseline will not be verified: ucx-audit lacks Zydis 4 (apt: libzydis-dev, dnf: zydis-devel)])
+fi
+ucx_try_libs=
 ])

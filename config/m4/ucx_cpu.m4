@@ -29,7 +29,7 @@ AS_CASE([" $ucx_cc $ucx_CFLAGS $ucx_cpu_flags $enable_optimizations "],
 AS_IF([test $ucx_portable = no], [],
       [test "$host_cpu" = x86_64], [_UCX_X86_LEVEL],
       [test "$ucx_cpu" != default], [ucx_cpu_demand=$ucx_cpu])
-UCX_SETTING([ucx_cpu ucx_cpu_flags ucx_cpu_demand ucx_portable])
+UCX_SETTING([with_cpu ucx_cpu ucx_cpu_flags ucx_cpu_demand ucx_portable])
 ])
 
 AC_DEFUN([_UCX_CPU_FLAG], [

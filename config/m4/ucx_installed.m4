@@ -32,9 +32,12 @@ UCX_SETTING([ucx_from_prefix ucx_from_libdir ucx_from_includedir ucx_in_place en
 # Learns the version, switches and modules of that UCX. Sets what UCX_SOURCE
 # and UCX_RUN_CONFIGURE set for a build.
 AC_DEFUN([UCX_INSTALLED], [
-UCX_SCRIPT([describe-installed]) "$ucx_work" "$ucx_from_prefix" "$ucx_from_libdir" || AS_EXIT([1])
+UCX_SCRIPT([describe-installed]) "$ucx_work" "$ucx_from_prefix" "$ucx_from_libdir" "$READELF" || AS_EXIT([1])
 . "$ucx_work/source.sh"
 ucx_headers=$ucx_from_includedir
+for ucx_file in "$ucx_from_libdir"/libucp*.so*; do
+  test -e "$ucx_file" || ucx_shared=no
+done
 ucx_config_h=$ucx_work/installed/config.h
 ucx_original_pc=$ucx_work/installed/ucx.pc
 ucx_distcheck_source=--with-ucx=$ucx_from_prefix

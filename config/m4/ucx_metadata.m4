@@ -15,11 +15,11 @@ ucx_stats=`ucx_fn_switch ENABLE_STATS`
 ucx_profiling=`ucx_fn_switch HAVE_PROFILING`
 ucx_max_log_level=`sed -n 's/^@%:@define UCS_MAX_LOG_LEVEL  *UCS_LOG_LEVEL_//p' "$ucx_config_h" | tr A-Z a-z`
 ucx_modules=`UCX_SCRIPT([list-modules]) <"$ucx_config_h"`
-AS_IF([test $ucx_mode = installed],
-  [AS_CASE([$ucx_assertions$ucx_params_check$ucx_debug_data$ucx_stats$ucx_profiling:$ucx_max_log_level],
-     [yesyes*:trace*], [ucx_profile=debug],
-     [*yes* | *:trace*], [ucx_profile=mixed],
-     [ucx_profile=release])])
+AS_CASE([$ucx_assertions$ucx_params_check$ucx_debug_data$ucx_stats$ucx_profiling:$ucx_max_log_level],
+  [yesyes*:trace*], [ucx_profile_kind=debug],
+  [*yes* | *:trace*], [ucx_profile_kind=mixed],
+  [ucx_profile_kind=release])
+test $ucx_mode = build || ucx_profile=$ucx_profile_kind
 test $ucx_multi_thread = yes ||
   UCX_WARN([multi-threading is off: Open MPI will refuse MPI_THREAD_MULTIPLE over this UCX (add --enable-mt)])
 
@@ -30,7 +30,7 @@ AC_SUBST([ucx_profile])
 AC_SUBST([ucx_multi_thread])
 AC_SUBST([ucx_modules])
 UCX_SETTING([ucx_multi_thread ucx_assertions ucx_params_check ucx_debug_data ucx_stats ucx_profiling
-             ucx_max_log_level ucx_modules])
+             ucx_max_log_level ucx_modules ucx_profile_kind])
 ])
 
 AC_DEFUN([_UCX_PC_VARIABLES], [

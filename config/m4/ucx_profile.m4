@@ -15,10 +15,16 @@ while read -r ucx_name ucx_value; do
   case $ucx_name in
     name) ucx_profile=$ucx_value ;;
     file) ucx_profile_files="$ucx_profile_files $ucx_value" ;;
+    CC | CXX)
+      dnl In a package build the profile holds the user's choice, and the environment the distribution's.
+      eval "test -z \"\$$ucx_name\"" || test "$enable_packaging" = yes && eval "$ucx_name=\$ucx_value" ;;
     *FLAGS) eval "ucx_profile_$ucx_name=\"\${ucx_profile_$ucx_name:+\$ucx_profile_$ucx_name }\$ucx_value\"" ;;
     *)
       if ! ucx_fn_has "$ucx_user_options" $ucx_name; then
         ucx_fn_set $ucx_name "$ucx_value"
+      elif test "${ucx_value@%:@/}" != "$ucx_value"; then
+        dnl A bare --with-cuda keeps the profile's folder.
+        eval "test \"\$$ucx_name\" != yes" || ucx_fn_set $ucx_name "$ucx_value"
       elif ucx_fn_has "enable_assertions enable_params_check enable_logging enable_debug" $ucx_name; then
         eval "test \"\$$ucx_name\" = \"\$ucx_value\"" || ucx_profile_modified=yes
       fi ;;

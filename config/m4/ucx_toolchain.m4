@@ -28,7 +28,10 @@ UCX_SETTING([ucx_cc ucx_cxx ucx_cc_version ucx_ccache ucx_CFLAGS ucx_CXXFLAGS uc
 # Runs before AC_PROG_CC, whose default of -O2 would override UCX's -O3.
 AC_DEFUN([_UCX_KEEP_USER_FLAGS], [
 for ucx_name in CFLAGS CXXFLAGS CPPFLAGS LDFLAGS; do
-  eval "ucx_$ucx_name=\"\$ucx_profile_$ucx_name\${ucx_profile_$ucx_name:+\${$ucx_name:+ }}\$$ucx_name\""
+  eval "ucx_first=\$ucx_profile_$ucx_name ucx_last=\$$ucx_name"
+  dnl In a package build the user's flags are the profile's.
+  test "$enable_packaging" != yes || eval "ucx_first=\$$ucx_name ucx_last=\$ucx_profile_$ucx_name"
+  eval "ucx_$ucx_name=\$ucx_first\${ucx_first:+\${ucx_last:+ }}\$ucx_last"
 done
 ])
 

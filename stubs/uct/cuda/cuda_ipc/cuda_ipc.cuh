@@ -39,8 +39,7 @@ UCXKIT_STUB_OPERATION(uct_cuda_ipc_ep_put_multi)
 UCXKIT_STUB_OPERATION(uct_cuda_ipc_ep_put_multi_partial)
 UCXKIT_STUB_OPERATION(uct_cuda_ipc_ep_atomic_add)
 
-template <typename... Arguments>
-UCS_F_DEVICE ucs_status_t uct_cuda_ipc_ep_get_ptr(const Arguments &...)
+template <typename... Arguments> UCS_F_DEVICE ucs_status_t uct_cuda_ipc_ep_get_ptr(const Arguments &...)
 {
     return UCS_ERR_UNSUPPORTED;
 }

@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# Copies the UCX that --with-ucx names. Needs load_settings.
+
+# take FROM TO FILE...: copies those that exist, with their paths below FROM.
+take() {
+    local file
+    for file in "${@:3}"; do
+        [[ -e $file || -L $file ]] || continue
+        file=$2/${file#"$1"/}
+        mkdir -p "${file%/*}"
+        cp -RP --preserve=mode "$1/${file#"$2"/}" "$file"
+        [[ -L $file ]] || chmod -R u+w "$file"
+    done
+}
+
+# copy_installed BINDIR LIBDIR INCLUDEDIR DATADIR SYSCONFDIR
+# A prefix may hold other software; these names are UCX's.
+copy_installed() {
+    local from=$ucx_from_prefix lib=$ucx_from_libdir
+    take "$from/bin" "$1" "$from"/bin/{ucx_*,io_demo}
+    take "$lib" "$2" "$lib"/{,ucx/}libuc[mspt]{.so*,.a,[-_]*.so*,[-_]*.a} "$lib"/ucx/libucx_*.{so*,a} "$lib"/pkgconfig/ucx{,-*}.pc
+    take "$from/include" "$3" "$from"/include/uc[mspt]
+    take "$from/share" "$4" "$from/share/ucx"
+    take "${from%/usr}/etc" "$5" "${from%/usr}/etc/ucx"
+}

@@ -1,0 +1,207 @@
+#include "abi/compare.h"
+
+#include "facts/names.h"
+
+namespace audit::abi {
+namespace {
+
+using Names = std::set<std::string>;
+
+std::string library_exporting(const Abi &abi, const std::string &symbol)
+{
+    for (const auto &[stem, library] : abi.libraries) {
+        if (library.exports.count(symbol) != 0) {
+            return stem;
+        }
+    }
+    return "";
+}
+
+void add_reachable(const Abi &abi, Names &types)
+{
+    for (Strings pending(types.begin(), types.end()); !pending.empty();) {
+        const auto record = abi.records.find(pending.back());
+        pending.pop_back();
+        if (record == abi.records.end()) {
+            continue;
+        }
+        for (const Member &member : record->second.members) {
+            std::copy_if(member.type.uses.begin(), member.type.uses.end(), std::back_inserter(pending),
+                         [&](const std::string &name) { return types.insert(name).second; });
+        }
+    }
+}
+
+class LibraryComparison {
+public:
+    LibraryComparison(std::string stem, const Abi &old, const Abi &now, const std::optional<Names> &used)
+        : stem_(std::move(stem)), old_(old), now_(now), used_(used)
+    {
+    }
+
+    Verdict run()
+    {
+        const Names symbols = symbols_to_judge();
+        if (used_ && symbols.empty()) {
+            return {"lib" + stem_, "unused", {}};
+        }
+        if (compare_files()) {
+            compare_symbols(symbols);
+            if (old_.has_types && now_.has_types) {
+                compare_types(symbols);
+            }
+            compare_flags();
+        }
+        std::stable_sort(changes_.begin(), changes_.end(),
+                         [](const Change &a, const Change &b) { return a.severity > b.severity; });
+        const bool broken = !changes_.empty() && changes_.front().severity == Severity::error;
+        return {"lib" + stem_,
+                broken                             ? "broken"
+                : old_.has_types && now_.has_types ? "compatible"
+                                                   : "incomplete",
+                changes_};
+    }
+
+private:
+    Names symbols_to_judge() const
+    {
+        Names symbols;
+        for (const std::string &name : used_ ? *used_ : old_.libraries.at(stem_).exports) {
+            const std::string owner = library_exporting(old_, name);
+            const bool ours = !used_ || owner == stem_ || (owner.empty() && starts_with(name, stem_ + "_"));
+            if (ours && (used_ || !old_.has_headers || old_.declared.count(name) != 0)) {
+                symbols.insert(name);
+            }
+        }
+        return symbols;
+    }
+
+    bool compare_files()
+    {
+        const auto library = now_.libraries.find(stem_);
+        const std::string &soname = old_.libraries.at(stem_).soname;
+        if (library == now_.libraries.end()) {
+            changes_.push_back({Severity::error, "the library is missing"});
+        } else if (old_.arch != now_.arch) {
+            changes_.push_back(
+                {Severity::error, "the architecture changed from " + old_.arch + " to " + now_.arch});
+        } else {
+            if (!soname.empty() && library->second.soname != soname) {
+                changes_.push_back({Severity::error, "the soname changed from " + soname + " to '" +
+                                                         library->second.soname + "'"});
+            }
+            return true;
+        }
+        return false;
+    }
+
+    void compare_symbols(const Names &symbols)
+    {
+        Strings unclassified;
+        for (const std::string &name : symbols) {
+            if (!library_exporting(now_, name).empty()) {
+                continue;
+            }
+            if (used_ || old_.has_headers) {
+                changes_.push_back({Severity::error, name + " is missing"});
+            } else if (is_ucx_symbol(name)) {
+                unclassified.push_back(name);
+            }
+        }
+        if (!unclassified.empty()) {
+            changes_.push_back(
+                {Severity::warning, "no longer exports " + abridge(unclassified) +
+                                        "; without the old headers, these may be public or internal"});
+        }
+    }
+
+    void add(const Changes &changes) { changes_.insert(changes_.end(), changes.begin(), changes.end()); }
+
+    bool is_own(const std::string &header) const { return starts_with(header, stem_ + "/"); }
+
+    /// Flags travel as plain integers, so no binary shows whether it uses one.
+    void add_unless_unreachable(const std::string &header, const Changes &changes)
+    {
+        for (const Change &change : is_own(header) ? changes : Changes{}) {
+            if (!used_) {
+                changes_.push_back(change);
+            } else if (change.severity == Severity::error && starts_with(header, stem_ + "/api/")) {
+                changes_.push_back({Severity::warning, change.message + "; the consumer may use it"});
+            }
+        }
+    }
+
+    void compare_types(const Names &symbols)
+    {
+        Names types;
+        for (const std::string &name : symbols) {
+            const auto before = old_.declared.find(name);
+            const auto after = now_.declared.find(name);
+            if (before != old_.declared.end()) {
+                types.insert(before->second.uses.begin(), before->second.uses.end());
+                add(after == now_.declared.end() ? Changes{}
+                                                 : compare_declarations(name, before->second, after->second));
+            }
+        }
+        for (const auto &[name, record] : old_.records) {
+            if (!used_ && is_own(record.header)) {
+                types.insert(name);
+            }
+        }
+        add_reachable(old_, types);
+
+        for (const auto &[name, record] : old_.records) {
+            const auto after = now_.records.find(name);
+            if (types.count(name) != 0) {
+                add(after == now_.records.end()
+                        ? Changes{{Severity::warning,
+                                   name + " is no longer declared, so it was not compared"}}
+                        : compare_records(name, record, after->second));
+            }
+        }
+        for (const auto &[name, values] : old_.enums) {
+            if (types.count(name) != 0) {
+                add(compare_enum(values, now_));
+            } else if (is_own(values.header)) {
+                add_unless_unreachable(values.header, compare_enum(values, now_));
+            }
+        }
+    }
+
+    void compare_flags()
+    {
+        for (const auto &[name, flag] : old_.flags) {
+            const auto after = now_.flags.find(name);
+            if (after != now_.flags.end() && after->second.value != flag.value) {
+                add_unless_unreachable(flag.header, {{Severity::error, name + " changed from " + flag.value +
+                                                                           " to " + after->second.value}});
+            }
+        }
+    }
+
+    std::string stem_;
+    const Abi &old_;
+    const Abi &now_;
+    const std::optional<Names> &used_;
+    Changes changes_;
+};
+
+} // namespace
+
+Comparison compare(const Abi &old, const Abi &now, const std::optional<Names> &used)
+{
+    Comparison comparison{old.version, now.version, {}, {}};
+    for (const char *stem : core_libraries) {
+        if (old.libraries.count(stem) != 0) {
+            comparison.verdicts.push_back(LibraryComparison(stem, old, now, used).run());
+        }
+    }
+    for (const auto &[side, abi] : {std::pair("old: ", &old), std::pair("new: ", &now)}) {
+        for (const std::string &reason : abi->skipped) {
+            comparison.skipped.push_back(side + reason);
+        }
+    }
+    return comparison;
+}
+
+} // namespace audit::abi

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "abi/types.h"
+
+#include <optional>
+
+namespace audit::abi {
+
+struct Verdict {
+    /// "libucp"
+    std::string library;
+    /// compatible, broken, unused, or incomplete where something could not be compared.
+    std::string result;
+    Changes changes;
+};
+
+struct Comparison {
+    std::string old_version;
+    std::string new_version;
+    std::vector<Verdict> verdicts;
+    Strings skipped;
+};
+
+/// Can programs built against `old` run on `now`? With `used`, only a program that imports these symbols.
+Comparison compare(const Abi &old, const Abi &now, const std::optional<std::set<std::string>> &used);
+
+} // namespace audit::abi

@@ -1,0 +1,82 @@
+#include "abi/compiler.h"
+
+#include "base/disk.h"
+#include "loader/system.h"
+
+#include <csignal>
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace audit::abi {
+namespace {
+
+constexpr int not_started = 127;
+constexpr unsigned max_seconds = 30;
+constexpr rlim_t max_memory = 2UL << 30U;
+constexpr rlim_t max_file_size = 60UL << 20U;
+
+bool is_on_path(const std::string &program)
+{
+    const Strings folders = split(disk::environment("PATH"), ':');
+    return std::any_of(folders.begin(), folders.end(),
+                       [&](const std::string &folder) { return disk::is_file(folder + "/" + program); });
+}
+
+[[noreturn]] void become_compiler(char *const *arguments, const char *folder)
+{
+    const rlimit memory{max_memory, max_memory};
+    const rlimit size{max_file_size, max_file_size};
+    setpgid(0, 0);
+    if (chdir(folder) == 0 && dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
+        dup2(creat("messages", 0600), STDERR_FILENO) >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0) {
+        setrlimit(RLIMIT_DATA, &memory);
+        setrlimit(RLIMIT_FSIZE, &size);
+        alarm(max_seconds);
+        execvp(arguments[0], arguments);
+    }
+    _exit(not_started);
+}
+
+} // namespace
+
+Strings find_compiler(const std::string &arch, bool &foreign)
+{
+    foreign = false;
+    if (!trim(disk::environment("CC")).empty()) {
+        return words(disk::environment("CC"));
+    }
+    if (is_on_path(triplet_of(arch) + "-gcc")) {
+        return {triplet_of(arch) + "-gcc"};
+    }
+    foreign = Binary("/proc/self/exe", "ucx-audit").arch != arch;
+    return {is_on_path("cc") ? "cc" : is_on_path("gcc") ? "gcc" : "clang"};
+}
+
+CompilerRun run_compiler(const Strings &command, const std::string &folder)
+{
+    Strings copy = command;
+    std::vector<char *> arguments;
+    for (std::string &word : copy) {
+        arguments.push_back(word.data());
+    }
+    arguments.push_back(nullptr);
+
+    const pid_t child = fork();
+    if (child == 0) {
+        become_compiler(arguments.data(), folder.c_str());
+    }
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) != child ||
+        (WIFEXITED(status) && WEXITSTATUS(status) == not_started)) {
+        return {};
+    }
+    if (WIFSIGNALED(status)) {
+        // The alarm ends only the driver, not the compiler proper.
+        kill(-child, SIGKILL);
+    }
+    return {true, status == 0, disk::read(folder + "/messages")};
+}
+
+} // namespace audit::abi

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "base/text.h"
+
+#include <cstdint>
+#include <map>
+#include <set>
+
+/// What programs built against one UCX depend on. A snapshot holds exactly this.
+namespace audit::abi {
+
+/// A type as the machine sees it: no typedefs, qualifiers or signs.
+struct Type {
+    /// As C would spell it.
+    std::string text;
+    /// What must stay the same. Pointers to structs all look alike here.
+    std::string shape;
+    /// The structs and enums that it mentions, as keys of Abi::records and Abi::enums.
+    std::set<std::string> uses;
+};
+
+struct Member {
+    /// Members of an unnamed struct or union appear as "outer.inner".
+    std::string name;
+    uint64_t bit_offset = 0;
+    uint64_t bits = 0;
+    Type type;
+};
+
+struct Record {
+    std::string header;
+    uint64_t bytes = 0;
+    std::vector<Member> members;
+};
+
+struct Enum {
+    std::string header;
+    std::map<std::string, int64_t> values;
+};
+
+struct Macro {
+    std::string header;
+    std::string value;
+};
+
+struct Library {
+    std::string soname;
+    std::set<std::string> exports;
+};
+
+struct Abi {
+    std::string version;
+    std::string arch;
+    /// By stem: ucp, uct, ucs, ucm.
+    std::map<std::string, Library> libraries;
+    bool has_headers = false;
+    bool has_types = false;
+    /// The exported symbols that the public headers declare.
+    std::map<std::string, Type> declared;
+    std::map<std::string, Record> records;
+    std::map<std::string, Enum> enums;
+    std::map<std::string, Macro> flags;
+    /// What could not be read, and why.
+    Strings skipped;
+};
+
+/// Reads a tree, or a snapshot that save_snapshot wrote.
+Abi load(const std::string &target);
+Abi extract(const std::string &target);
+bool is_snapshot(const std::string &file);
+Abi parse_snapshot(std::string_view text, const std::string &name);
+void save_snapshot(const Abi &abi, const std::string &file);
+
+} // namespace audit::abi

@@ -1,0 +1,70 @@
+#include "abi/model.h"
+#include "base/disk.h"
+#include "base/error.h"
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace audit::abi {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Type, text, shape, uses)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Member, name, bit_offset, bits, type)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, header, bytes, members)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Enum, header, values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Macro, header, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Library, soname, exports)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Abi, version, arch, libraries, has_headers, has_types, declared, records,
+                                   enums, flags, skipped)
+
+namespace {
+
+constexpr const char *format_key = "ucx_abi_snapshot";
+constexpr int format = 1;
+
+} // namespace
+
+bool is_snapshot(const std::string &file)
+{
+    if (!disk::is_file(file)) {
+        return false;
+    }
+    std::string start(64, ' ');
+    std::ifstream(file, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+    return starts_with(trim(replace_all(start, "\xef\xbb\xbf", "")), "{");
+}
+
+Abi parse_snapshot(std::string_view text, const std::string &name)
+{
+    try {
+        const auto snapshot = nlohmann::json::parse(text);
+        if (snapshot.at(format_key) != format) {
+            throw InputError(name,
+                             "has a snapshot format that this ucx-audit does not know; use a newer one");
+        }
+        Abi abi = snapshot.get<Abi>();
+        if (abi.libraries.empty()) {
+            throw InputError(name, "names no library; save the snapshot anew");
+        }
+        return abi;
+    } catch (const nlohmann::json::exception &error) {
+        throw InputError(name, std::string("is not a whole ABI snapshot: ") + error.what());
+    }
+}
+
+void save_snapshot(const Abi &abi, const std::string &file)
+{
+    // The arguments are easily swapped.
+    if (disk::kind_of(file) != disk::Kind::missing && !is_snapshot(file) && !disk::read(file).empty()) {
+        throw InputError(file, "exists and is not a snapshot; give another name");
+    }
+    nlohmann::json snapshot = abi;
+    snapshot[format_key] = format;
+    disk::write(file, snapshot.dump(1, ' ', true, nlohmann::json::error_handler_t::replace) + "\n");
+}
+
+Abi load(const std::string &target)
+{
+    return is_snapshot(target) ? parse_snapshot(disk::read(target), target) : extract(target);
+}
+
+} // namespace audit::abi

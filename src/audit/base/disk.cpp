@@ -1,0 +1,136 @@
+#include "base/disk.h"
+
+#include "base/error.h"
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace fs = std::filesystem;
+
+namespace audit::disk {
+namespace {
+
+constexpr size_t max_text_size = 64UL << 20U;
+
+struct CloseFile {
+    void operator()(FILE *file) const { static_cast<void>(fclose(file)); }
+};
+
+} // namespace
+
+Kind kind_of(const std::string &path)
+{
+    struct stat status {};
+    if (lstat(path.c_str(), &status) != 0) {
+        if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) {
+            return Kind::missing;
+        }
+        throw InputError(path, strerror(errno));
+    }
+    return S_ISREG(status.st_mode)   ? Kind::file
+           : S_ISDIR(status.st_mode) ? Kind::folder
+           : S_ISLNK(status.st_mode) ? Kind::link
+                                     : Kind::other;
+}
+
+bool is_file(const std::string &path)
+{
+    std::error_code error;
+    return fs::is_regular_file(path, error);
+}
+
+bool is_folder(const std::string &path)
+{
+    std::error_code error;
+    return fs::is_directory(path, error);
+}
+
+std::optional<std::string> real_path(const std::string &path)
+{
+    std::error_code error;
+    const fs::path real = fs::canonical(path, error);
+    return error ? std::nullopt : std::optional(real.string());
+}
+
+std::string link_target(const std::string &path)
+{
+    return fs::read_symlink(path).string();
+}
+
+Strings list(const std::string &folder)
+{
+    std::error_code error;
+    Strings names;
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+        names.push_back(entry->path().filename().string());
+    }
+    if (error) {
+        throw InputError(folder, error.message());
+    }
+    std::sort(names.begin(), names.end());
+    return names;
+}
+
+std::string read(const std::string &path)
+{
+    // Opening a pipe or a device could block for ever.
+    if (!is_file(path)) {
+        throw InputError(path, "is missing, or is not a regular file");
+    }
+    const std::unique_ptr<FILE, CloseFile> file(fopen(path.c_str(), "rbe"));
+    std::string content;
+    std::array<char, 16384> block{};
+    while (file && feof(file.get()) == 0 && ferror(file.get()) == 0) {
+        content.append(block.data(), fread(block.data(), 1, block.size(), file.get()));
+        if (content.size() > max_text_size) {
+            throw InputError(path, "is larger than the limit of 64 MiB for a text file");
+        }
+    }
+    if (!file || ferror(file.get()) != 0) {
+        throw InputError(path, strerror(errno));
+    }
+    return content;
+}
+
+void write(const std::string &path, std::string_view content)
+{
+    std::error_code ignored;
+    fs::create_directories(folder_of(path), ignored);
+    const std::string draft = path + "." + std::to_string(getpid());
+    const std::unique_ptr<FILE, CloseFile> file(fopen(draft.c_str(), "wbxe"));
+    if (!file || fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
+        fflush(file.get()) != 0 || rename(draft.c_str(), path.c_str()) != 0) {
+        const std::string cause = strerror(errno);
+        fs::remove(draft, ignored);
+        throw InputError(path, "cannot be written: " + cause);
+    }
+}
+
+std::string environment(const char *name)
+{
+    const char *value = getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+PrivateFolder::PrivateFolder()
+{
+    const std::string base = environment("TMPDIR").empty() ? "/tmp" : environment("TMPDIR");
+    path_ = real_path(base).value_or(base) + "/ucx-audit.XXXXXX";
+    if (mkdtemp(path_.data()) == nullptr) {
+        throw InputError(base, std::string("cannot hold a private folder (set TMPDIR): ") + strerror(errno));
+    }
+}
+
+PrivateFolder::~PrivateFolder()
+{
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+} // namespace audit::disk

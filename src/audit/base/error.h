@@ -1,0 +1,17 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace audit {
+
+/// Input that cannot be judged. It ends the program with status 2 and one line.
+class InputError : public std::runtime_error {
+public:
+    InputError(const std::string &file, const std::string &problem)
+        : std::runtime_error(file + ": " + problem)
+    {
+    }
+};
+
+} // namespace audit

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace audit {
+
+using Strings = std::vector<std::string>;
+
+bool starts_with(std::string_view text, std::string_view start);
+bool ends_with(std::string_view text, std::string_view end);
+bool contains(std::string_view text, std::string_view part);
+
+template <typename Range, typename Value> bool has(const Range &range, const Value &value)
+{
+    return std::find(std::begin(range), std::end(range), value) != std::end(range);
+}
+
+bool is_digit(char c);
+bool is_identifier(char c);
+std::string_view trim(std::string_view text);
+std::string lower(std::string text);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+/// Keeps empty parts: an empty entry of a search path means something.
+Strings split(std::string_view text, char separator);
+Strings words(std::string_view text);
+std::string join(const Strings &parts, std::string_view separator);
+
+/// "a, b, c and 4 more"
+std::string abridge(const Strings &parts, size_t most = 3);
+
+/// Escapes what a terminal would act on, and what is not UTF-8.
+std::string printable(std::string_view text);
+
+std::string base_name(std::string_view path);
+std::string folder_of(std::string_view path);
+/// Resolves "." and ".." by the text alone; the result starts with '/'.
+std::string normal_path(std::string_view path);
+
+} // namespace audit

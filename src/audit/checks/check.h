@@ -1,0 +1,69 @@
+#pragma once
+
+#include "base/finding.h"
+#include "facts/facts.h"
+
+namespace audit {
+
+/// What the user asks of a tree. An empty string asks nothing.
+struct Demands {
+    std::string profile;
+    std::string threads;
+    std::string cpu;
+    Strings modules;
+    /// Archives instead of shared libraries.
+    bool static_only = false;
+    /// A package manager will bring the libraries that are not UCX's.
+    bool packaged = false;
+    Strings library_path;
+    Strings only;
+    Strings skip;
+};
+
+/// What one check reads, and where it reports.
+class Check {
+public:
+    Check(std::string name, const Install &install, const Facts &facts, const Demands &demands)
+        : install(install), facts(facts), demands(demands), name_(std::move(name))
+    {
+    }
+
+    void report(Severity severity, std::string message, std::string remedy);
+    void error(std::string message, std::string remedy)
+    {
+        report(Severity::error, std::move(message), std::move(remedy));
+    }
+    /// The check, or a part of it, could not run.
+    void skip(std::string reason) { skipped = std::move(reason); }
+    /// As skip, for something that the user demanded.
+    void cannot_judge(std::string reason);
+
+    const Install &install;
+    const Facts &facts;
+    const Demands &demands;
+    Findings findings;
+    std::string skipped;
+    bool undecided = false;
+
+private:
+    std::string name_;
+};
+
+struct CheckResult {
+    std::string name;
+    /// passed, failed or skipped.
+    std::string status;
+    std::string reason;
+};
+
+struct Verification {
+    std::vector<CheckResult> checks;
+    Findings findings;
+    /// A demand could be neither confirmed nor refuted.
+    bool undecided = false;
+};
+
+Strings check_names();
+Verification verify(const Install &install, const Facts &facts, const Demands &demands);
+
+} // namespace audit

@@ -1,0 +1,67 @@
+#include "facts/headers.h"
+#include "checks/check.h"
+
+namespace audit {
+namespace {
+
+void check_includes(Check &check, Headers &headers)
+{
+    // The API headers come first, so that what they need is an error.
+    Strings names = headers.names();
+    const auto is_api = [](const std::string &name) { return contains(name, "/api/"); };
+    std::stable_partition(names.begin(), names.end(), is_api);
+    std::set<std::string> reported;
+    for (const std::string &name : names) {
+        for (const MissingInclude &missing : headers.missing_from(name)) {
+            if (!reported.insert(missing.name).second) {
+                continue;
+            }
+            check.report(is_api(name) ? Severity::error : Severity::note,
+                         missing.header + " includes " + missing.name + ", which is missing",
+                         ends_with(missing.name, ".cuh")
+                             ? "install ucxkit's stubs: ./configure --with-ucx=PREFIX && make install"
+                         : is_api(name) ? "ship that header, or reinstall UCX"
+                                        : "programs cannot use that header; the API does not need it");
+        }
+    }
+}
+
+void check_stubs(Check &check, Headers &headers)
+{
+    const std::string folder = check.install.include_dir + "/stubs";
+    const std::string device = "uct/api/device/uct_device_impl.h";
+    for (const std::string &path : check.install.tree.files_below(folder + "/uct")) {
+        const std::string name = path.substr(folder.size() + 1);
+        if (!headers.directives("stubs/" + name).forwards) {
+            const bool hides = headers.exists(name);
+            check.report(hides ? Severity::error : Severity::warning,
+                         "the stub " + name +
+                             (hides ? " hides the real header" : " would hide the real header"),
+                         "replace it with ucxkit's, which forwards with #include_next");
+        } else if (headers.stubs_in_use() && headers.exists(device) &&
+                   has(headers.directives(device).probed, name)) {
+            check.report(Severity::warning,
+                         "this UCX tests for " + name + " itself, and the stub fools that test",
+                         "configure without --enable-stubs");
+        }
+    }
+}
+
+} // namespace
+
+void check_headers(Check &check)
+{
+    if (check.install.include_dir.empty()) {
+        return check.skip("there are no headers");
+    }
+    Headers headers(check.install);
+    for (const char *name : {"ucp/api/ucp.h", "uct/api/uct.h"}) {
+        if (!headers.exists(name)) {
+            check.error(std::string(name) + " is missing", "reinstall UCX's headers");
+        }
+    }
+    check_includes(check, headers);
+    check_stubs(check, headers);
+}
+
+} // namespace audit

@@ -1,0 +1,49 @@
+#include "checks/check.h"
+
+namespace audit {
+namespace {
+
+bool is_build_folder(const std::string &folder)
+{
+    for (const char *mark : {"/.libs/", "/_ucx/obj/", "/_ucx/stage/", "/BUILD/", "/BUILDROOT/", "/builddir/",
+                             "/debian/tmp/", "/conda-bld/", "/spack-stage/"}) {
+        if (contains(folder + "/", mark)) {
+            return true;
+        }
+    }
+    return disk::is_file(folder + "/Makefile") || disk::is_file(folder + "/../Makefile.in");
+}
+
+void check_entry(Check &check, const std::string &name, const std::string &entry)
+{
+    const Tree &tree = check.install.tree;
+    const std::string remedy = "relink it, or run: patchelf --set-rpath '$ORIGIN' " + name;
+    if (starts_with(entry, "$ORIGIN") || starts_with(entry, "${ORIGIN}") ||
+        entry == tree.locate(check.install.libdir)) {
+        return;
+    }
+    if (entry.empty()) {
+        check.error(name + " has an empty RUNPATH entry, which means the current folder", remedy);
+    } else if (entry[0] != '/') {
+        check.error(name + " has the RUNPATH " + entry + ", relative to the current folder", remedy);
+    } else if (is_build_folder(entry)) {
+        check.error(name + " has a RUNPATH into a build folder: " + entry, remedy);
+    } else if (!tree.has_folder(entry) && !disk::is_folder(entry) && !tree.is_unpacked()) {
+        check.report(Severity::warning, name + " has a RUNPATH that does not exist: " + entry, remedy);
+    }
+}
+
+} // namespace
+
+void check_runpath(Check &check)
+{
+    for (const Binary *binary : check.install.binaries()) {
+        for (const auto &path : {binary->rpath, binary->runpath}) {
+            for (const std::string &entry : path ? split(*path, ':') : Strings{}) {
+                check_entry(check, base_name(check.install.path_of(*binary)), entry);
+            }
+        }
+    }
+}
+
+} // namespace audit

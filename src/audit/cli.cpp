@@ -1,0 +1,135 @@
+#include "cli.h"
+
+#include "commands.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <iostream>
+#include <unistd.h>
+
+namespace audit {
+namespace {
+
+constexpr int could_not_judge = 2;
+
+constexpr const char *overview =
+    R"(A TARGET is a prefix, a staged root, one library, or an .rpm, .deb, .conda, .whl
+or .tar.*. Nothing that is read is run or loaded.
+
+Exit status: 0 no error, 1 an error was found, 2 could not judge or wrong usage.)";
+
+void add_targets(CLI::App &command, Request &request)
+{
+    command.add_option("TARGET", request.targets, "Several packages are read as one tree")->required();
+}
+
+void add_verify_options(CLI::App &command, Request &request)
+{
+    Demands &demands = request.demands;
+    const Strings profiles{"release", "release-mt", "opt", "tuned", "prof", "devel", "debug", "mixed"};
+    const auto add_list = [&](const char *name, Strings &list, const char *help) {
+        return command.add_option(name, list, help)->delimiter(',')->allow_extra_args(false);
+    };
+    add_targets(command, request);
+    command.add_option("--profile", demands.profile, "Demand a profile; threading does not count")
+        ->transform(CLI::IsMember(profiles, CLI::ignore_case));
+    command.add_option("--threads", demands.threads, "Demand this threading")
+        ->transform(CLI::IsMember(Strings{"single", "multi"}, CLI::ignore_case));
+    command.add_option("--cpu", demands.cpu, "Demand that it runs on this baseline");
+    add_list("--modules", demands.modules, "Demand these modules; 'none' lets any be missing");
+    command.add_flag("--static", demands.static_only, "Expect archives, not shared libraries");
+    command.add_flag("--packaged", demands.packaged, "Leave other libraries to the package manager");
+    add_list("--library-path", demands.library_path, "Also look here for other libraries");
+    add_list("--checks", demands.only, "Run only these checks")->check(CLI::IsMember(check_names()));
+    add_list("--skip", demands.skip, "Leave these checks out")
+        ->check(CLI::IsMember(check_names()).description(""));
+}
+
+void add_abi_options(CLI::App &command, Request &request)
+{
+    command.add_option("TARGET", request.targets, "OLD and NEW; a comma joins the packages of one side")
+        ->required();
+    CLI::Option *consumer =
+        command.add_option("--consumer", request.consumers, "Judge only what this binary uses")
+            ->allow_extra_args(false);
+    command.add_option("--save", request.snapshot, "Write a snapshot that can stand in for OLD")
+        ->excludes(consumer);
+}
+
+void add_which_options(CLI::App &command, Request &request)
+{
+    command.add_option("PROGRAM", request.targets, "A program, or a plug-in");
+    command.add_option("--pid", request.pid, "A running process")->check(CLI::PositiveNumber);
+}
+
+struct Command {
+    const char *name;
+    const char *summary;
+    void (*add_options)(CLI::App &, Request &);
+    Report (*run)(const Request &);
+    const char *examples;
+};
+
+constexpr std::array commands = {
+    Command{"show", "Tell what a UCX build is", add_targets, run_show,
+            "  ucx-audit show /usr\n  ucx-audit show --explain ucx-1.22.0-h0b9aa6c_1.conda"},
+    Command{"verify", "Check that it is whole, and as demanded", add_verify_options, run_verify,
+            "  ucx-audit verify /opt/ucx --profile release --threads multi --modules cma,ib\n"
+            "  ucx-audit verify packages/*.rpm --cpu x86-64-v2"},
+    Command{"abi", "Tell whether programs built against OLD run on NEW", add_abi_options, run_abi,
+            "  ucx-audit abi /usr /opt/ucx --consumer /usr/lib64/libmpich.so.12\n"
+            "  ucx-audit abi --save ucx.abi /usr && ucx-audit abi ucx.abi /opt/ucx"},
+    Command{"which", "Tell which UCX a program would load, and why", add_which_options, run_which,
+            "  ucx-audit which ./solver\n  ucx-audit which --pid 4242"},
+};
+
+int fail(const std::string &message)
+{
+    std::cerr << "ucx-audit: " << printable(message) << '\n';
+    return could_not_judge;
+}
+
+} // namespace
+
+int run_cli(int argc, const char *const *argv)
+{
+    Request request;
+    Style style{isatty(STDOUT_FILENO) != 0 && disk::environment("NO_COLOR").empty() &&
+                disk::environment("TERM") != "dumb"};
+    bool json = false;
+    bool strict = false;
+    const Command *chosen = nullptr;
+
+    CLI::App app("Tells what a UCX build is, whether it is whole, and whether it can replace another.",
+                 "ucx-audit");
+    app.set_version_flag("--version", "ucx-audit " UCXKIT_VERSION);
+    app.require_subcommand(1);
+    std::string examples = "Examples:\n";
+    for (const Command &command : commands) {
+        CLI::App &sub = *app.add_subcommand(command.name, command.summary);
+        command.add_options(sub, request);
+        sub.add_flag("--json", json, "Print JSON");
+        sub.add_flag("--explain", style.explain, "Show the evidence");
+        sub.add_flag("--strict", strict, "Count a warning as an error");
+        sub.footer(std::string("Examples:\n") + command.examples);
+        sub.callback([&] { chosen = &command; });
+        examples += split(command.examples, '\n').front() + "\n";
+    }
+    app.footer(examples + "\n" + overview);
+
+    try {
+        app.parse(argc, argv);
+        const Report report = chosen->run(request);
+        std::cout << (json ? as_json(report) : as_text(report, style)) << std::flush;
+        return std::cout ? exit_status(report, strict) : fail("cannot write the output");
+    } catch (const CLI::Success &success) {
+        return app.exit(success);
+    } catch (const CLI::ParseError &error) {
+        return fail(std::string(error.what()) + "; see ucx-audit --help");
+    } catch (const std::exception &error) {
+        return fail(error.what());
+    }
+}
+
+} // namespace audit

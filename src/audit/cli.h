@@ -1,0 +1,8 @@
+#pragma once
+
+namespace audit {
+
+/// Runs the command line, prints the result, and returns the exit status.
+int run_cli(int argc, const char *const *argv);
+
+} // namespace audit

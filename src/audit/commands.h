@@ -1,0 +1,24 @@
+#pragma once
+
+#include "report/report.h"
+
+namespace audit {
+
+/// What the command line asks for.
+struct Request {
+    Strings targets;
+    Demands demands;
+    Strings consumers;
+    std::string snapshot;
+    int pid = 0;
+};
+
+Report run_show(const Request &request);
+Report run_verify(const Request &request);
+Report run_abi(const Request &request);
+Report run_which(const Request &request);
+
+/// 0 for no error, 1 for an error, 2 where a demand could not be judged.
+int exit_status(const Report &report, bool strict);
+
+} // namespace audit

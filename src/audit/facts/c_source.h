@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/text.h"
+
+#include <map>
+#include <set>
+
+namespace audit {
+
+struct Include {
+    std::string name;
+    bool quoted = false;
+    /// Under an #if other than the include guard.
+    bool conditional = false;
+};
+
+/// What a header's directives say, with no preprocessor run.
+struct Directives {
+    std::vector<Include> includes;
+    /// The headers that it tests with __has_include.
+    Strings probed;
+    bool forwards = false;
+    /// Macros with no parameters.
+    std::map<std::string, std::string> macros;
+};
+
+Directives read_directives(std::string_view source);
+
+/// The identifiers outside any braces and directives that are not a struct's, union's or enum's tag.
+std::set<std::string> top_level_names(std::string_view source);
+
+} // namespace audit

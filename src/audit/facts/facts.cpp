@@ -1,0 +1,101 @@
+#include "facts/facts.h"
+
+#include "facts/headers.h"
+
+namespace audit {
+namespace {
+
+/// The "1.22.0" that ends `text`, which a linker may have glued to its neighbour.
+std::string version_ending(const std::string &text)
+{
+    const size_t start = text.find_last_not_of(".0123456789") + 1;
+    const Strings parts = split(text.substr(start), '.');
+    const bool fits = start <= 3 && parts.size() == 3 && ends_with(parts[0], "1") && !parts[1].empty() &&
+                      parts[1].size() <= 2 && !parts[2].empty();
+    return fits ? "1." + parts[1] + "." + parts[2] : "";
+}
+
+Fact<std::string> find_compiler(const Binary &binary)
+{
+    // Start-up files leave their compiler's line too: GCC's under Clang, an old GCC's under conda's.
+    std::string best;
+    for (const std::string &line : binary.comments) {
+        if (contains(line, "clang version") || (starts_with(line, "GCC:") && !contains(best, "clang"))) {
+            best = line;
+        }
+    }
+    if (best.empty()) {
+        return {std::nullopt, "the .comment section was stripped"};
+    }
+    return {replace_all(best, "GCC: ", "GCC "), "the .comment section of " + base_name(binary.file)};
+}
+
+void judge_profile(Facts &facts)
+{
+    const Switches &switches = facts.switches;
+    for (const auto &[name, member] : boolean_switches) {
+        if (member != &Switches::multi_thread && (switches.*member).value.value_or(false)) {
+            facts.beyond_release.emplace_back(name);
+        }
+    }
+    const bool traces = starts_with(switches.max_log_level.value.value_or(""), "trace");
+    if (traces) {
+        facts.beyond_release.emplace_back("trace logging");
+    }
+    if (!switches.assertions.value || !switches.params_check.value || !switches.max_log_level.value) {
+        facts.profile = {std::nullopt, "a library that would tell is missing"};
+    } else if (facts.beyond_release.empty()) {
+        facts.profile = {"release", "no assertions, parameter checks, tracing or statistics"};
+    } else {
+        const bool all = *switches.assertions.value && *switches.params_check.value && traces;
+        facts.profile = {all ? "debug" : "mixed", "has " + join(facts.beyond_release, ", ")};
+    }
+}
+
+} // namespace
+
+int minor_of(const std::string &version)
+{
+    const Strings parts = split(version, '.');
+    return parts.size() < 2 ? 0 : static_cast<int>(strtol(parts[1].c_str(), nullptr, 10));
+}
+
+Fact<std::string> find_version(const Install &install)
+{
+    const Binary *ucp = install.library("ucp");
+    if (ucp == nullptr) {
+        return {std::nullopt, "only libucp holds the version"};
+    }
+    for (const std::string &text : ucp->strings_with("1.")) {
+        if (!version_ending(text).empty()) {
+            return {version_ending(text), "libucp holds \"" + text + "\""};
+        }
+    }
+    return {std::nullopt, "libucp holds no version string"};
+}
+
+Facts gather_facts(const Install &install)
+{
+    Facts facts;
+    const Binary *ucp = install.library("ucp");
+    const Binary &sample = ucp != nullptr ? *ucp : *install.binaries().front();
+    facts.version = find_version(install);
+    facts.arch = {sample.arch, "the ELF header of " + base_name(sample.file)};
+    facts.switches = find_switches(install);
+    judge_profile(facts);
+
+    Strings modules;
+    for (const std::string &stem : install.module_stems) {
+        modules.push_back(module_name(stem));
+    }
+    std::sort(modules.begin(), modules.end());
+    facts.modules = {modules, "the files in " + install.module_dir};
+    facts.listed_modules = find_listed_modules(install);
+    facts.cpu = find_cpu_baseline(install);
+    facts.compiler = find_compiler(sample);
+    facts.device_api = find_device_api(install, facts.version.value);
+    facts.claims = find_claims(install);
+    return facts;
+}
+
+} // namespace audit

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "facts/install.h"
+
+namespace audit {
+
+/// Something known, with its evidence; or unknown, with the reason.
+template <typename Value> struct Fact {
+    std::optional<Value> value;
+    std::string evidence;
+};
+
+struct Switches {
+    Fact<bool> assertions;
+    Fact<bool> params_check;
+    Fact<bool> multi_thread;
+    Fact<bool> debug_data;
+    Fact<bool> stats;
+    Fact<bool> profiling;
+    Fact<std::string> max_log_level;
+};
+
+/// The on-or-off switches by their names in the JSON.
+constexpr std::array<std::pair<const char *, Fact<bool> Switches::*>, 6> boolean_switches = {{
+    {"assertions", &Switches::assertions},
+    {"params_check", &Switches::params_check},
+    {"multi_thread", &Switches::multi_thread},
+    {"debug_data", &Switches::debug_data},
+    {"stats", &Switches::stats},
+    {"profiling", &Switches::profiling},
+}};
+
+/// A module that `host` will try to load.
+struct ListedModule {
+    std::string stem;
+    std::string host;
+};
+
+/// What a configure line or a build record says, as switch name -> value.
+struct Claim {
+    std::string source;
+    std::map<std::string, std::string> values;
+};
+
+struct Facts {
+    Fact<std::string> version;
+    Fact<std::string> arch;
+    /// release, debug or mixed.
+    Fact<std::string> profile;
+    /// The switches that are on and that a release build has off.
+    Strings beyond_release;
+    Switches switches;
+    Fact<Strings> modules;
+    std::vector<ListedModule> listed_modules;
+    Fact<std::string> cpu;
+    Fact<std::string> compiler;
+    /// real, stub, broken or none.
+    Fact<std::string> device_api;
+    std::vector<Claim> claims;
+};
+
+Facts gather_facts(const Install &install);
+
+Fact<std::string> find_version(const Install &install);
+Switches find_switches(const Install &install);
+std::vector<ListedModule> find_listed_modules(const Install &install);
+Fact<std::string> find_cpu_baseline(const Install &install);
+std::vector<Claim> find_claims(const Install &install);
+Claim parse_configure_line(std::string_view line);
+
+/// The 13 of "1.13.1".
+int minor_of(const std::string &version);
+
+} // namespace audit

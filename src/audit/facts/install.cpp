@@ -1,0 +1,164 @@
+#include "facts/install.h"
+
+#include "base/error.h"
+
+namespace audit {
+namespace {
+
+bool is_core_file(const std::string &path)
+{
+    const auto name = parse_library_name(base_name(path));
+    return name && name->is_core();
+}
+
+/// Tries the usual places first, because a prefix such as /usr is too large to search.
+std::string find_libdir(const Tree &tree)
+{
+    if (!tree.named_library().empty()) {
+        if (!parse_library_name(base_name(tree.named_library()))) {
+            throw InputError(tree.name(),
+                             "is not one of UCX's libraries; for a program, use 'ucx-audit which'");
+        }
+        const std::string folder = folder_of(tree.named_library());
+        return is_core_file(tree.named_library()) || base_name(folder) != "ucx" ? folder : folder_of(folder);
+    }
+    Strings folders{""};
+    for (const std::string prefix : {"/usr", "", "/usr/local"}) {
+        folders.insert(folders.end(), {prefix + "/lib", prefix + "/lib64"});
+        for (const std::string &name : tree.list(prefix + "/lib")) {
+            if (contains(name, "-linux-")) {
+                folders.push_back(prefix + "/lib/" + name);
+            }
+        }
+    }
+    for (const std::string &folder : folders) {
+        const Strings names = tree.list(folder);
+        if (std::any_of(names.begin(), names.end(), is_core_file)) {
+            return folder;
+        }
+    }
+    Strings found;
+    for (const std::string &path : tree.files_below("")) {
+        if (is_core_file(path) && !has(found, folder_of(path)) && found.size() < 4) {
+            found.push_back(folder_of(path));
+        }
+    }
+    if (found.size() > 1) {
+        throw InputError(tree.name(),
+                         "holds more than one UCX (" + join(found, ", ") + "); name one of them");
+    }
+    if (found.empty()) {
+        throw InputError(tree.name(),
+                         "holds no UCX library; give a prefix, or add the package that has libucp");
+    }
+    return found.front();
+}
+
+std::string prefix_of(const std::string &libdir)
+{
+    if (libdir.empty()) {
+        return "";
+    }
+    const std::string parent = folder_of(libdir);
+    return contains(base_name(libdir), "-linux-") && !parent.empty() ? folder_of(parent) : parent;
+}
+
+} // namespace
+
+Install::Install(const Strings &targets) : tree(targets), libdir(find_libdir(tree))
+{
+    prefix = prefix_of(libdir);
+    module_dir = libdir + "/ucx";
+    read_libraries(libdir);
+    read_libraries(module_dir);
+    if (libraries_.empty()) {
+        throw InputError(tree.name(), "holds only links to UCX's libraries; add the package that has libucp");
+    }
+    read_programs();
+    for (const std::string &folder : {prefix + "/include", prefix + "/include/ucx"}) {
+        if (include_dir.empty() &&
+            (tree.has_folder(folder + "/ucp/api") || tree.has_folder(folder + "/uct/api"))) {
+            include_dir = folder;
+        }
+    }
+}
+
+std::unique_ptr<Binary> Install::open(const std::string &path)
+{
+    auto binary = std::make_unique<Binary>(tree.locate(path).value_or(""), tree.describe(path));
+    paths_[binary.get()] = path;
+    return binary;
+}
+
+void Install::read_libraries(const std::string &folder)
+{
+    // The loader goes through the soname's link, so that name ranks first.
+    const auto rank = [](const LibraryName &name) {
+        return name.extension == ".a"                                               ? 0
+               : std::count(name.extension.begin(), name.extension.end(), '.') == 2 ? 2
+                                                                                    : 1;
+    };
+    std::map<std::string, std::pair<LibraryName, std::string>> chosen;
+    for (const std::string &file : tree.list(folder)) {
+        const auto name = parse_library_name(file);
+        const std::string path = folder + "/" + file;
+        if (!name || name->is_module() != (folder == module_dir) || !tree.locate(path)) {
+            continue;
+        }
+        const auto known = chosen.find(name->stem);
+        if (known == chosen.end() || rank(*name) > rank(known->second.first) ||
+            path == tree.named_library()) {
+            chosen[name->stem] = {*name, path};
+        }
+    }
+    const Binary *ucs = library("ucs");
+    for (const auto &[stem, choice] : chosen) {
+        const auto &[name, path] = choice;
+        // A shared UCX cannot load a module from its archive.
+        if (name.is_module() && name.extension == ".a" && ucs != nullptr && !ucs->is_archive) {
+            continue;
+        }
+        libraries_[stem] = open(path);
+        if (name.is_module()) {
+            module_stems.push_back(stem);
+        } else if (stem == "ucs") {
+            suffix = name.suffix;
+        }
+    }
+}
+
+void Install::read_programs()
+{
+    for (const std::string &name : tree.list(prefix + "/bin")) {
+        const std::string path = prefix + "/bin/" + name;
+        if ((starts_with(name, "ucx_") || name == "io_demo") &&
+            Binary::is_elf(tree.locate(path).value_or(""))) {
+            programs_[name] = open(path);
+        }
+    }
+}
+
+const Binary *Install::library(const std::string &stem) const
+{
+    const auto found = libraries_.find(stem);
+    return found == libraries_.end() ? nullptr : found->second.get();
+}
+
+const Binary *Install::program(const std::string &name) const
+{
+    const auto found = programs_.find(name);
+    return found == programs_.end() ? nullptr : found->second.get();
+}
+
+std::vector<const Binary *> Install::binaries() const
+{
+    std::vector<const Binary *> all;
+    for (const Binaries *group : {&libraries_, &programs_}) {
+        for (const auto &entry : *group) {
+            all.push_back(entry.second.get());
+        }
+    }
+    return all;
+}
+
+} // namespace audit

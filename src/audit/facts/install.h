@@ -1,0 +1,48 @@
+#pragma once
+
+#include "elf/binary.h"
+#include "facts/names.h"
+#include "tree/tree.h"
+
+#include <map>
+
+namespace audit {
+
+/// One UCX in a tree: where its parts are, and its binaries, each read once.
+class Install {
+public:
+    /// Throws InputError if the tree holds no UCX.
+    explicit Install(const Strings &targets);
+
+    /// A library or module by its stem ("ucp", "uct_ib"): shared if there is one, else static.
+    const Binary *library(const std::string &stem) const;
+    const Binary *program(const std::string &name) const;
+    /// Libraries, modules and programs.
+    std::vector<const Binary *> binaries() const;
+    /// The path of a binary in the tree.
+    const std::string &path_of(const Binary &binary) const { return paths_.at(&binary); }
+
+    Tree tree;
+    std::string prefix;
+    std::string libdir;
+    std::string module_dir;
+    /// Empty without headers.
+    std::string include_dir;
+    /// What renamed libraries carry, such as "-2be8eb38".
+    std::string suffix;
+    /// The stems of the module files.
+    Strings module_stems;
+
+private:
+    using Binaries = std::map<std::string, std::unique_ptr<Binary>>;
+
+    void read_libraries(const std::string &folder);
+    void read_programs();
+    std::unique_ptr<Binary> open(const std::string &path);
+
+    Binaries libraries_;
+    Binaries programs_;
+    std::map<const Binary *, std::string> paths_;
+};
+
+} // namespace audit

@@ -1,0 +1,164 @@
+#include "report/report.h"
+
+#include <fmt/core.h>
+
+namespace audit {
+namespace {
+
+enum class Colour { none = 0, dim = 2, red = 31, green = 32, yellow = 33 };
+
+Colour colour_of(Severity severity)
+{
+    return severity == Severity::error     ? Colour::red
+           : severity == Severity::warning ? Colour::yellow
+                                           : Colour::dim;
+}
+
+/// Every string from a file goes through paint, which disarms it.
+class Writer {
+public:
+    explicit Writer(Style style) : style_(style) {}
+
+    void write_facts(const Facts &facts)
+    {
+        const bool release = facts.profile.value == "release";
+        row("version", facts.version);
+        row("architecture", facts.arch);
+        row("profile", facts.profile,
+            facts.profile.value == "mixed" ? " (" + join(facts.beyond_release, ", ") + ")" : "",
+            release ? Colour::green : Colour::yellow);
+        for (const auto &[name, member] : boolean_switches) {
+            const Fact<bool> &fact = facts.switches.*member;
+            const bool blocks_mpi = member == &Switches::multi_thread && fact.value == false;
+            row(replace_all(name, "_", " "),
+                {fact.value ? std::optional(*fact.value ? "on" : "off") : std::nullopt, fact.evidence},
+                blocks_mpi ? " (Open MPI refuses MPI_THREAD_MULTIPLE)" : "");
+        }
+        row("max log level", facts.switches.max_log_level);
+        const Strings modules = facts.modules.value.value_or(Strings{});
+        row("modules", {modules.empty() ? "none" : join(modules, " "), facts.modules.evidence});
+        row("cpu baseline", facts.cpu);
+        row("compiler", facts.compiler);
+        row("device api", facts.device_api, "",
+            facts.device_api.value == "broken" ? Colour::red : Colour::none);
+    }
+
+    void write_findings(const Findings &findings)
+    {
+        for (const Finding &finding : findings) {
+            text += fmt::format(
+                "{}  {}: {}\n{:9}{}\n",
+                paint(fmt::format("{:7}", name_of(finding.severity)), colour_of(finding.severity)),
+                finding.check, paint(finding.message), "", paint(finding.remedy, Colour::dim));
+        }
+    }
+
+    void write_checks(const Facts &facts, const std::vector<CheckResult> &checks)
+    {
+        std::map<std::string, int> counts;
+        for (const CheckResult &check : checks) {
+            counts[check.status]++;
+            if (check.status == "skipped") {
+                text += fmt::format("{}  {}: {}\n", paint("skipped", Colour::dim), check.name,
+                                    paint(check.reason));
+            }
+        }
+        text += fmt::format("UCX {} ({}): {}\n", paint(facts.version.value.value_or("of unknown version")),
+                            facts.profile.value.value_or("unknown profile"),
+                            paint(fmt::format("{} checks passed, {} failed, {} skipped", counts["passed"],
+                                              counts["failed"], counts["skipped"]),
+                                  counts["failed"] == 0 ? Colour::green : Colour::red));
+    }
+
+    void write_comparison(const abi::Comparison &comparison)
+    {
+        text += paint(fmt::format("UCX {} to {}", comparison.old_version, comparison.new_version)) + "\n";
+        for (const abi::Verdict &verdict : comparison.verdicts) {
+            const Colour colour = verdict.result == "broken"       ? Colour::red
+                                  : verdict.result == "incomplete" ? Colour::yellow
+                                                                   : Colour::green;
+            text += fmt::format("{:7}  {}\n", verdict.library, paint(verdict.result, colour));
+        }
+        int hidden = 0;
+        for (const abi::Verdict &verdict : comparison.verdicts) {
+            for (const abi::Change &change : verdict.changes) {
+                if (change.severity == Severity::note && !style_.explain) {
+                    hidden++;
+                    continue;
+                }
+                text += fmt::format(
+                    "{}  {}: {}\n",
+                    paint(fmt::format("{:7}", name_of(change.severity)), colour_of(change.severity)),
+                    verdict.library, paint(change.message));
+            }
+        }
+        for (const std::string &reason : comparison.skipped) {
+            text += fmt::format("{}  {}\n", paint("skipped", Colour::dim), paint(reason));
+        }
+        if (hidden != 0) {
+            text +=
+                paint(fmt::format("{} harmless changes; --explain lists them", hidden), Colour::dim) + "\n";
+        }
+    }
+
+    void write_libraries(const std::vector<LoadedLibrary> &libraries)
+    {
+        size_t name_width = 0;
+        size_t path_width = 9;
+        for (const LoadedLibrary &library : libraries) {
+            name_width = std::max(name_width, printable(library.name).size());
+            path_width = std::max(path_width, printable(library.path).size());
+        }
+        for (const LoadedLibrary &library : libraries) {
+            text += fmt::format("{:{}}  {:{}}  {}\n", paint(library.name), name_width,
+                                library.path.empty() ? "not found" : paint(library.path), path_width,
+                                paint(library.reason, Colour::dim));
+        }
+    }
+
+    std::string text;
+
+private:
+    std::string paint(std::string_view plain, Colour colour = Colour::none) const
+    {
+        const bool painted = style_.colour && colour != Colour::none;
+        return painted ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(colour), printable(plain))
+                       : printable(plain);
+    }
+
+    void row(const std::string &label, const Fact<std::string> &fact, const std::string &remark = "",
+             Colour colour = Colour::none)
+    {
+        text += fmt::format("{:14} {}\n", label,
+                            fact.value ? paint(*fact.value + remark, colour) : paint("unknown", Colour::dim));
+        if (style_.explain) {
+            text += fmt::format("{:16} {}\n", "", paint(fact.evidence, Colour::dim));
+        }
+    }
+
+    Style style_;
+};
+
+} // namespace
+
+std::string as_text(const Report &report, Style style)
+{
+    Writer writer(style);
+    if (report.comparison) {
+        writer.write_comparison(*report.comparison);
+        return writer.text;
+    }
+    if (report.facts && (report.checks.empty() || style.explain)) {
+        writer.write_facts(*report.facts);
+    }
+    if (report.libraries) {
+        writer.write_libraries(*report.libraries);
+    }
+    writer.write_findings(report.findings);
+    if (report.facts && !report.checks.empty()) {
+        writer.write_checks(*report.facts, report.checks);
+    }
+    return report.saved.empty() ? writer.text : writer.text + "saved " + printable(report.saved) + "\n";
+}
+
+} // namespace audit

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "base/disk.h"
+
+#include <memory>
+
+namespace audit {
+
+/// The files of a target: a folder, the folder around one library, or packages
+/// unpacked together. Paths start at its root, and so do absolute links.
+class Tree {
+public:
+    explicit Tree(const Strings &targets);
+
+    /// The targets, as the user named them.
+    const std::string &name() const { return name_; }
+    const std::string &root() const { return root_; }
+    bool is_unpacked() const { return unpacked_ != nullptr; }
+    /// .rpm and .deb files, whose modules may be in other packages.
+    bool is_split_package() const { return split_package_; }
+    /// The path of the library that was the target, or "".
+    const std::string &named_library() const { return named_library_; }
+
+    /// Where `path` is on this machine, links followed; nothing if it is absent.
+    std::optional<std::string> locate(const std::string &path) const;
+    bool has_file(const std::string &path) const;
+    bool has_folder(const std::string &path) const;
+    /// Empty if there is no such folder.
+    Strings list(const std::string &folder) const;
+    /// The paths of all files below `folder`. Links to folders are not followed.
+    Strings files_below(const std::string &folder) const;
+    /// A text file, without a byte order mark or carriage returns.
+    std::string read(const std::string &path) const;
+    /// `path` as an error message should name it.
+    std::string describe(const std::string &path) const;
+
+private:
+    void open_library(const std::string &file);
+
+    std::string name_;
+    std::string root_;
+    std::string named_library_;
+    bool split_package_ = false;
+    std::unique_ptr<disk::PrivateFolder> unpacked_;
+};
+
+} // namespace audit

@@ -1,0 +1,105 @@
+#include "peer.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+namespace workload {
+namespace {
+
+struct CardHeader {
+    uint64_t window;
+    size_t address_size;
+};
+
+} // namespace
+
+void require(bool ok, const char *what)
+{
+    if (!ok) {
+        fprintf(stderr, "error: %s failed\n", what);
+        _Exit(1);
+    }
+}
+
+void require_ok(ucs_status_t status, const char *what)
+{
+    if (status != UCS_OK) {
+        fprintf(stderr, "error: %s: %s\n", what, ucs_status_string(status));
+        _Exit(1);
+    }
+}
+
+Peer::Peer(const char *transports, ucs_thread_mode_t threads)
+{
+    ucp_config_t *config = nullptr;
+    require_ok(ucp_config_read(nullptr, nullptr, &config), "ucp_config_read");
+    require_ok(ucp_config_modify(config, "TLS", transports), "choosing the transports");
+    ucp_params_t params{};
+    params.field_mask = UCP_PARAM_FIELD_FEATURES;
+    params.features = UCP_FEATURE_TAG | UCP_FEATURE_AM | UCP_FEATURE_STREAM | UCP_FEATURE_RMA |
+                      UCP_FEATURE_AMO32 | UCP_FEATURE_AMO64;
+    require_ok(ucp_init(&params, config, &context_), "ucp_init");
+    ucp_config_release(config);
+
+    ucp_context_attr_t attributes{};
+    attributes.field_mask = UCP_ATTR_FIELD_REQUEST_SIZE;
+    require_ok(ucp_context_query(context_, &attributes), "ucp_context_query");
+    request_size = attributes.request_size;
+
+    ucp_worker_params_t worker_params{};
+    worker_params.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE;
+    worker_params.thread_mode = threads;
+    require_ok(ucp_worker_create(context_, &worker_params, &worker), "ucp_worker_create");
+
+    ucp_mem_map_params_t map{};
+    map.field_mask = UCP_MEM_MAP_PARAM_FIELD_LENGTH | UCP_MEM_MAP_PARAM_FIELD_FLAGS;
+    map.length = max_message;
+    map.flags = UCP_MEM_MAP_ALLOCATE;
+    require_ok(ucp_mem_map(context_, &map, &window_), "ucp_mem_map");
+}
+
+Peer::~Peer()
+{
+    if (remote_key != nullptr) {
+        ucp_rkey_destroy(remote_key);
+    }
+    ucp_worker_destroy(worker);
+    ucp_mem_unmap(context_, window_);
+    ucp_cleanup(context_);
+}
+
+std::string Peer::card() const
+{
+    ucp_mem_attr_t window{};
+    window.field_mask = UCP_MEM_ATTR_FIELD_ADDRESS;
+    require_ok(ucp_mem_query(window_, &window), "ucp_mem_query");
+    CardHeader header{reinterpret_cast<uintptr_t>(window.address), 0};
+    ucp_address_t *address = nullptr;
+    void *key = nullptr;
+    size_t key_size = 0;
+    require_ok(ucp_worker_get_address(worker, &address, &header.address_size), "ucp_worker_get_address");
+    require_ok(ucp_rkey_pack(context_, window_, &key, &key_size), "ucp_rkey_pack");
+
+    std::string card(reinterpret_cast<const char *>(&header), sizeof header);
+    card.append(reinterpret_cast<const char *>(address), header.address_size);
+    card.append(static_cast<const char *>(key), key_size);
+    ucp_worker_release_address(worker, address);
+    ucp_rkey_buffer_release(key);
+    return card;
+}
+
+void Peer::connect(const std::string &card)
+{
+    CardHeader header{};
+    memcpy(&header, card.data(), sizeof header);
+    remote_window = header.window;
+    ucp_ep_params_t params{};
+    params.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS;
+    params.address = reinterpret_cast<const ucp_address_t *>(card.data() + sizeof header);
+    require_ok(ucp_ep_create(worker, &params, &endpoint), "ucp_ep_create");
+    require_ok(ucp_ep_rkey_unpack(endpoint, card.data() + sizeof header + header.address_size, &remote_key),
+               "ucp_ep_rkey_unpack");
+}
+
+} // namespace workload
