@@ -69,7 +69,10 @@ check-matrix:
 pgo-data: _ucx/stage.stamp
 	@$(scripts)/save-pgo-data
 
-.PHONY: check-matrix pgo-data
+bench: all
+	@BENCH='$(BENCH)' $(top_srcdir)/test/bench/run
+
+.PHONY: bench check-matrix pgo-data
 
 ## Packaging
 
@@ -102,4 +105,4 @@ stub_headers = stubs/ucxkit_stub.h stubs/uct/cuda/cuda_ipc/cuda_ipc.cuh \
 
 EXTRA_DIST = $(stub_headers) .clang-format .clang-tidy CONTRIBUTING.md LICENSE autogen.sh \
 	config/conda config/deb config/downstream config/modules.table config/packages.table config/deps.table \
-	config/profiles config/ucx-audit.bash contrib docs examples scripts test
+	config/profiles config/small-copy.h config/ucx-audit.bash contrib docs examples scripts test

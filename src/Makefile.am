@@ -43,3 +43,11 @@ ucx_audit_SOURCES = audit/cli.cpp audit/cli.h audit/main.cpp
 ucx_audit_LDADD = libaudit.la
 
 EXTRA_DIST = workload
+
+if UNIT_TESTS
+check_PROGRAMS = unit-tests
+TESTS = unit-tests
+endif
+unit_tests_SOURCES = ../test/unit/abi_test.cpp ../test/unit/parsers_test.cpp ../test/unit/unpack_test.cpp
+unit_tests_CXXFLAGS = $(AM_CXXFLAGS) $(GTEST_CFLAGS)
+unit_tests_LDADD = libaudit.la $(GTEST_LIBS)

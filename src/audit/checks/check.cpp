@@ -3,8 +3,9 @@
 // Each is check_NAME, in checks/NAME.cpp.
 #define FOR_EACH_CHECK(DO)                                                                                   \
     DO(profile)                                                                                              \
-    DO(threads) DO(cpu) DO(claims) DO(modules) DO(libraries) DO(symbols) DO(runpath) DO(hardening)           \
-        DO(headers) DO(metadata)
+    DO(threads)                                                                                              \
+    DO(cpu) DO(claims) DO(modules) DO(libraries) DO(symbols) DO(runpath) DO(hardening) DO(headers)           \
+        DO(metadata)
 
 namespace audit {
 

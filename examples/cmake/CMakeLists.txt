@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(ping C)
+find_package(ucx 1.9 REQUIRED COMPONENTS cma)
+add_executable(ping ../ping.c)
+target_link_libraries(ping ucx::ucp)

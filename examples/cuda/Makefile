@@ -1,0 +1,4 @@
+NVCC = nvcc
+
+device: device.cu
+	$(NVCC) $$(pkg-config --cflags ucx) $< -o $@

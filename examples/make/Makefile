@@ -1,0 +1,2 @@
+ping: ../ping.c
+	$(CC) $(CFLAGS) $$(pkg-config --cflags ucx) $< -o $@ $(LDFLAGS) $$(pkg-config --libs ucx)

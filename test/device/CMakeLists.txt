@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.18)
+set(CMAKE_CUDA_ARCHITECTURES 80)
+project(every_call CUDA)
+find_package(ucx 1.20 REQUIRED)
+add_library(every_call OBJECT every_call.cu)
+target_compile_options(every_call PRIVATE -Werror=all-warnings)
+target_link_libraries(every_call ucx::ucp)

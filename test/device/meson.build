@@ -1,0 +1,2 @@
+project('every_call', 'cuda', default_options: ['werror=true'])
+static_library('every_call', 'every_call.cu', dependencies: dependency('ucx').partial_dependency(compile_args: true))

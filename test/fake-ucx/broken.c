@@ -1,0 +1,4 @@
+int main(void)
+{
+    return undeclared_in_the_fake;
+}

@@ -1,0 +1,148 @@
+#!/usr/bin/env bats
+# Each check, on a real tree that was damaged for it.
+load ../helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    use_release
+    cp -a "$prefix" ucx
+}
+
+# finds CHECK TEXT [OPTION...]: verify fails, with an error of that check that has a remedy.
+finds() {
+    run -1 "$audit" verify --json ucx "${@:3}"
+    contains "$(jq -r --arg check "$1" '.findings[] | select(.check == $check and .severity == "error" and .remedy != "") | .message' <<<"$output")" "$2"
+}
+
+# module FLAG...: replaces the cma module with one made from source.c.
+module() {
+    cc -shared source.c -o ucx/lib/ucx/libuct_cma.so.0.0.0 "$@"
+}
+
+@test "our build passes every check" {
+    run -0 "$audit" verify ucx --strict --profile release --threads single --modules cma,ib,mlx5 --cpu "$(fact ucx '.cpu // "none"')"
+    contains "$output" '0 failed, 0 skipped'
+}
+
+@test "conda-forge's 1.13.1 is not release, and its 1.20.0 lacks a header" {
+    conda_ucx 1.13.1
+    run -1 "$audit" verify "$conda" --profile release --checks profile
+    run -0 "$audit" verify "$conda" --checks profile
+    contains "$output" 'warning  profile: not a release build'
+    run -1 "$audit" verify "$conda" --checks profile --strict
+    conda_ucx 1.20.0
+    run -1 "$audit" verify "$conda" --checks headers
+    contains "$output" 'gdaki.cuh, which is missing'
+}
+
+@test "Debian's three packages together, and conda-forge's 1.22.0 with its dependencies, have no error" {
+    use_debian
+    "$audit" verify "$debs"/*.deb
+    conda_env 1.22.0-whole ucx=1.22.0
+    run -0 "$audit" verify "$conda"
+    contains "$output" 'requires ucx-mlx5, which has no .pc file'
+}
+
+@test "profile, threads and modules are as demanded" {
+    finds profile 'not a debug build' --profile debug
+    finds threads 'multi-threading is off' --threads multi
+    finds modules 'cuda is missing' --modules cma,cuda
+}
+
+@test "cpu: instructions beyond the baseline" {
+    [[ $(uname -m) == x86_64 ]] || skip 'this is not an x86-64 machine'
+    echo 'float sum(float a, float b) { return a + b; }' >source.c
+    module -fPIC -march=x86-64-v3
+    finds cpu 'needs x86-64-v3' --cpu x86-64-v2
+    "$audit" verify ucx --cpu x86-64-v3 --checks cpu
+    run -2 "$audit" verify ucx --cpu haswell --checks cpu
+}
+
+@test "claims: libraries that are not what the configure line says" {
+    use_debian
+    cp "$debian/usr/bin/ucx_info" ucx/bin
+    run -1 "$audit" verify ucx --checks claims --strict
+    contains "$output" 'says assertions is on, but the libraries say off'
+}
+
+@test "modules: one that is listed and not shipped is an error, but a note in a package or with --modules none" {
+    rm ucx/lib/ucx/libuct_cma.so*
+    finds modules 'lists the module cma'
+    run -0 "$audit" verify ucx --modules none
+    contains "$output" 'note     modules'
+    tar -C ucx -cf data.tar lib && ar rc core.deb data.tar
+    run -0 "$audit" verify core.deb --checks modules
+    contains "$output" 'note     modules'
+}
+
+@test "modules: one that lacks the name that UCX opens" {
+    rm ucx/lib/ucx/libuct_cma.so.0
+    finds modules 'libuct_cma.so.0, which does not exist'
+}
+
+@test "libraries: a missing link, a wrong soname, only archives, another architecture" {
+    rm ucx/lib/libuct.so.0 ucx/lib/libucp.so* ucx/lib/libucm.so
+    patchelf --set-soname libother.so.0 ucx/lib/libucs.so.0.0.0
+    printf '\xf3\x00' | dd of=ucx/lib/ucx/libuct_cma.so.0.0.0 bs=1 seek=18 conv=notrunc status=none
+    for text in 'look for libuct.so.0' 'look for libucm.so,' "soname 'libother.so.0'" 'libucp is only a static archive' 'is for riscv64'; do
+        finds libraries "$text"
+    done
+}
+
+@test "symbols: a tree mixed from two versions" {
+    conda_ucx 1.22.0
+    cp "$conda/lib/libuct.so.0.0.0" ucx/lib
+    finds symbols 'which this UCX does not define'
+}
+
+@test "symbols: a missing library is an error, unless it is a GPU's driver" {
+    patchelf --add-needed libnvidia-ml.so.1 ucx/lib/ucx/libuct_cma.so.0.0.0
+    "$audit" verify ucx
+    patchelf --add-needed libabsent.so.1 ucx/lib/ucx/libuct_cma.so.0.0.0
+    finds symbols libabsent.so.1
+    echo 'void absent_everywhere(void); void f(void) { absent_everywhere(); }' >source.c
+    module -fPIC
+    finds symbols absent_everywhere
+}
+
+@test "runpath: into a build folder, empty, or relative" {
+    for pair in "$build/_ucx/obj/src/ucs/.libs|build folder" "\$ORIGIN:|empty" '|empty' 'lib|relative'; do
+        patchelf --set-rpath "${pair%|*}" ucx/lib/libuct.so.0.0.0
+        finds runpath "${pair#*|}"
+    done
+}
+
+@test "hardening: an executable stack, and text relocations" {
+    echo 'int x; __asm__(".text\n.quad x");' >source.c
+    module -Wl,-z,execstack,-z,notext 2>/dev/null
+    finds hardening 'executable stack'
+    finds hardening 'text relocations'
+}
+
+@test "headers: a missing include, but not an optional one" {
+    printf '#if __has_include(<ucs/later.h>)\n#include <ucs/later.h>\n#endif\n' >>ucx/include/ucp/api/ucp.h
+    "$audit" verify ucx
+    rm ucx/include/ucs/type/status.h
+    finds headers 'includes ucs/type/status.h'
+}
+
+@test "headers: a stub that hides a real header" {
+    install -D /dev/null ucx/include/uct/ib/mlx5/gdaki/gdaki.cuh
+    "$audit" verify ucx
+    echo '/* empty */' >ucx/include/stubs/uct/ib/mlx5/gdaki/gdaki.cuh
+    finds headers 'hides the real header'
+}
+
+@test "metadata: .pc and CMake files that point at nothing" {
+    sed -i 's,^includedir=.*,includedir=/gone/include,; s/^Version:.*/Version: 1.2.3/' ucx/lib/pkgconfig/ucx.pc
+    rm ucx/lib/pkgconfig/ucx-uct.pc ucx/lib/cmake/ucx/ucx-targets.cmake
+    for text in /gone/include 'says 1.2.3' 'requires ucx-uct' ucx-targets.cmake; do
+        finds metadata "$text"
+    done
+}
+
+@test "a check that cannot run is skipped, not passed" {
+    rm -r ucx/include
+    run "$audit" verify --json ucx
+    same "$(jq -r '.checks[] | select(.name == "headers") | .status' <<<"$output")" skipped
+}

@@ -1,0 +1,52 @@
+#!/usr/bin/env bats
+# --with-ucx=PREFIX.
+load ../helpers
+
+fingerprint() {
+    (cd "$1" && find . -printf '%p %y %m %l\n' | sort && find . -type f -print0 | sort -z | xargs -0 cat | sha256sum)
+}
+
+@test "beside an install, only stubs, metadata and tools are installed" {
+    mended 1.20.0
+    same "$(find "$prefix" -name 'libuc*' -o -name ucp.h -o -name ucx_info)" ''
+    [[ -x $prefix/bin/ucx-audit && ! -e $conda/include/stubs ]]
+    same "$(pkg "$prefix" --modversion ucx) $(pkg "$prefix" --variable=profile ucx) $(pkg "$prefix" --variable=multi_thread ucx)" '1.20.0 release yes'
+    same "$(pkg "$prefix" --variable=modules ucx)" "$(fact "$conda" '.modules | join(" ")')"
+    contains "$(make -C "$build" installcheck)" 'UCX 1.20.0: '
+}
+
+@test "1.22.0's broken Requires are repaired" {
+    mended 1.22.0
+    run ! pkg "$conda" --exists ucx-ib-mlx5-gda
+    contains "$(pkg "$prefix" --static --libs ucx-ib-mlx5-gda)" -luct_ib_mlx5_gda '-luct_ib_mlx5 '
+}
+
+@test "in place, a multiarch install is mended, and uninstall restores it" {
+    use_debian
+    use_release
+    cp -a "$debian/usr" ucx
+    before=$(fingerprint ucx)
+    mkdir build
+    cd build
+    "$kit/configure" --with-ucx=../ucx --prefix="$BATS_TEST_TMPDIR/ucx" --disable-audit
+    make install
+    make install installcheck
+    contains "$(cat ../ucx/lib/*-linux-gnu/pkgconfig/ucx.pc)" profile=mixed multi_thread=yes
+    "$audit" verify ../ucx
+    make uninstall
+    make uninstall
+    same "$(fingerprint ../ucx)" "$before"
+}
+
+@test "lib64 is found, and a prefix with no UCX is refused" {
+    use_release
+    mkdir ucx empty
+    cp -a "$prefix/include" ucx
+    cp -a "$prefix/lib" ucx/lib64
+    mend "$PWD/ucx" --disable-audit
+    same "$(pkg "$PWD/prefix" --variable=libdir ucx)" "$PWD/ucx/lib64"
+    run -1 "$kit/configure" --with-ucx=empty
+    contains "$output" "lacks UCX's ucx.pc or headers"
+    run -1 "$kit/configure" --with-ucx=ucx --enable-mt
+    contains "$output" 'no meaning with --with-ucx'
+}

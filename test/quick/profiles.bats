@@ -1,0 +1,67 @@
+#!/usr/bin/env bats
+load ../helpers
+
+options_of() {
+    "$kit/scripts/read-profile" "$1" | grep -v '^file '
+}
+
+# profile_gives PROFILE SWITCHES: holds a profile against real UCX's config.h.
+profile_gives() {
+    use_release
+    "$kit/contrib/configure-$1" --with-ucx-source="$source" --disable-audit >summary
+    same "$(switches_in <_ucx/obj/config.h)" "$2"
+}
+
+@test "opt is release, tuned to this CPU, and says so" {
+    profile_gives opt '[false,false,false,false,false,false,"debug"]'
+    contains "$(<_ucx/obj/config.h)" --enable-optimizations
+    contains "$(<summary)" 'may not run elsewhere'
+}
+
+@test "prof is release with statistics, profiling and frame pointers" {
+    profile_gives prof '[false,false,false,false,true,true,"debug"]'
+    contains "$(grep ^BASE_CFLAGS _ucx/obj/Makefile)" -fno-omit-frame-pointer
+}
+
+@test "devel has every check, and UCX's tests" {
+    profile_gives devel '[true,true,true,true,true,true,"trace_poll"]'
+    contains "$(<_ucx/arguments)" --enable-gtest --enable-examples
+}
+
+@test "a site's profile of format 1 reads as it always has" {
+    same "$(options_of "$kit/test/formats/site-1.conf" | tail -n 5 | paste -sd,)" \
+        'name site,enable_stats yes,with_cuda /opt/CUDA,with_knem no,CFLAGS -DSITE=1 -g1'
+    contains "$(options_of "$kit/test/formats/site-1.conf")" 'enable_mt yes' 'enable_assertions no'
+}
+
+@test "a profile reads the same however it was saved" {
+    clean=$kit/test/formats/site-1.conf
+    sed 's/$/\r/' "$clean" >crlf
+    tr '\n' '\r' <"$clean" >cr
+    { printf '\xef\xbb\xbf' && cat "$clean"; } >bom
+    iconv -t UTF-16 "$clean" >utf16
+    sed 's/^/ \t/; s/$/  \n/; s/ *= */ = /' "$clean" >spaces
+    sed 's/^--[a-z-]*/\U&/; s/^extends.*/\U&/; s/^CFLAGS/cflags/' "$clean" >cases
+    printf '%s' "$(<"$clean")" >unfinished
+    for variant in crlf cr bom utf16 spaces cases unfinished; do
+        same "$(options_of "./$variant")" "$(options_of "$clean")"
+    done
+}
+
+@test "a profile may extend a file beside it" {
+    mkdir site
+    printf 'extends = release\n--enable-mt\n' >site/base.conf
+    printf -- '--disable-mt\nextends = base\n' >site/node.conf
+    same "$(options_of site/node.conf | grep enable_mt | tail -n 1)" 'enable_mt no'
+}
+
+@test "a bad profile is refused, with its line" {
+    printf 'extends = release\nenable mt\n' >words.conf
+    printf 'format = 2\n' >future.conf
+    printf 'extends = loop.conf\n' >loop.conf
+    printf '# nothing\n' >empty.conf
+    for pair in words.conf:words.conf:2 'future.conf:reads format 1' 'loop.conf:extends itself' 'empty.conf:is empty' relaese:release-mt; do
+        run -1 "$kit/scripts/read-profile" "${pair%%:*}"
+        contains "$output" "${pair#*:}"
+    done
+}

@@ -1,0 +1,205 @@
+#include "abi/model.h"
+#include "base/error.h"
+#include "elf/x86_level.h"
+#include "facts/c_source.h"
+#include "facts/facts.h"
+#include "facts/metadata.h"
+#include "loader/system.h"
+#include "loader/which.h"
+
+#include <gtest/gtest.h>
+#include <random>
+
+using namespace audit;
+using namespace std::string_view_literals;
+
+namespace {
+
+constexpr std::string_view header = R"(/* #include <in/a/comment.h> */
+#ifndef GUARD
+#define GUARD
+# include <ucs/always.h>
+#if __has_include( <ucs/maybe.h> ) && \
+    defined(X)
+#include "ucs/maybe.h"
+#endif
+#define FLAG UCS_BIT(3) // a flag
+#define CALL(x) x
+extern "C" { struct tag { int member; }; int function(const char *text = "{"); }
+#endif
+)";
+
+constexpr std::string_view pc_file =
+    "prefix = ${pcfiledir}/../..\nlibdir=${prefix}/lib # where\nLibs: -L${libdir} \\\n -lucp\n";
+
+constexpr std::string_view cmake_file = R"(set(prefix "/opt")
+  IMPORTED_LOCATION "${prefix}/libucp.so"
+include("${CMAKE_CURRENT_LIST_DIR}/maybe.cmake" OPTIONAL)
+  IMPORTED_LOCATION "${unknown}/libuct.so")";
+
+constexpr std::string_view maps =
+    "1-2 r-xp 0 0:0 1   /a/lib/libucp.so.0.0.0\n3-4 r-xp 0 0:0 2   /b c/libucs.so.0 (deleted)\n";
+
+constexpr std::string_view snapshot =
+    R"({"ucx_abi_snapshot":1,"version":"1","arch":"a","libraries":{"ucp":{"soname":"s","exports":[]}},
+"has_headers":true,"has_types":true,"declared":{},"records":{},"enums":{},"flags":{},"skipped":[]})";
+
+std::string loader_cache()
+{
+    std::string bytes = "glibc-ld.so.cache1.1";
+    bytes.resize(48 + 2 * 24);
+    bytes[20] = 2;
+    size_t entry = 48;
+    for (const char *path : {"/lib/libucp.so.0", "/lib/glibc-hwcaps/x86-64-v3/libucp.so.0"}) {
+        bytes[entry + 8] = static_cast<char>(bytes.size());
+        bytes.append(path).push_back('\0');
+        bytes[entry + 4] = static_cast<char>(bytes.size() - sizeof "libucp.so.0");
+        entry += 24;
+    }
+    return bytes;
+}
+
+/// Feeds `parse` with seeded mutations of `sample`. The sanitizers judge the rest.
+template <typename Parse> void fuzz(std::string_view sample, Parse parse)
+{
+    std::mt19937 random(1);
+    for (int round = 0; round < 3000; round++) {
+        std::string text(sample);
+        for (unsigned edits = random() % 6 + 1; edits > 0 && !text.empty(); edits--) {
+            const size_t at = random() % text.size();
+            const unsigned kind = random() % 4;
+            if (kind == 0) {
+                text[at] = static_cast<char>(random());
+            } else if (kind == 1) {
+                text.erase(at, random() % 40);
+            } else if (kind == 2) {
+                text.insert(at, sample.substr(random() % sample.size(), random() % 20));
+            } else {
+                text.resize(at);
+            }
+        }
+        // An exact copy, so that reading past the end is seen.
+        const std::vector<char> exact(text.begin(), text.end());
+        EXPECT_NO_THROW(parse(std::string_view(exact.data(), exact.size()))) << printable(text);
+    }
+}
+
+} // namespace
+
+TEST(Text, PrintableKeepsUtf8AndEscapesTheRest)
+{
+    EXPECT_EQ(printable("caf\xc3\xa9 \x1b[0m\n\xff\xc2\x9b"), "caf\xc3\xa9 \\x1b[0m\\x0a\\xff\\xc2\\x9b");
+}
+
+TEST(Text, NormalPathNeverLeavesTheRoot)
+{
+    EXPECT_EQ(normal_path("a/./b/../../../c//"), "/c");
+}
+
+TEST(Names, RenamedLibrariesAndModulesAreKnown)
+{
+    EXPECT_EQ(parse_library_name("libucs-2be8eb38.so.0.0.0")->suffix, "-2be8eb38");
+    EXPECT_EQ(module_name(parse_library_name("libuct_ib_mlx5.so.0")->stem), "ib-mlx5");
+    for (const char *other : {"libucc.so.1", "libuchardet.so.0", "libucp.la", "libucp.so.0.debug"}) {
+        EXPECT_FALSE(parse_library_name(other)) << other;
+    }
+}
+
+TEST(Headers, OnlyIncludesUnderAConditionAreOptional)
+{
+    const Directives found = read_directives(header);
+    ASSERT_EQ(found.includes.size(), 2U);
+    EXPECT_FALSE(found.includes[0].conditional);
+    EXPECT_TRUE(found.includes[1].conditional && found.includes[1].quoted);
+    EXPECT_EQ(found.probed, Strings{"ucs/maybe.h"});
+    EXPECT_EQ(found.macros.at("FLAG"), "UCS_BIT(3)");
+    EXPECT_EQ(found.macros.count("CALL"), 0U);
+}
+
+TEST(Headers, TagsAndMembersAreNotDeclarations)
+{
+    const auto names = top_level_names(header);
+    EXPECT_EQ(names.count("function"), 1U);
+    EXPECT_EQ(names.count("tag") + names.count("member"), 0U);
+}
+
+TEST(Metadata, VariablesExpand)
+{
+    EXPECT_EQ(words(parse_pc(pc_file, "/p").fields["libs"]), (Strings{"-L/p/../../lib", "-lucp"}));
+    EXPECT_EQ(paths_in_cmake(cmake_file, "/c"), Strings{"/opt/libucp.so"});
+}
+
+TEST(Metadata, VariablesThatDoubleStaySmall)
+{
+    std::string text = "a=x\n";
+    for (int i = 0; i < 100; i++) {
+        text += "a=${a}${a}\n";
+    }
+    EXPECT_LT(parse_pc(text, "").variables["a"].size(), 100000U);
+}
+
+TEST(Claims, TheLastOptionWins)
+{
+    const Claim claim =
+        parse_configure_line("--enable-mt --disable-assertions --disable-mt --enable-logging=info");
+    EXPECT_EQ(claim.values.at("multi_thread"), "off");
+    EXPECT_EQ(claim.values.at("assertions"), "off");
+    EXPECT_EQ(claim.values.at("params_check"), "on");
+    EXPECT_EQ(claim.values.at("max_log_level"), "info");
+}
+
+TEST(Loader, TheCacheRanksWhatTheCpuSupportsFirst)
+{
+    EXPECT_EQ(parse_loader_cache(loader_cache(), {})["libucp.so.0"], Strings{"/lib/libucp.so.0"});
+    EXPECT_TRUE(contains(parse_loader_cache(loader_cache(), {"x86-64-v3"})["libucp.so.0"].at(0), "hwcaps"));
+}
+
+TEST(Loader, MapsShowReplacedLibrariesAndTwoInstalls)
+{
+    const WhichResult result = which_from_maps(maps);
+    EXPECT_EQ(result.libraries.at(1).path, "/b c/libucs.so.0");
+    EXPECT_EQ(result.findings.at(0).severity, Severity::error);
+}
+
+TEST(X86, GuardedInstructionsAreBaseline)
+{
+    if (!can_decode_x86()) {
+        GTEST_SKIP() << "built without Zydis";
+    }
+    // tzcnt, xgetbv, endbr64; popcnt; vzeroupper; vaddps on zmm.
+    EXPECT_EQ(x86_level_of({"\xf3\x0f\xbc\xc0\x0f\x01\xd0\xf3\x0f\x1e\xfa"sv}).level, 1);
+    EXPECT_EQ(x86_level_of({"\xf3\x0f\xb8\xc0"sv}).level, 2);
+    EXPECT_EQ(x86_level_of({"\xc5\xf8\x77"sv}).level, 3);
+    EXPECT_EQ(x86_level_of({"\x62\xf1\x7c\x48\x58\xc0"sv}).level, 4);
+    // The second mov is of a known kind; its constant is no vzeroupper.
+    EXPECT_EQ(x86_level_of({"\xb8\x00\x00\x00\x00\xb8\xc5\xf8\x77\x00"sv}).level, 1);
+}
+
+TEST(Fuzz, NoParserCrashes)
+{
+    fuzz(header, read_directives);
+    fuzz(header, top_level_names);
+    fuzz(pc_file, [](std::string_view text) { parse_pc(text, "/p"); });
+    fuzz(cmake_file, [](std::string_view text) { paths_in_cmake(text, "/c"); });
+    fuzz("--enable-logging=info --disable-mt", parse_configure_line);
+    fuzz("libuct_ib-2be8eb38.so.0", parse_library_name);
+    fuzz(maps, which_from_maps);
+    fuzz(loader_cache(), [](std::string_view text) { parse_loader_cache(text, {"x86-64-v3"}); });
+    fuzz("\x62\xf1\x7c\x48\x58\xc0\xb8\x01\x02\x03\x04", [](std::string_view text) {
+        x86_level_of({text, text});
+    });
+    fuzz("caf\xc3\xa9 \xe2\x80\xae \xf0\x9f\x98\x80",
+         [](std::string_view text) { EXPECT_FALSE(contains(printable(text), "\x1b")); });
+}
+
+TEST(Fuzz, ADamagedSnapshotIsAnInputError)
+{
+    EXPECT_EQ(audit::abi::parse_snapshot(snapshot, "s").arch, "a");
+    fuzz(snapshot, [](std::string_view text) {
+        try {
+            audit::abi::parse_snapshot(text, "name");
+        } catch (const InputError &error) {
+            EXPECT_TRUE(starts_with(error.what(), "name: "));
+        }
+    });
+}
