@@ -103,6 +103,6 @@ AM_DISTCHECK_CONFIGURE_FLAGS = $(ucx_distcheck_source)
 stub_headers = stubs/ucxkit_stub.h stubs/uct/cuda/cuda_ipc/cuda_ipc.cuh \
 	stubs/uct/ib/mlx5/gdaki/gdaki.cuh stubs/uct/ib/mlx5/gdaki/gdaki_dev.h
 
-EXTRA_DIST = $(stub_headers) .clang-format .clang-tidy CONTRIBUTING.md LICENSE autogen.sh \
+EXTRA_DIST = $(stub_headers) .ci .clang-format .clang-tidy .shellcheckrc CONTRIBUTING.md LICENSE autogen.sh \
 	config/conda config/deb config/downstream config/modules.table config/packages.table config/deps.table \
-	config/profiles config/small-copy.h config/ucx-audit.bash contrib docs examples scripts test
+	config/profiles config/small-copy.h config/ucx-audit.bash config/ucx.rpmlintrc contrib docs examples scripts test

@@ -56,7 +56,6 @@ run_dnf() {
 load_settings() {
     [[ -f _ucx/settings.sh ]] ||
         die "configure has not finished in this folder" "Run it again, and mend what it reports."
-    # shellcheck disable=SC1091
     . _ucx/settings.sh
     work=$ucx_builddir/_ucx
     stage=$work/stage

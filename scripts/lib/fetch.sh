@@ -38,7 +38,6 @@ fetch_url() {
 # Uses private lists, so it needs no root and leaves the system's apt alone.
 download_with_apt() {
     local apt=$partial/apt codename
-    # shellcheck disable=SC1091
     codename=$(. /etc/os-release && echo "${VERSION_CODENAME:-sid}")
     mkdir -p "$apt/lists/partial" "$apt/parts"
     # shellcheck disable=SC2016
@@ -59,7 +58,6 @@ download_with_apt() {
 fetch_distribution() {
     local package=${1:-ucx} manager system folder files
     manager=$(package_manager)
-    # shellcheck disable=SC1091
     system=$(. /etc/os-release && echo "$ID-${VERSION_ID:-rolling}")
     folder=$cache/$package-$system-$manager
     if [[ ! -d $folder ]]; then

@@ -5,9 +5,7 @@
 set -euo pipefail
 shopt -s nullglob
 work=$UCXKIT_WORK
-# shellcheck disable=SC1091
 . "$work/settings.sh"
-# shellcheck disable=SC1091
 . "$work/obj/libtool.sh"
 
 target=$1

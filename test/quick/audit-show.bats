@@ -145,7 +145,6 @@ agrees() {
 }
 
 @test "the manual page and the completion know every option" {
-    # shellcheck disable=SC1091
     . "$prefix/share/bash-completion/completions/ucx-audit"
     manual=$(sed 's/\\-/-/g' "$prefix/share/man/man1/ucx-audit.1")
     for command in show verify abi which; do

@@ -1,0 +1,62 @@
+#!/usr/bin/env bats
+# The main job from a tarball and from a clone. ucx-audit is left out for time;
+# test/matrix/elsewhere.bats has it in.
+load ../helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    use_release
+}
+
+@test "distcheck passes; its tarball does the main job in tree, offline, and not as root" {
+    once builds/distcheck mend "$prefix" --disable-audit
+    # The kit's own options travel in the first variable; the second builds UCX itself.
+    make -C "$scratch/builds/distcheck" distcheck AM_DISTCHECK_CONFIGURE_FLAGS=--disable-audit \
+        DISTCHECK_CONFIGURE_FLAGS="--with-ucx-source=$source"
+    tarball=$(echo "$scratch"/builds/distcheck/ucxkit-*.tar.gz)
+    lacks "$(tar -tzf "$tarball")" ucp.h
+
+    home=$(mktemp -d "$scratch/home.XXXXXX")
+    user=()
+    if ((EUID == 0)); then
+        user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+        chown 65534 "$home"
+    fi
+    # shellcheck disable=SC2016
+    run -0 isolated "${user[@]}" env -C "$home" HOME="$home" TMPDIR="$home" XDG_CACHE_HOME=/nonexistent CCACHE_READONLY=1 CCACHE_TEMPDIR="$home" \
+        bash -ec 'tar -xzf "$1"; cd ucxkit-*
+            ./contrib/configure-release --prefix="$HOME/ucx" --with-ucx-source="$2" --disable-audit
+            make install
+            make installcheck' bash "$tarball" "$source"
+    contains "$output" 'all intact'
+    same "$(fact "$home/ucx" .profile)" release
+}
+
+@test "a clone does the main job in tree, resumes after an interruption, and cleans up after itself" {
+    cp -R "$kit" origin
+    cp "$BATS_TEST_DIRNAME/../../.gitignore" origin 2>/dev/null || skip 'this is a dist tarball, with no git files'
+    git -C origin init --quiet && git -C origin add --all
+    git -C origin -c user.name=test -c user.email=test@example.org commit --quiet --message test
+    git clone --quiet "file://$PWD/origin" clone
+    cd clone
+    [[ ! -e configure ]]
+    ./contrib/configure-release --prefix="$BATS_TEST_TMPDIR/prefix" --disable-audit
+
+    setsid make -j2 install >first.log 2>&1 3>&- &
+    until grep -q '50 files done' first.log || ! kill -0 $!; do sleep 0.1; done
+    kill -TERM -- -$!
+    wait $! || true
+    [[ ! -e ../prefix ]]
+    make install >second.log
+    make installcheck
+    done_in() { grep -o '[0-9]* files done' "$1" | tail -n 1 | cut -d' ' -f1; }
+    (($(done_in second.log) <= $(done_in "$build.log") - 45))
+
+    make clean
+    same "$(find _ucx/obj -name '*.o' -o -name '*.so')" ''
+    make uninstall
+    same "$(find ../prefix ! -type d)" ''
+    make distclean
+    [[ ! -e _ucx ]]
+    same "$(git status --porcelain)" ''
+}

@@ -1,0 +1,31 @@
+#!/usr/bin/env bats
+load ../helpers
+
+@test "a linker that Libtool rejects stops configure before UCX is touched, in the linker's words" {
+    run -1 "$kit/configure" --host=powerpc64le-linux-gnu LD="$cases/no-shared-ld"
+    contains "$output" no-shared-ld 'unrecognised emulation mode' --disable-shared
+    [[ ! -e _ucx/src ]]
+}
+
+@test "a host with no compiler, or the wrong one, is refused" {
+    run -1 "$kit/configure" --host=sparc64-linux-gnu
+    contains "$output" 'there is no sparc64-linux-gnu-gcc'
+    run -1 "$kit/configure" --host=powerpc64le-linux-gnu CC=cc
+    contains "$output" 'not for --host'
+}
+
+@test "a ppc64le build is audited, sends messages under qemu, and takes nothing from this machine" {
+    use_release
+    built ppc64le release --host=powerpc64le-linux-gnu --with-cpu=power9
+    contains "$(<"$build.log")" 'AUDIT' 'all intact' 'verbs    '
+    same "$(fact "$prefix" '[.arch, .profile, .modules, .cpu]')" '["ppc64le","release",["cma"],"power9"]'
+    [[ ! -e $prefix/bin/ucx-audit ]]
+    run -1 "$audit" verify "$prefix" --cpu power8
+    run ! grep -E -e ' -I/usr/include| -L/usr/lib(64)?(/x86[^ ]*)? ' "$build/_ucx/build.log"
+}
+
+@test "GCC 16 builds UCX with no flag from the user, and the summary names each workaround" {
+    conda_gcc 16
+    built gcc-16 release --disable-audit "${compilers[@]}"
+    contains "$(<"$build.log")" 'added -std=gnu17: ' 'added -include cstdint: ' 'all intact'
+}

@@ -1,0 +1,102 @@
+#!/usr/bin/env bats
+load ../helpers
+load ../packages
+
+@test "make rpm gives UCX's own packages, multi-threaded, and leaves ~/rpmbuild alone" {
+    packaged rpm rpm
+    same "$(rpm -qp --qf '%{name}\n' "$packages"/*.rpm | grep -v debug | sort -u | xargs)" \
+        'ucx ucx-audit ucx-cma ucx-devel ucx-ib ucx-rdmacm ucx-static'
+    [[ ! -e $build/home/rpmbuild ]]
+    "$audit" verify "$(rpm_of ucx)" --profile release --threads multi
+    contains "$(rpm -qpl "$(rpm_of ucx)")" /ucx/build.json
+    contains "$(rpm -qpl "$(rpm_of ucx-devel)")" /usr/include/stubs/
+    for file in "$packages"/*."$(uname -m)".rpm; do
+        contains "$(rpm -qpL "$file")" UCX-LICENSE
+    done
+}
+
+@test "the RPMs need of each other only what they provide, work in an empty root, and leave nothing" {
+    packaged rpm rpm
+    files=("$packages"/*."$(uname -m)".rpm)
+    same "$(comm -23 <(rpm -qpR "${files[@]}" | grep -E '^(lib)?uc' | sort -u) <(rpm -qp --provides "${files[@]}" | sort -u))" ''
+    as_root=()
+    ((EUID == 0)) || as_root=(unshare -r)
+    # The empty root has no C library to satisfy the rest.
+    "${as_root[@]}" rpm --root "$PWD/root" --dbpath /db --nodeps -i "${files[@]}"
+    libdir=$(echo "$PWD"/root/usr/lib*/ucx/..)
+    read -ra flags <<<"$(PKG_CONFIG_SYSROOT_DIR=$PWD/root PKG_CONFIG_LIBDIR=$libdir/pkgconfig pkg-config --cflags --libs ucx)"
+    cc "$kit/examples/ping.c" -o ping "${flags[@]}"
+    contains "$(LD_LIBRARY_PATH=$libdir ./ping --list)" cma/memory 'all intact'
+    lacks "$(readelf -d "$libdir/libucp.so" root/usr/bin/ucx_info)" PATH
+    # shellcheck disable=SC2046
+    "${as_root[@]}" rpm --root "$PWD/root" --dbpath /db --nodeps -e $(rpm -qp --qf '%{name} ' "${files[@]}")
+    same "$(find root -path root/db -prune -o \( ! -type d -o -name '*uc[mpstx]*' \) -print)" ''
+}
+
+@test "rpmlint finds no error, bar those with a reason" {
+    packaged rpm rpm
+    run rpmlint --rpmlintrc "$kit/config/ucx.rpmlintrc" "$packages"/*.rpm
+    contains "$output" ' 0 errors'
+}
+
+@test "the source RPM serves as a source, also through dnf" {
+    packaged rpm rpm
+    mkdir repository repos work
+    cp "$packages"/*.src.rpm "$(rpm_of ucx-audit)" repository
+    createrepo_c repository
+    printf '[local]\nname=local\nbaseurl=file://%s/repository\ngpgcheck=0\n' "$PWD" >repos/local.repo
+    export UCXKIT_PACKAGE_MANAGER=dnf XDG_CACHE_HOME=$PWD/cache
+    export UCXKIT_DNF_OPTIONS="--setopt=reposdir=$PWD/repos --setopt=cachedir=$PWD/dnf --setopt=logdir=$PWD/dnf --setopt=persistdir=$PWD/dnf --releasever=1"
+    for given in "$(echo repository/*.src.rpm)" ''; do
+        rm -rf work/*
+        "$kit/scripts/get-source" "$PWD/work" "$given" ''
+        diff -r work/src/src "$source/src"
+    done
+    contains "$(<work/source.sh)" distribution .src.rpm
+    # The repository has none of them, so dnf must be what says no.
+    UCXKIT_DNF_OPTIONS+=" --installroot=$PWD/root" run -1 "$kit/contrib/install-deps"
+    contains "$output" 'to install with dnf: ' rdma-core-devel 'No match for argument'
+}
+
+@test "conda-forge's 1.22.0 splits with no file left over, and GDAKI becomes real with its package" {
+    require nvcc
+    conda_ucx 1.22.0
+    packaged rpm-1.22.0 rpm --with-ucx="$conda"
+    contains "$(ls "$packages")" ucx-ib-mlx5-1 ucx-ib-efa-1 ucx-ib-mlx5-gda-1 ucx-cuda-1
+    same "$(rpm -qp --requires --recommends "$packages"/*.rpm | grep -E 'libcuda|nvidia')" ''
+    contains "$(rpm -qp --qf '[%{filenames} %{fileflags:fflags}\n]' "$(rpm_of ucx)")" '/etc/ucx/ucx.conf cn'
+    unpack_rpms ucx ucx-devel
+    nvcc -arch=sm_80 -c -Iroot/usr/include "$kit/test/device/every_call.cu"
+    nvcc -arch=sm_80 -Iroot/usr/include "$kit/examples/cuda/device.cu" -o device
+    contains "$(./device)" unsupported
+    unpack_rpms ucx-ib-mlx5-gda
+    nvcc -arch=sm_80 -Iroot/usr/include "$kit/examples/cuda/device.cu" -o device
+    contains "$(./device)" real
+}
+
+@test "from 1.20.1's tree, with make dist and plain rpmbuild offline, the device API compiles through the stubs" {
+    require nvcc
+    use_release
+    conda_ucx 1.20.1
+    "$kit/configure" --with-ucx="$conda"
+    make dist
+    HOME=$PWD/home isolated rpmbuild -ba ucx.spec
+    packages=home/rpmbuild/RPMS unpack_rpms ucx ucx-devel
+    read -ra flags <<<"$(PKG_CONFIG_SYSROOT_DIR=$PWD/root PKG_CONFIG_LIBDIR=$(echo root/usr/lib*/pkgconfig) pkg-config --cflags ucx)"
+    nvcc -c "${flags[@]}" "$kit/test/device/every_call.cu"
+}
+
+@test "a module that is asked for and not built, or a file that no rule claims, stops the package build" {
+    packaged rpm rpm
+    cd "$build"
+    HOME=$BATS_TEST_TMPDIR run ! rpmbuild -bb ucx.spec --with knem
+    contains "$output" 'module knem was asked for'
+
+    root=$BATS_TEST_TMPDIR/root
+    install -D /dev/null "$root/usr/local/lib/libucp.so.0"
+    run -1 "$kit/scripts/split-packages" rpm "$root" "$BATS_TEST_TMPDIR/lists" ucx ucx-cma
+    contains "$output" 'ucx-cma would be empty'
+    install -D /dev/null "$root/usr/local/lib/ucx/libuct_novel.so.0"
+    run -1 "$kit/scripts/split-packages" rpm "$root" "$BATS_TEST_TMPDIR/lists" ucx
+    contains "$output" 'no package claims /usr/local/lib/ucx/libuct_novel.so.0'
+}

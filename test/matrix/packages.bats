@@ -1,0 +1,66 @@
+#!/usr/bin/env bats
+# A second build runs without ccache, which would hand it the first one's objects.
+load ../helpers
+load ../packages
+
+@test "the debs upgrade Debian's own, are compatible with them, and run Open MPI" {
+    packaged deb deb
+    use_debian
+    run -0 apt-get -s install "$packages"/{libucx0,libucx-dev,ucx-utils,ucx-audit}_*.deb
+    contains "$output" ' 0 to remove'
+    lacks "$output" DOWNGRADED
+    for file in "$packages"/*.deb; do
+        [[ $file == *-dbgsym_* ]] || dpkg-deb -x "$file" root
+    done
+    same "$(comm -23 <(cd "$debian" && find usr/include | sort) <(cd root && find usr/include | sort))" ''
+    "$audit" abi --strict "$debian" root
+    contains "$(run_open_mpi "$(echo "$PWD"/root/usr/lib/*-linux-gnu)")" 'sum 3'
+}
+
+@test "lintian finds no error, bar those with a reason" {
+    packaged deb deb
+    lintian --fail-on error "$packages"/*.deb
+}
+
+@test "the debs' payloads are reproducible" {
+    packaged deb deb
+    first=$(payloads "$packages")
+    CCACHE_DISABLE=1 packaged deb-again deb
+    same "$(payloads "$packages")" "$first"
+}
+
+@test "the source RPM rebuilds alone and offline, to the same payloads" {
+    packaged rpm rpm
+    CCACHE_DISABLE=1 HOME=$PWD isolated rpmbuild --rebuild "$packages"/*.src.rpm
+    same "$(payloads rpmbuild/RPMS/"$(uname -m)")" "$(payloads "$packages")"
+}
+
+@test "a tuned tarball from saved training data is reproducible, and works where it is unpacked" {
+    use_release
+    built tuned tuned --with-pgo-training='ucx_info -v >site-training-ran'
+    make -C "$build" pgo-data
+    options=(--with-profile=tuned --with-pgo-data="$build/ucx-pgo-data.tar.gz")
+    packaged tarball tarball "${options[@]}"
+    first=$(echo "$packages"/*.tar.gz)
+    lacks "$(<"$build/_ucx/tarball.log")" 'does not fit'
+    CCACHE_DISABLE=1 packaged deeper/tarball tarball "${options[@]}" --prefix=/usr
+    cmp "$first" "$packages"/*.tar.gz
+
+    tar -xzf "$first"
+    place=$(echo "$PWD"/ucx-*)
+    same "$(jq .tuning.pgo "$place/lib/ucx/build.json")" true
+    contains "$("$place/bin/ucx_info" -d)" 'Transport: cma'
+    "$place/bin/ucx-audit" verify --strict "$place"
+}
+
+@test "the conda package installs into a new environment, and passes the audit there" {
+    conda_env rattler-build rattler-build
+    PATH=$PATH:$conda/bin RATTLER_CACHE_DIR=$scratch/rattler packaged conda conda
+    file=$(echo "$packages"/*.conda)
+    # A package given as a file comes without its dependencies.
+    mapfile -t depends < <(bsdtar -xOf "$file" 'info-*' | tar --zstd -xO info/index.json | jq -r '.depends[] | select(startswith("__") | not)')
+    micromamba create --yes --quiet --prefix "$PWD/env" --override-channels --channel conda-forge "${depends[@]}"
+    micromamba install --yes --quiet --prefix "$PWD/env" "$file"
+    env/bin/ucx-audit verify env --profile release --threads multi --modules cma,ib,rdmacm
+    contains "$(<"$packages/conda-recipe/recipe.yaml")" --profile=release --modules=cma,ib,rdmacm
+}

@@ -1,0 +1,31 @@
+#!/usr/bin/env bats
+load ../helpers
+
+get_mpich() {
+    # shellcheck disable=SC2016
+    bash -c '. "$1/scripts/lib/common.sh"; . "$kit/scripts/lib/fetch.sh"; lock_cache
+        dpkg-source --no-copy -x "$(fetch_distribution mpich)" mpich' bash "$kit"
+}
+
+@test "UCX 1.12.0, which comes with a configure script, builds" {
+    use_release
+    once mpich get_mpich
+    built 1.12.0 release --with-ucx-source="$scratch/mpich/mpich/modules/ucx" --without-verbs --without-rdmacm
+    contains "$(<"$build.log")" 'UCX 1.12.0: '
+    lacks "$(<"$build.log")" bootstrapping
+}
+
+@test "the CUDA modules build with conda-forge's CUDA 12, found by its layout, with no driver" {
+    use_release
+    conda_env cuda-12 cuda-version=12.9 cuda-cudart-dev cuda-driver-dev cuda-nvml-dev cuda-crt-dev_linux-64
+    CUDA_HOME=$conda built cuda release --with-cuda
+    contains "$(fact "$prefix" .modules)" '"cuda"' '"ucm-cuda"'
+    contains "$(ldd "$prefix/lib/ucx/libuct_cuda.so")" "$conda/targets"
+}
+
+@test "quickstart builds into ./install, and ends with ucx-audit show" {
+    use_release
+    run -0 "$kit/contrib/quickstart"
+    same "$(tail -n 14 <<<"$output")" "$(install/bin/ucx-audit show install)"
+    make -C build distcheck
+}

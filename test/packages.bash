@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# What the package tests share.
+
+export SOURCE_DATE_EPOCH=1700000000
+
+make_packages() {
+    "$kit/contrib/configure-release" "${@:2}" && HOME=$PWD/home make "$1"
+}
+
+# packaged NAME FORMAT OPTION...: sets $build, and $packages to its packages.
+packaged() {
+    use_release
+    once "builds/$1" make_packages "${@:2}"
+    build=$scratch/builds/$1 packages=$scratch/builds/$1/packages
+}
+
+# rpm_of NAME
+rpm_of() {
+    find "$packages" -name "$1-[0-9]*.rpm" ! -name '*.src.rpm'
+}
+
+# unpack_rpms NAME...: into ./root.
+unpack_rpms() {
+    local name
+    mkdir -p root
+    for name; do bsdtar -C root -xf "$(rpm_of "$name")" || return; done
+}
+
+# payloads FOLDER: prints a hash of each binary package's payload.
+payloads() {
+    local file
+    for file in "$1"/*; do
+        case $file in
+        *.src.rpm) ;;
+        *.rpm) echo "${file##*/} $(rpm2cpio "$file" | sha256sum)" ;;
+        *.deb) echo "${file##*/} $(dpkg-deb --fsys-tarfile "$file" | sha256sum)" ;;
+        esac
+    done
+}
