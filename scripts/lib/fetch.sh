@@ -54,9 +54,9 @@ download_with_apt() {
     (cd "$1" && apt-get "${options[@]}" source --download-only --only-source "$2")
 }
 
-# fetch_distribution [PACKAGE]
+# fetch_distribution PACKAGE
 fetch_distribution() {
-    local package=${1:-ucx} manager system folder files
+    local package=$1 manager system folder files
     manager=$(package_manager)
     system=$(. /etc/os-release && echo "$ID-${VERSION_ID:-rolling}")
     folder=$cache/$package-$system-$manager

@@ -13,8 +13,12 @@ shift
 folder=${PWD#"$work"/obj}
 
 # The same bytes in any build folder, which also lets ccache share them.
-prefix_map=("-ffile-prefix-map=$work=.")
-[[ $ucx_prefix_map == yes && -z ${UCXKIT_KEEP_DEBUG_PATHS-} ]] || prefix_map=()
+prefix_map=()
+if [[ $ucx_prefix_map == yes && -z ${UCXKIT_KEEP_DEBUG_PATHS-} ]]; then
+    prefix_map=("-ffile-prefix-map=$work=.")
+    # Counts are written to a path that the instrumented object holds.
+    [[ ${UCXKIT_PHASE-} == instrument && ${target##*/} == libuc[stp]_la-* ]] || export CCACHE_NOHASHDIR=1
+fi
 
 # Only libucp, libuct and libucs are tuned. Training cannot reach the modules,
 # and libucm's assembly for brk() omits registers that it clobbers, which is

@@ -1,6 +1,7 @@
 dnl Stands in for UCX 1.22's configure, of which no source is at hand: its
 dnl options, and the lines of config.h that ucxkit reads. It needs no compiler.
 AC_INIT([ucx], [1.22])
+m4_pattern_allow([AM_V_CC])
 MAJOR_VERSION=1
 MINOR_VERSION=22
 PATCH_VERSION=0

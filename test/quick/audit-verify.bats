@@ -113,7 +113,7 @@ module() {
 }
 
 @test "hardening: an executable stack, and text relocations" {
-    echo 'int x; __asm__(".text\n.quad x");' >source.c
+    echo 'int x; __asm__(".text; .quad x");' >source.c
     module -Wl,-z,execstack,-z,notext 2>/dev/null
     finds hardening 'executable stack'
     finds hardening 'text relocations'

@@ -38,6 +38,20 @@ load ../helpers
     same "$(find "$build" -newer before -type f ! -path '*/prefix/*')" ''
 }
 
+@test "another build folder and prefix reuse the objects" {
+    use_release
+    mkdir -p _ucx/obj/src/ucp/core
+    ln -s "$source" _ucx/src
+    cp "$build"/_ucx/settings.sh _ucx
+    cp "$build"/_ucx/obj/libtool.sh _ucx/obj
+    (cd "$build/_ucx/obj" && find src -name '*.h' -exec cp --parents -t "$BATS_TEST_TMPDIR/_ucx/obj" {} +)
+    sed "s|$prefix|/$RANDOM$RANDOM|" "$build/_ucx/obj/config.h" >_ucx/obj/config.h
+    read -ra command < <(grep -m1 'ucp_ep\.c' "$build/_ucx/build.log" | sed 's/^+ [^ ]*//; s/ -ffile-prefix-map.*//')
+    CCACHE_STATSLOG=$PWD/stats UCXKIT_WORK=$(pwd -P)/_ucx env -C _ucx/obj/src/ucp \
+        "$kit/scripts/compile-step" core/ucp_ep.lo libtool --tag=CC --mode=compile "${command[@]}"
+    contains "$(<stats)" preprocessed_cache_hit
+}
+
 @test "DESTDIR holds the whole install, and uninstall leaves nothing" {
     use_release
     make -C "$build" install DESTDIR="$PWD/root"

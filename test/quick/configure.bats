@@ -108,12 +108,12 @@ arguments() {
 
 @test "UCX builds on all cores, unless -j is given" {
     same "$(MAKEFLAGS='' "$kit/scripts/default-jobs")" "-j$(nproc)"
+    # shellcheck disable=SC2016
     printf 'all:\n\t@echo "[$$(%s)]"\n' "$kit/scripts/default-jobs" >Makefile
     same "$(make -j1) $(make -j3) $(make 'X=a -j2')" "[] [] [-j$(nproc)]"
 }
 
 @test "the user's text stays text in the build record" {
-    # shellcheck disable=SC2016
     flags='-DA=\"b\\c\" -DD=1'
     configure_fake CPPFLAGS="$flags" '--with-soname-suffix=a"b'
     "$kit/scripts/build-record" >record.json
