@@ -5,6 +5,8 @@ bats_require_minimum_version 1.5.0
 scratch=${UCXKIT_SCRATCH:?run the tests through contrib/run-tests}
 kit=$scratch/kit
 cases=$kit/test/cases
+# For builds whose speed is not at stake: they compile in half the time.
+hasty='CFLAGS=-O1 -g0'
 export UCX_TLS=self,sm
 
 setup() {
@@ -46,7 +48,7 @@ once() {
             "${@:2}" >"$place.log" 2>&1 3>&- 8>&- || status=$?
             echo "$status" >"$place.status"
         fi
-        [[ $(<"$place.status") == 0 ]] || { echo "cannot make $place:" && tail -n 40 "$place.log" && exit 1; }
+        [[ $(<"$place.status") == 0 ]] || { echo "cannot make $place:" && tail -n 20 "$place.log" | cut -c-300 && exit 1; }
     ) 8>"$place.lock" >&2
 }
 
@@ -129,7 +131,7 @@ use_fake() {
 }
 
 configure_fake() {
-    "$kit/configure" --with-ucx-source="$fake" --disable-audit "$@"
+    "$kit/configure" --with-ucx-source="$fake" --disable-audit --disable-dependency-tracking "$@"
 }
 
 # pkg PREFIX OPTION...

@@ -42,7 +42,7 @@ for ucx_flag in $ucx_flags; do
   fi
 done
 test -n "$ucx_cpu_flags" ||
-  UCX_FAIL([$CC does not know the CPU '$with_cpu': `cat conftest.err`], [Choose a baseline that it knows for $host_cpu.])
+  UCX_FAIL([$CC does not know the CPU '$with_cpu': $ucx_words], [Choose a baseline that it knows for $host_cpu.])
 AC_MSG_RESULT([$ucx_cpu_flags])
 ucx_cpu=$with_cpu
 ])

@@ -37,7 +37,7 @@ AS_CASE([$with_sysroot], [yes | no | ''], [], [
     CC="$CC --sysroot=$with_sysroot"
     CXX="$CXX --sysroot=$with_sysroot"
     UCX_TRY([c], [$CC $ucx_LDFLAGS], [int main(void) { return 0; }]) ||
-      UCX_FAIL([cannot link a program in the sysroot $with_sysroot: `cat conftest.err`],
+      UCX_FAIL([cannot link a program in the sysroot $with_sysroot: $ucx_words],
                [Give a sysroot that holds the target's C library.])
   fi
   ucx_sysroot=$with_sysroot])

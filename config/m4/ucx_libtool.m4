@@ -27,7 +27,7 @@ It looks for 'supported targets: ... elf' in the output of '$LD --help', which s
   fi
   UCX_TRY([c], [$CC $ucx_CFLAGS $ucx_LDFLAGS -fPIC -shared], [int counter; int next(void) { return ++counter; }]) ||
     UCX_FAIL([the linker cannot make a shared library. '$CC $ucx_LDFLAGS -fPIC -shared' says:
-`cat conftest.err`],
+$ucx_words],
              [Mend the linker or LDFLAGS, or add --disable-shared for a static UCX.])
   AC_MSG_RESULT([yes])])
 UCX_SETTING([ucx_shared ucx_static NM STRIP])

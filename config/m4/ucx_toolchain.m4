@@ -38,7 +38,7 @@ done
 # UCX_TRY(LANGUAGE, COMMAND, SOURCE)
 # ----------------------------------
 # Succeeds if COMMAND (a compiler with flags) accepts SOURCE. Leaves the
-# compiler's words in conftest.err and config.log.
+# compiler's words in ucx_words and config.log.
 AC_DEFUN([UCX_TRY], [ucx_fn_try $1 "$2" '$3'])
 
 AC_DEFUN([_UCX_FIND_COMPILERS], [
@@ -48,6 +48,7 @@ ucx_fn_try () {
   eval "$[]2 conftest.$[]1 -o conftest.out $ucx_try_libs" >conftest.err 2>&1
   ucx_status=$?
   cat conftest.err >&AS_MESSAGE_LOG_FD
+  ucx_words=`sed 8q conftest.err`
   rm -f conftest.$[]1 conftest.out
   return $ucx_status
 }
@@ -55,6 +56,6 @@ ucx_try_libs=
 AC_PROG_CC
 AC_PROG_CXX
 test $ucx_mode = installed || UCX_TRY([cc], [$CXX], [int main() {}]) ||
-  UCX_FAIL([UCX needs a C++ compiler, and '$CXX' does not work: `cat conftest.err`],
+  UCX_FAIL([UCX needs a C++ compiler, and '$CXX' does not work: $ucx_words],
            [Install one (apt: g++, dnf: gcc-c++), or set CXX.])
 ])

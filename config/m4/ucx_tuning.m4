@@ -50,7 +50,7 @@ if test $ucx_compiler_family = clang; then
   _UCX_TUNING_FLAG([ucx_tuning_link_flags], [-fuse-ld=lld])
 fi
 _UCX_TUNING_FLAG([ucx_tuning_flags], [$ucx_flag],
-  [UCX_FAIL([$CC cannot optimise at link time: `cat conftest.err`],
+  [UCX_FAIL([$CC cannot optimise at link time: $ucx_words],
             [Install its LTO plugin (for Clang, apt and dnf: lld), or add --disable-lto.])])
 ])
 
@@ -79,7 +79,7 @@ elif test $ucx_cross = yes; then
            [Run 'make pgo-data' on the target machine with the same compiler version, and give the file to --with-pgo-data.])
 else
   UCX_TRY([c], [$ucx_cc -fprofile-generate], [int main(void) { return 0; }]) ||
-    UCX_FAIL([$CC cannot link an instrumented program: `cat conftest.err`],
+    UCX_FAIL([$CC cannot link an instrumented program: $ucx_words],
              [Install its profiling runtime (for Clang, apt: libclang-rt-dev, dnf: compiler-rt).])
   ucx_tuning_key=$with_pgo_training
 fi

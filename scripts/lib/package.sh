@@ -34,7 +34,7 @@ fi
 logged() {
     echo "  PACKAGE  $format (log: _ucx/$format.log)"
     "$@" >>"$log" 2>&1 || {
-        grep -E -m3 -A4 'error:|Error:|error |^E: ' "$log" | head -n 30 >&2 || tail -n 20 "$log" >&2
+        grep -v -e '^+ ' -e ' -Wall ' "$log" | grep -E -m3 -A4 '[Ee]rrors?:|^E: ' | head -n 30 >&2 || tail -n 20 "$log" >&2
         die "cannot build the $format package" "The whole log is $log."
     }
 }

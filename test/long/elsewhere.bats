@@ -23,7 +23,7 @@ setup() {
         chown 65534 "$home"
     fi
     # shellcheck disable=SC2016
-    run -0 isolated "${user[@]}" env -C "$home" HOME="$home" TMPDIR="$home" XDG_CACHE_HOME=/nonexistent CCACHE_READONLY=1 CCACHE_TEMPDIR="$home" \
+    run -0 isolated "${user[@]}" env -C "$home" HOME="$home" TMPDIR="$home" XDG_CACHE_HOME=/nonexistent CCACHE_READONLY=1 CCACHE_NOSTATS=1 CCACHE_TEMPDIR="$home" \
         bash -ec 'tar -xzf "$1"; cd ucxkit-*
             ./contrib/configure-release --prefix="$HOME/ucx" --with-ucx-source="$2" --disable-audit
             make install

@@ -43,7 +43,7 @@ code_of() {
 @test "the counts were used, and untrained code in libucp is not treated as cold" {
     symbols=$(nm -nS --radix=d --defined-only "$prefix/lib/libucp.so")
     size_of() { awk -v name="$1" '$4 == name || $4 == name ".cold" { sum += $2 } END { print sum + 0 }' <<<"$2"; }
-    # Only InfiniBand's tag offload reaches these. Optimised for size, they shrink by a third or more.
+    # Only InfiniBand's tag offload reaches these. Optimised for size, they would shrink.
     plain=$(nm -nS --radix=d --defined-only "$release/lib/libucp.so")
     for name in ucp_tag_offload_completed ucp_tag_offload_unexp_eager ucp_tag_offload_rndv_cb; do
         (($(size_of "$name" "$plain") > 0 && $(size_of "$name" "$symbols") * 10 >= $(size_of "$name" "$plain") * 8))

@@ -12,19 +12,19 @@ setup() {
     mkdir -p "$sysroot/usr"
     cp -a /usr/aarch64-linux-gnu "$sysroot/usr"
     ln -sfn usr/aarch64-linux-gnu/lib "$sysroot/lib"
-    built aarch64 release --build="$(cc -dumpmachine)" --host=aarch64-linux-gnu --with-sysroot="$sysroot" CC_FOR_BUILD=gcc
+    built aarch64 release --build="$(cc -dumpmachine)" --host=aarch64-linux-gnu --with-sysroot="$sysroot" CC_FOR_BUILD=gcc "$hasty"
     contains "$(<"$build.log")" 'all intact'
     contains "$(<"$build/_ucx/build.log")" "--sysroot=$sysroot"
     same "$(fact "$prefix" '[.arch, .profile]')" '["aarch64","release"]'
 }
 
 @test "with --disable-shared, the linker that Libtool rejects builds a UCX that runs" {
-    built ppc64le-static release --host=powerpc64le-linux-gnu LD="$cases/no-shared-ld" --disable-shared
+    built ppc64le-static release --host=powerpc64le-linux-gnu LD="$cases/no-shared-ld" --disable-shared --disable-audit "$hasty"
     contains "$(<"$build.log")" 'all intact'
 }
 
 @test "--disable-shared builds the tools too, and links with every linker and with CMake" {
-    built static release --disable-shared
+    built static release --disable-shared "$hasty"
     same "$(find "$prefix" -name '*.so*')" ''
     contains "$("$prefix/bin/ucx_info" -d)" 'Transport: cma'
     for linker in bfd gold lld; do
@@ -34,9 +34,14 @@ setup() {
     out/ping
 }
 
-@test "GCC 15 builds it, and a distribution's -flto does not break libucm" {
+@test "GCC 15 builds it" {
     conda_gcc 15
-    built gcc-15 release --disable-audit "${compilers[@]}" CFLAGS='-flto=auto -fno-semantic-interposition -fno-plt'
+    built gcc-15 release --disable-audit "${compilers[@]}"
+    contains "$(<"$build.log")" 'added -std=gnu17: ' 'all intact'
+}
+
+@test "-flto in a distribution's flags breaks neither libucm nor the archives" {
+    built flto release --disable-audit CFLAGS='-O2 -g0 -flto=auto -fno-semantic-interposition -fno-plt'
     contains "$(ping_statically "$prefix" lld)" 'all intact'
 }
 
@@ -47,7 +52,7 @@ setup() {
 }
 
 @test "Clang 19 builds it" {
-    built clang-19 release --disable-audit CC=clang-19 CXX=clang++-19
+    built clang-19 release --disable-audit CC=clang-19 CXX=clang++-19 --enable-mt
     contains "$(fact "$prefix" .compiler)" 'clang version 19'
 }
 

@@ -10,7 +10,7 @@ get_mpich() {
 @test "UCX 1.12.0, which comes with a configure script, builds" {
     use_release
     once mpich get_mpich
-    built 1.12.0 release --with-ucx-source="$scratch/mpich/mpich/modules/ucx" --without-verbs --without-rdmacm
+    built 1.12.0 release --with-ucx-source="$scratch/mpich/mpich/modules/ucx" --without-verbs --without-rdmacm "$hasty"
     contains "$(<"$build.log")" 'UCX 1.12.0: '
     lacks "$(<"$build.log")" bootstrapping
 }

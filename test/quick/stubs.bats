@@ -96,6 +96,8 @@ compiles_every_call() {
     contains "${cflags[0]}" /stubs
     nvcc -arch=sm_80 -ptx "${cflags[@]}" "$device/every_call.cu" -o with.ptx
     nvcc -arch=sm_80 -ptx "${cflags[@]:1}" "$device/every_call.cu" -o without.ptx
+    # nvcc writes its process id into the names of static variables.
+    sed -Ei 's/[0-9]+_INTERNAL_[0-9a-f]+_13_every_call_cu_[0-9a-f]+_[0-9]+//g' with.ptx without.ptx
     cmp with.ptx without.ptx
 
     cp -R "$conda/include" include

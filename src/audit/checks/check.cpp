@@ -4,8 +4,8 @@
 #define FOR_EACH_CHECK(DO)                                                                                   \
     DO(profile)                                                                                              \
     DO(threads)                                                                                              \
-    DO(cpu) DO(claims) DO(modules) DO(libraries) DO(symbols) DO(runpath) DO(hardening) DO(headers)           \
-        DO(metadata)
+    DO(cpu)                                                                                                  \
+    DO(claims) DO(modules) DO(libraries) DO(symbols) DO(runpath) DO(hardening) DO(headers) DO(metadata)
 
 namespace audit {
 
