@@ -77,12 +77,8 @@ bench: all
 ## Packaging
 
 # UCX's source lies beside the kit's tarball, never in it.
-ucx_bundle = ucx-$(ucx_version)-source.tar.gz
-
-$(ucx_bundle): _ucx/settings.sh
+dist-hook:
 	@$(scripts)/bundle-source
-
-dist-hook: $(ucx_bundle)
 
 rpm deb conda tarball: dist ucx.spec
 	+@cd src && $(MAKE) $(AM_MAKEFLAGS) all
@@ -96,7 +92,7 @@ clean-local:
 	+@$(run_with_make) $(scripts)/clean
 
 distclean-local: clean-local
-	rm -rf _ucx $(ucx_bundle)
+	rm -rf _ucx ucx-$(ucx_version)-source.tar.gz
 
 AM_DISTCHECK_CONFIGURE_FLAGS = $(ucx_distcheck_source)
 

@@ -37,3 +37,13 @@ payloads() {
         esac
     done
 }
+
+# local_repository RPM...: makes ucxkit use dnf, with only these packages.
+local_repository() {
+    mkdir repository repos
+    cp "$@" repository
+    createrepo_c --quiet repository
+    printf '[local]\nname=local\nbaseurl=file://%s/repository\ngpgcheck=0\n' "$PWD" >repos/local.repo
+    export UCXKIT_PACKAGE_MANAGER=dnf XDG_CACHE_HOME=$PWD/cache
+    export UCXKIT_DNF_OPTIONS="--releasever=1 --setopt=reposdir=$PWD/repos --setopt=cachedir=$PWD/dnf --setopt=logdir=$PWD/dnf --setopt=persistdir=$PWD/dnf"
+}

@@ -16,6 +16,7 @@ bundle=$ucx_builddir/ucx-$ucx_version-source.tar.gz
 [[ $ucx_audit == yes ]] || die "a package is always audited, and ucx-audit is not being built" "Run contrib/install-deps, and configure with --enable-audit."
 [[ $ucx_cross == no || $format == tarball ]] || die "a cross build has no $format package" "Use 'make tarball'."
 [[ $ucx_shared == yes || $format == tarball ]] || die "a $format package needs shared libraries" "Use 'make tarball', or drop --disable-shared."
+tar -tzf "$bundle" ./UCX-LICENSE >/dev/null 2>&1 || die "a package must carry UCX's licence" "Add UCX_LICENSE=FILE to the make command."
 
 # The package's own make must not inherit ours.
 unset MAKEFLAGS MFLAGS MAKELEVEL DESTDIR

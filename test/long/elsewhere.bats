@@ -10,7 +10,6 @@ setup() {
 
 @test "distcheck passes; its tarball does the main job in tree, offline, and not as root" {
     once builds/distcheck mend "$prefix" --disable-audit
-    # The kit's own options travel in the first variable; the second builds UCX itself.
     make -C "$scratch/builds/distcheck" distcheck AM_DISTCHECK_CONFIGURE_FLAGS=--disable-audit \
         DISTCHECK_CONFIGURE_FLAGS="--with-ucx-source=$source"
     tarball=$(echo "$scratch"/builds/distcheck/ucxkit-*.tar.gz)

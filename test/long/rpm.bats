@@ -33,6 +33,13 @@ load ../packages
     same "$(find root -path root/db -prune -o \( ! -type d -o -name '*uc[mpstx]*' \) -print)" ''
 }
 
+@test "the spec's switches reach configure, and take dependent modules along" {
+    packaged rpm rpm
+    run -0 rpmspec -P "$build/ucx.spec" --with debug --without mt --without ib
+    contains "$output" --with-profile=./debug.conf --disable-mt --without-verbs --without-rdmacm '%package cma'
+    lacks "$output" '%package rdmacm'
+}
+
 @test "rpmlint finds no error, bar those with a reason" {
     packaged rpm rpm
     run rpmlint --rpmlintrc "$kit/config/ucx.rpmlintrc" "$packages"/*.rpm
@@ -41,21 +48,23 @@ load ../packages
 
 @test "the source RPM serves as a source, also through dnf" {
     packaged rpm rpm
-    mkdir repository repos work
-    cp "$packages"/*.src.rpm "$(rpm_of ucx-audit)" repository
-    createrepo_c repository
-    printf '[local]\nname=local\nbaseurl=file://%s/repository\ngpgcheck=0\n' "$PWD" >repos/local.repo
-    export UCXKIT_PACKAGE_MANAGER=dnf XDG_CACHE_HOME=$PWD/cache
-    export UCXKIT_DNF_OPTIONS="--setopt=reposdir=$PWD/repos --setopt=cachedir=$PWD/dnf --setopt=logdir=$PWD/dnf --setopt=persistdir=$PWD/dnf --releasever=1"
-    for given in "$(echo repository/*.src.rpm)" ''; do
+    mkdir work
+    local_repository "$packages"/*.src.rpm
+    for given in "$(echo "$packages"/*.src.rpm)" ''; do
         rm -rf work/*
         "$kit/scripts/get-source" "$PWD/work" "$given" ''
         diff -r work/src/src "$source/src"
     done
     contains "$(<work/source.sh)" distribution .src.rpm
-    # The repository has none of them, so dnf must be what says no.
-    UCXKIT_DNF_OPTIONS+=" --installroot=$PWD/root" run -1 "$kit/contrib/install-deps"
-    contains "$output" 'to install with dnf: ' rdma-core-devel 'No match for argument'
+}
+
+@test "install-deps installs through dnf" {
+    printf '%s\n' 'Name: everything' 'Version: 1' 'Release: 1' 'Summary: x' 'License: x' 'BuildArch: noarch' \
+        "Provides: $("$kit/scripts/read-table" deps dnf | tr ',\n' '  ')" %description %files >everything.spec
+    rpmbuild --define "_topdir $PWD/top" -bb everything.spec
+    local_repository top/RPMS/noarch/*.rpm
+    UCXKIT_DNF_OPTIONS+=" --installroot=$PWD/root --nogpgcheck" HOME=$PWD run -0 unshare -r "$kit/contrib/install-deps"
+    contains "$output" 'to install with dnf: ' rdma-core-devel everything-1-1.noarch Complete
 }
 
 @test "conda-forge's 1.22.0 splits with no file left over, and GDAKI becomes real with its package" {
