@@ -79,6 +79,7 @@ bench: all
 # UCX's source lies beside the kit's tarball, never in it.
 dist-hook:
 	@$(scripts)/bundle-source
+	@rm -rf $(distdir)/test/unit/*.o $(distdir)/test/unit/.deps $(distdir)/test/unit/.dirstamp
 
 rpm deb conda tarball: dist ucx.spec
 	+@cd src && $(MAKE) $(AM_MAKEFLAGS) all

@@ -68,16 +68,6 @@ use_release() {
     audit=$prefix/bin/ucx-audit source=$build/_ucx/src
 }
 
-use_debug() {
-    use_release
-    built debug debug --disable-audit
-}
-
-use_release_mt() {
-    use_release
-    built release-mt release-mt --disable-audit
-}
-
 # conda_env NAME ARGUMENT...: sets $conda.
 conda_env() {
     require micromamba

@@ -48,12 +48,14 @@ UCX_SETTING([ucx_module_dirs])
 
 # _UCX_MODULE_WISH
 # ----------------
-# Sets ucx_wish, ucx_dir and ucx_option (this UCX's name for it, if any).
+# Sets ucx_wish, ucx_option (this UCX's name for it, if any), and ucx_dir or,
+# as --with-rocm allows, ucx_module_flags.
 # The user's spelling beats the profile's, whichever name each uses.
 AC_DEFUN([_UCX_MODULE_WISH], [
 ucx_wish=check
 ucx_option=
 ucx_dir=
+ucx_module_flags=
 ucx_from_user=no
 for ucx_name in `echo "$ucx_names" | tr , ' '`; do
   test -n "$ucx_option" || ! ucx_fn_has "$ucx_known_options" $ucx_name || ucx_option=$ucx_name
@@ -69,6 +71,7 @@ done
 AS_CASE([$ucx_wish],
   [yes | no | check], [],
   [guess], [ucx_wish=check],
+  [-[[IL]]*], [ucx_module_flags=$ucx_wish ucx_wish=yes],
   [ucx_dir=`cd "$ucx_wish" 2>/dev/null && test -n "$ucx_wish" && pwd` ||
      UCX_FAIL([bad value '$ucx_wish' for the module $ucx_module], [Give yes, no, check, or the folder it is installed in.])
    ucx_fn_check_path "the folder of $ucx_module" "$ucx_dir"
@@ -91,8 +94,8 @@ if test $ucx_module = cuda; then
 fi
 test "$ucx_needs" != verbs || test -n "$ucx_dir" || ucx_dir=$ucx_verbs_dir
 
-ucx_flags=
-AS_CASE([$ucx_dir:$ucx_where],
+ucx_flags=$ucx_module_flags
+AS_CASE([$ucx_dir$ucx_flags:$ucx_where],
   [:/*], [test ! -d "$ucx_sysroot$ucx_where" || ucx_dir=$ucx_sysroot$ucx_where],
   [:pc=*], [ucx_flags=`env $ucx_target_env pkg-config --cflags --libs-only-L ${ucx_where@%:@pc=} 2>/dev/null`])
 test -z "$ucx_dir" ||
@@ -120,6 +123,8 @@ fi
 AC_DEFUN([_UCX_MODULE_OPTION], [
 if test -z "$ucx_option"; then
   :
+elif test -n "$ucx_module_flags"; then
+  ucx_fn_set $ucx_option "$ucx_module_flags"
 elif test -n "$ucx_problem"; then
   test $ucx_wish$ucx_cross = checkno && test $ucx_module != cuda || ucx_fn_set $ucx_option no
 else

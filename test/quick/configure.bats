@@ -12,8 +12,8 @@ arguments() {
 }
 
 @test "plain configure is release, with Java, Go and -Werror off, and the user's flags last" {
-    run -0 configure_fake CFLAGS=-O1 --libdir=/opt/x/lib64 --with-soname-suffix=site
-    contains "$(arguments)" --disable-assertions --disable-logging --without-java --without-go \
+    run -0 configure_fake CFLAGS=-O1 --libdir=/opt/x/lib64 --with-soname-suffix=site '--with-verbs=-I/a -L/b'
+    contains "$(arguments)" '--with-verbs=-I/a -L/b' --disable-assertions --disable-logging --without-java --without-go \
         --libdir=/opt/x/lib64 --with-soname-suffix=site --prefix=/usr/local
     contains "$(<_ucx/obj/Makefile)" 'CFLAGS = -Wno-error -O1'
     contains "$output" 'UCX 1.22.0' 'NOTHING WILL BE VERIFIED'

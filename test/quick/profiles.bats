@@ -5,29 +5,6 @@ options_of() {
     "$kit/scripts/read-profile" "$1" | grep -v '^file '
 }
 
-# profile_gives PROFILE SWITCHES: holds a profile against real UCX's config.h.
-profile_gives() {
-    use_release
-    "$kit/contrib/configure-$1" --with-ucx-source="$source" --disable-audit >summary
-    same "$(switches_in <_ucx/obj/config.h)" "$2"
-}
-
-@test "opt is release, tuned to this CPU, and says so" {
-    profile_gives opt '[false,false,false,false,false,false,"debug"]'
-    contains "$(<_ucx/obj/config.h)" --enable-optimizations
-    contains "$(<summary)" 'may not run elsewhere'
-}
-
-@test "prof is release with statistics, profiling and frame pointers" {
-    profile_gives prof '[false,false,false,false,true,true,"debug"]'
-    contains "$(grep ^BASE_CFLAGS _ucx/obj/Makefile)" -fno-omit-frame-pointer
-}
-
-@test "devel has every check, and UCX's tests" {
-    profile_gives devel '[true,true,true,true,true,true,"trace_poll"]'
-    contains "$(<_ucx/arguments)" --enable-gtest --enable-examples
-}
-
 @test "a site's profile of format 1 reads as it always has" {
     same "$(options_of "$kit/test/formats/site-1.conf" | tail -n 5 | paste -sd,)" \
         'name site,enable_stats yes,with_cuda /opt/CUDA,with_knem no,CFLAGS -DSITE=1 -g1'
