@@ -50,7 +50,7 @@ UCX_SETTING([ucx_audit])
 AC_DEFUN([_UCX_AUDIT_LIBRARIES], [
 AC_MSG_CHECKING([for ucx-audit's libraries])
 ucx_missing=
-for ucx_pair in libelf:libelf.h libdw:elfutils/libdwfl.h libarchive:archive.h fmt:fmt/core.h \
+for ucx_pair in libelf:libelf.h libdw:elfutils/libdwfl.h libarchive:archive.h fmt:fmt/format.h \
                 CLI11:CLI/Version.hpp nlohmann_json:nlohmann/json_fwd.hpp; do
   ucx_name=${ucx_pair%:*}
   if $ucx_pkg_config --exists $ucx_name 2>/dev/null; then

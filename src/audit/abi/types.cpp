@@ -1,7 +1,7 @@
 #include "abi/types.h"
 
 #include <cstdlib>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace audit::abi {
 namespace {
