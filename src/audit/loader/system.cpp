@@ -2,6 +2,7 @@
 
 #include "base/disk.h"
 
+#include <cstdint>
 #include <cstring>
 
 namespace audit {
