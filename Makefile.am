@@ -102,4 +102,4 @@ stub_headers = stubs/ucxkit_stub.h stubs/uct/cuda/cuda_ipc/cuda_ipc.cuh \
 
 EXTRA_DIST = $(stub_headers) .ci .clang-format .clang-tidy .shellcheckrc CONTRIBUTING.md LICENSE autogen.sh \
 	config/conda config/deb config/downstream config/modules.table config/packages.table config/deps.table \
-	config/profiles config/small-copy.h config/ucx-audit.bash config/ucx.rpmlintrc contrib docs examples scripts test
+	config/profiles config/ucx-audit.bash config/ucx.rpmlintrc contrib docs examples scripts test

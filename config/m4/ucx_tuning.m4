@@ -19,8 +19,6 @@ AS_IF([test $ucx_lto$ucx_pgo != nono], [
   dnl A call inside one library needs neither a PLT nor room for an override.
   _UCX_TUNING_FLAG([ucx_tuning_flags], [-fno-semantic-interposition])
   _UCX_TUNING_FLAG([ucx_tuning_flags], [-fno-plt])
-  dnl config/small-copy.h writes where UCX has a payload behind a header, which GCC takes for an overflow.
-  test $ucx_compiler_family != gcc || ucx_tuning_flags="$ucx_tuning_flags -Wno-stringop-overflow"
   _UCX_TUNING_FLAG([ucx_tuning_link_flags], [-Wl,-Bsymbolic-functions])])
 AS_IF([test $ucx_lto = yes], [_UCX_LTO])
 AS_IF([test $ucx_pgo = yes], [_UCX_PGO])

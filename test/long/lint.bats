@@ -6,7 +6,7 @@ setup() {
 }
 
 sources() {
-    find src stubs config/*.h examples test -path test/cases -prune -o -type f -regex '.*\.\(c\|cpp\|h\|cu\|cuh\)' -print
+    find src stubs examples test -path test/cases -prune -o -type f -regex '.*\.\(c\|cpp\|h\|cu\|cuh\)' -print
 }
 
 @test "clang-format" {
