@@ -65,6 +65,14 @@ agrees() {
     same "$(fact "$build/_ucx/stage" .device_api)" stub
 }
 
+@test "constant data is found under the name that BOLT gives it" {
+    mkdir lib
+    for name in ucm ucs uct ucp; do
+        objcopy --rename-section .rodata=.bolt.org.rodata "$prefix/lib/lib$name.so.0" "lib/lib$name.so.0"
+    done
+    same "$(switches_of lib)" "$(switches_of "$prefix")"
+}
+
 @test "--explain shows the evidence" {
     contains "$("$audit" show --explain "$prefix")" 'libucp holds "without multi-thread support"'
 }

@@ -131,7 +131,8 @@ void Binary::read_object(Elf *elf)
             continue;
         } else if ((about.sh_flags & SHF_EXECINSTR) != 0) {
             code.push_back(bytes_of(section));
-        } else if (starts_with(name, ".rodata")) {
+        } else if (contains(name, ".rodata")) {
+            // BOLT renames it to .bolt.org.rodata.
             constants_.push_back(bytes_of(section));
         } else if (name == ".comment") {
             comments = split(bytes_of(section), '\0');
