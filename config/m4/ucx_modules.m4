@@ -145,7 +145,6 @@ fi
 # Sets ucx_features (the table's names that are in) and ucx_left_out.
 AC_DEFUN([UCX_CONFIRM_MODULES], [
 ucx_features=
-ucx_wanted_features=
 UCX_SCRIPT([read-table]) modules name module define >"$ucx_work/modules.table"
 ucx_built=`UCX_SCRIPT([list-modules]) <"$ucx_config_h"`
 while read -r ucx_module ucx_name ucx_define; do
@@ -155,7 +154,6 @@ while read -r ucx_module ucx_name ucx_define; do
     test $ucx_wish != no ||
       UCX_FAIL([the module $ucx_module was turned off, yet UCX's configure kept it], [See $ucx_work/configure.log.])
     ucx_features="${ucx_features:+$ucx_features }$ucx_module"
-    test $ucx_wish != yes || ucx_wanted_features="$ucx_wanted_features $ucx_module"
   else
     test $ucx_wish != yes ||
       UCX_FAIL([the module $ucx_module was asked for, but UCX's configure left it out],
@@ -163,5 +161,5 @@ while read -r ucx_module ucx_name ucx_define; do
     ucx_left_out="$ucx_left_out$ucx_module|${ucx_problem:-refused by UCX, see _ucx/configure.log}|$ucx_remedy$as_nl"
   fi
 done <"$ucx_work/modules.table"
-UCX_SETTING([ucx_features ucx_wanted_features ucx_left_out])
+UCX_SETTING([ucx_features ucx_left_out])
 ])
