@@ -3,8 +3,8 @@ SUBDIRS = src .
 
 scripts = $(top_srcdir)/scripts
 
-# With no -j, use every core.
-AM_MAKEFLAGS = `$(scripts)/default-jobs` --no-print-directory
+# With no -j, use every core. The path is absolute because this also runs in src.
+AM_MAKEFLAGS = `$(abs_top_srcdir)/scripts/default-jobs` --no-print-directory
 
 verbose = $(verbose_@AM_V@)
 verbose_ = $(verbose_@AM_DEFAULT_V@)
@@ -27,7 +27,7 @@ _ucx/obj/built:
 	@touch $@
 
 stage_inputs = _ucx/settings.sh ucx.pc _ucx/ucx-config.cmake _ucx/ucx-config-version.cmake \
-	_ucx/ucx-targets.cmake $(stub_headers) config/downstream/ucx.m4
+	_ucx/ucx-targets.cmake $(stub_headers) config/downstream/ucx.m4 scripts/stage scripts/build-record
 if BUILD_UCX
 stage_inputs += _ucx/obj/built
 endif
@@ -47,21 +47,29 @@ $(UCX_WATCHED_SOURCE):
 
 ## Installing
 
-install_tree = '$(DESTDIR)' '$(prefix)' '$(libdir)'
+# Paths go through the environment, where no shell reads their quotes or stars.
+export DESTDIR
+export UCXKIT_MAKE_prefix = $(prefix)
+export UCXKIT_MAKE_bindir = $(bindir)
+export UCXKIT_MAKE_libdir = $(libdir)
+export UCXKIT_MAKE_includedir = $(includedir)
+export UCXKIT_MAKE_datadir = $(datadir)
+export UCXKIT_MAKE_sysconfdir = $(sysconfdir)
+export UCXKIT_MAKE_mandir = $(mandir)
 
 install-data-local: _ucx/stage.stamp
-	@$(scripts)/install-tree install $(install_tree) $(INSTALL_STRIP_FLAG)
+	@$(scripts)/install/install $(INSTALL_STRIP_FLAG)
 
 uninstall-local:
-	@$(scripts)/install-tree uninstall $(install_tree)
+	@$(scripts)/install/uninstall
 
 ## Checking
 
 check-local: _ucx/stage.stamp
-	@$(scripts)/installcheck $(abs_builddir)/_ucx/stage
+	@$(scripts)/install/installcheck $(abs_builddir)/_ucx/stage
 
 installcheck-local:
-	@$(scripts)/installcheck '$(DESTDIR)'
+	@$(scripts)/install/installcheck
 
 check-matrix:
 	$(top_srcdir)/contrib/run-tests --matrix
@@ -70,7 +78,7 @@ pgo-data: _ucx/stage.stamp
 	@$(scripts)/save-pgo-data
 
 bench: all
-	@BENCH='$(BENCH)' $(top_srcdir)/test/bench/run
+	@$(top_srcdir)/test/bench/run
 
 .PHONY: bench check-matrix pgo-data
 

@@ -14,6 +14,7 @@ ucx_profile_modified=
 while read -r ucx_name ucx_value; do
   case $ucx_name in
     name) ucx_profile=$ucx_value ;;
+    warning) test $ucx_mode = installed || UCX_WARN([$ucx_value]) ;;
     file) ucx_profile_files="$ucx_profile_files $ucx_value" ;;
     CC | CXX)
       dnl In a package build the profile holds the user's choice, and the environment the distribution's.
@@ -32,7 +33,7 @@ while read -r ucx_name ucx_value; do
 done <"$ucx_work/profile"
 
 dnl A build with assertions on must not call itself "release".
-test -z "$ucx_profile_modified" || ucx_profile=$ucx_profile-modified
+test -z "$ucx_profile_modified" || ucx_profile=${ucx_profile%-modified}-modified
 
 AC_SUBST([CONFIG_STATUS_DEPENDENCIES], [$ucx_profile_files])
 UCX_SETTING([ucx_profile ucx_profile_CFLAGS ucx_profile_CXXFLAGS ucx_profile_CPPFLAGS ucx_profile_LDFLAGS])

@@ -4,6 +4,7 @@
 set -euo pipefail
 shopt -s nullglob extglob
 export LC_ALL=C
+unset CDPATH
 kit=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 
 # die CAUSE [REMEDY]
@@ -29,6 +30,16 @@ need() {
 # has LIST WORD
 has() {
     [[ " $1 " == *" $2 "* ]]
+}
+
+# The shell leaves the ~ in --option=~/ucx alone, and some shells that in NAME=~/ucx.
+expand_tilde() {
+    if [[ $1/ == \~/* ]]; then printf '%s\n' "$HOME${1#\~}"; else printf '%s\n' "$1"; fi
+}
+
+# refuse_control_characters WHAT PATH
+refuse_control_characters() {
+    [[ $2 != *[[:cntrl:]]* ]] || die "$1 holds a line break, a tab or the like: $(printf %q "$2")" "Choose a path without it."
 }
 
 sha256() {

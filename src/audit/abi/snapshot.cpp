@@ -21,6 +21,20 @@ namespace {
 constexpr const char *format_key = "ucx_abi_snapshot";
 constexpr int format = 1;
 
+/// An empty file, as mktemp leaves it, holds nothing to lose.
+bool may_be_replaced(const std::string &file)
+{
+    if (!disk::is_file(file)) {
+        return disk::kind_of(file) == disk::Kind::missing;
+    }
+    try {
+        const std::string text = disk::read(file);
+        return text.empty() || !parse_snapshot(text, file).libraries.empty();
+    } catch (const InputError &) {
+        return false;
+    }
+}
+
 } // namespace
 
 bool is_snapshot(const std::string &file)
@@ -54,12 +68,14 @@ Abi parse_snapshot(std::string_view text, const std::string &name)
 void save_snapshot(const Abi &abi, const std::string &file)
 {
     // The arguments are easily swapped.
-    if (disk::kind_of(file) != disk::Kind::missing && !is_snapshot(file) && !disk::read(file).empty()) {
-        throw InputError(file, "exists and is not a snapshot; give another name");
+    if (!may_be_replaced(file)) {
+        throw InputError(file, "exists and is not a snapshot of this format; remove it or give another name");
     }
     nlohmann::json snapshot = abi;
     snapshot[format_key] = format;
-    disk::write(file, snapshot.dump(1, ' ', true, nlohmann::json::error_handler_t::replace) + "\n");
+    // Through a link, the snapshot is replaced and the link stays.
+    disk::write(disk::real_path(file).value_or(file),
+                snapshot.dump(1, ' ', true, nlohmann::json::error_handler_t::replace) + "\n");
 }
 
 Abi load(const std::string &target)

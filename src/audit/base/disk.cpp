@@ -107,7 +107,9 @@ void write(const std::string &path, std::string_view content)
     if (!file || fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
         fflush(file.get()) != 0 || rename(draft.c_str(), path.c_str()) != 0) {
         const std::string cause = strerror(errno);
-        fs::remove(draft, ignored);
+        if (file) {
+            fs::remove(draft, ignored);
+        }
         throw InputError(path, "cannot be written: " + cause);
     }
 }

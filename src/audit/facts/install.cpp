@@ -39,7 +39,8 @@ std::string find_libdir(const Tree &tree)
     }
     Strings found;
     for (const std::string &path : tree.files_below("")) {
-        if (is_core_file(path) && !has(found, folder_of(path)) && found.size() < 4) {
+        const bool is_saved_copy = contains(path, "/ucxkit-originals/");
+        if (is_core_file(path) && !is_saved_copy && !has(found, folder_of(path)) && found.size() < 4) {
             found.push_back(folder_of(path));
         }
     }

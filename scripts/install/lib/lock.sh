@@ -1,0 +1,94 @@
+# shellcheck shell=bash
+# Lets one install or uninstall work in a prefix at a time, and leaves the prefix
+# whole and tidy however that one ends.
+
+lock_is_busy=75
+
+# Waits for the prefix, and settles what an interrupted run left in it.
+# Sets desk, the folder for the journal and for drafts, and recovered (yes or no).
+enter_prefix() {
+    local signal
+    choose_home
+    lock=$home/.ucxkit-lock desk=$home/.ucxkit-work
+    nearest_existing "$home"
+    existed=$REPLY
+    trap 'leave_prefix $?' EXIT
+    for signal in HUP INT QUIT PIPE TERM XFSZ; do
+        trap 'leave_prefix 1' "$signal"
+    done
+    take_lock
+
+    recovered=no
+    if [[ -d $desk ]]; then
+        recovered=yes
+        clear_desk 'an earlier run was cut short'
+    fi
+    attempt "write in $home" mkdir -- "$desk"
+}
+
+# The top of the prefix outlasts an uninstall. Where only the folders below it
+# are the user's, as in some /usr/local, libdir serves.
+choose_home() {
+    home=$prefix
+    if [[ -d $libdir/.ucxkit-work ]] || { ! can_write_in "$prefix" && can_write_in "$libdir"; }; then
+        home=$libdir
+    fi
+    require_writable "$home"
+}
+
+# The lock is on a file that is open for writing, since only that reaches other
+# nodes over NFS. Its holder removes it, so a waiter may have to start again.
+take_lock() {
+    local status tries=0
+    until is_our_lock_file; do
+        ((++tries < 1000)) || die "cannot lock $lock; nothing was changed" "Check that /proc is mounted."
+        [[ -d $home/ ]] || attempt "make $home" mkdir -p -- "$home"
+        exec 9>>"$lock" || die "cannot create $lock; nothing was changed" "Free some space there, or use sudo."
+        status=0
+        flock --nonblock --conflict-exit-code $lock_is_busy 9 || status=$?
+        if ((status == lock_is_busy)); then
+            say "waiting for another install or uninstall in $prefix"
+            flock 9
+        elif ((status != 0)); then
+            say "warning: the file system of $prefix has no locks; see that no other install runs there now"
+        fi
+    done
+}
+
+is_our_lock_file() {
+    [[ /dev/fd/9 -ef $lock ]]
+}
+
+holds_lock() {
+    local status=0
+    is_our_lock_file || return 1
+    flock --nonblock --conflict-exit-code $lock_is_busy 9 2>/dev/null || status=$?
+    ((status != lock_is_busy)) && is_our_lock_file
+}
+
+# leave_prefix STATUS. The tools that it starts ignore a second Ctrl-C as well.
+leave_prefix() {
+    trap '' HUP INT QUIT PIPE TERM XFSZ
+    trap - EXIT
+    local status=$1
+    set +e
+    if holds_lock; then
+        [[ ! -d $desk ]] || (clear_desk 'this run did not end as planned') || status=1
+        rm -f -- "$lock" || status=1
+    fi
+    exec 9>&-
+    # A failed first install leaves no empty prefix behind.
+    while ((status != 0)) && [[ $home == "${existed%/}"/* ]] && rmdir -- "$home" 2>/dev/null; do
+        home=${home%/*}
+    done
+    exit "$status"
+}
+
+# clear_desk OCCASION
+clear_desk() {
+    if has_journal; then
+        settle
+        say "$1; its work in $prefix has been $settled"
+    fi
+    attempt "remove $desk" rm -rf -- "$desk"
+}

@@ -1,0 +1,312 @@
+# shellcheck shell=bash
+# Changes many files as one step. put, remove and remove_folder collect the
+# changes, and commit makes them. Needs enter_prefix.
+#
+# Each folder that changes gets a hidden one, with the new files in new/ and hard
+# links to the old ones in old/. So every swap is a rename within one folder, which
+# needs no space, and leaves running programs and other hard links with the old file.
+#
+# The journal lists the changes, and its name tells how far they are:
+#   preparing   only hidden folders were written     settle removes them
+#   swapping    files are being renamed              settle puts the old ones back
+#   finishing   the new tree is in place             settle removes the hidden folders
+# A line is "ACTION<tab>PATH<tab>CONTENT". ACTION is add, replace or remove for a
+# file, and make or drop for a folder. A relative PATH lies in the prefix.
+
+swap=.ucxkit-swap
+# By path.
+declare -gA action_on=() new_content_of=() source_of=() keeps_owner=()
+
+# put SOURCE PATH [keep-owner]: both have been surveyed.
+put() {
+    action_on[$2]=add
+    [[ -z ${content_of[$2]-} ]] || action_on[$2]=replace
+    source_of[$2]=$1 new_content_of[$2]=${content_of[$1]} keeps_owner[$2]=${3-}
+}
+
+remove() {
+    action_on[$1]=remove
+}
+
+# It goes only if it ends up empty.
+remove_folder() {
+    [[ ! -d $1 || -L $1 ]] || action_on[$1]=drop
+}
+
+commit() {
+    ((${#action_on[@]})) || return 0
+    plan_folders
+    write_journal
+    prepare
+    advance preparing swapping
+    swap_files
+    advance swapping finishing
+    finish drop
+}
+
+# Finishes or undoes whatever the journal lists, and can itself be cut short and
+# run again. Sets settled to "finished" or "undone".
+settle() {
+    settled=undone
+    if [[ -f $desk/swapping ]]; then
+        read_journal swapping
+        swap_back
+        advance swapping preparing
+    fi
+    if [[ -f $desk/preparing ]]; then
+        read_journal preparing
+        finish make
+    elif [[ -f $desk/finishing ]]; then
+        settled=finished
+        read_journal finishing
+        finish drop
+    fi
+}
+
+has_journal() {
+    [[ -f $desk/preparing || -f $desk/swapping || -f $desk/finishing ]]
+}
+
+# attempt WHAT COMMAND...
+attempt() {
+    local words
+    words=$("${@:2}" 2>&1) ||
+        die "cannot $1:"$'\n'"$(head -n 3 <<<"$words")" "Mend that, and run 'make install' or 'make uninstall' again. No file was lost."
+}
+
+## The journal
+
+write_journal() {
+    attempt "write in $desk" print_journal_to "$desk/preparing"
+    flush "$desk/preparing" "$desk" "${desk%/*}/"
+}
+
+print_journal_to() {
+    local path text=$'ucxkit-journal\t1\n'
+    for path in "${!action_on[@]}"; do
+        text+=${action_on[$path]}$'\t'${path#"$prefix"/}$'\t'${new_content_of[$path]-}$'\n'
+    done
+    printf %s "$text" >"$1"
+}
+
+# A journal that was cut off had not led to any change yet.
+read_journal() {
+    local action path content
+    action_on=() new_content_of=()
+    while IFS=$'\t' read -r action path content; do
+        if [[ $action == ucxkit-journal ]]; then
+            [[ $path == 1 ]] || die "a newer ucxkit was cut short in $prefix" "Run 'make install' or 'make uninstall' with that one."
+        else
+            [[ $path == /* ]] || path=$prefix/$path
+            action_on[$path]=$action new_content_of[$path]=$content
+        fi
+    done <"$desk/$1"
+}
+
+# advance FROM TO
+advance() {
+    attempt "rename the journal in $desk" mv -fT -- "$desk/$1" "$desk/$2"
+    flush "$desk"
+}
+
+# Lets what was written outlast a power cut, and shows a full disk that NFS kept quiet about.
+flush() {
+    (($# == 0)) || attempt "write to the disk of $prefix" sync -- "$@"
+}
+
+# select_paths ACTIONS: sets paths to those with one of these actions, and names_in
+# to their names, one a line, by folder.
+select_paths() {
+    local path
+    declare -gA names_in=()
+    paths=()
+    for path in "${!action_on[@]}"; do
+        has "$1" "${action_on[$path]}" || continue
+        paths+=("$path")
+        names_in[${path%/*}]+=${path##*/}$'\n'
+    done
+}
+
+# paths_of FOLDER PLACE: sets batch to the selected names of FOLDER, as they are called in PLACE.
+paths_of() {
+    mapfile -t batch <<<"${names_in[$1]%$'\n'}"
+    batch=("${batch[@]/#/"$2/"}")
+}
+
+## Forward
+
+# Finds the folders that are missing, and those that are not ours to write in.
+plan_folders() {
+    local folder
+    select_paths 'add replace remove drop'
+    for folder in "${!names_in[@]}"; do
+        require_writable "$folder"
+        [[ ! -e $folder/$swap ]] ||
+            die "$folder/$swap is left from a run whose journal is not in $prefix; nothing was changed" \
+                "Run that install again. Or take what you need from that folder, and remove it."
+        while [[ ! -d $folder/ ]]; do
+            action_on[$folder]='make'
+            folder=${folder%/*}
+        done
+    done
+}
+
+prepare() {
+    local folder path hidden=() written=()
+    select_paths 'add replace'
+    for folder in "${!names_in[@]}"; do hidden+=("$folder/$swap/new"); done
+    for path in "${paths[@]}"; do
+        [[ ${new_content_of[$path]} == link:* ]] || written+=("${path%/*}/$swap/new/${path##*/}")
+    done
+    select_paths 'replace remove'
+    for folder in "${!names_in[@]}"; do hidden+=("$folder/$swap/old"); done
+    ((${#hidden[@]})) || return 0
+
+    attempt "make folders in $prefix" mkdir -p -- "${hidden[@]}"
+    for folder in "${!names_in[@]}"; do
+        paths_of "$folder" "$folder"
+        attempt "keep the old files of $folder" link_or_copy "$folder/$swap/old" "${batch[@]}"
+    done
+    attempt "copy the new files to $prefix" copy_sources '' --no-same-owner
+    attempt "copy the originals in $prefix" copy_sources keep-owner --numeric-owner
+    select_paths 'add replace remove make'
+    flush "${written[@]}" "${hidden[@]}" "${hidden[@]%/*}" "${!names_in[@]}"
+}
+
+# link_or_copy FOLDER FILE...: Linux links no file of another user, and some file systems none at all.
+link_or_copy() {
+    local file copies=()
+    ln -P -t "$1" -- "${@:2}" 2>/dev/null && return
+    for file in "${@:2}"; do
+        [[ -L $file ]] || copies+=("$1/${file##*/}")
+    done
+    rm -rf -- "$1" && mkdir -- "$1" && cp -a -t "$1" -- "${@:2}" && sync -- "$1" "${copies[@]}"
+}
+
+# copy_sources KEEP-OWNER TAR-OPTION: tar, unlike cp, fills every folder in one run.
+copy_sources() {
+    local path sources=() renames=() pattern
+    for path in "${!source_of[@]}"; do
+        [[ ${keeps_owner[$path]} == "$1" ]] || continue
+        sources+=("${source_of[$path]}")
+        escape '\.[*^$' "${source_of[$path]}"
+        pattern=^$REPLY\$
+        escape '\&' "${path%/*}/$swap/new/${path##*/}"
+        # No path holds a tab. S leaves the targets of links alone.
+        renames+=("--transform=s"$'\t'"$pattern"$'\t'"$REPLY"$'\tS')
+    done
+    ((${#sources[@]})) || return 0
+    TAR_OPTIONS='' tar -cPf - --format=posix --no-unquote --hard-dereference "${renames[@]}" -- "${sources[@]}" |
+        TAR_OPTIONS='' tar -xPpf - --warning=no-timestamp "$2"
+}
+
+# escape CHARACTERS TEXT: sets REPLY to TEXT, with a backslash before each of them.
+escape() {
+    local i
+    REPLY=$2
+    for ((i = 0; i < ${#1}; i++)); do
+        REPLY=${REPLY//"${1:i:1}"/"\\${1:i:1}"}
+    done
+}
+
+swap_files() {
+    local folder
+    select_paths 'add replace'
+    for folder in "${!names_in[@]}"; do
+        paths_of "$folder" "$folder/$swap/new"
+        attempt "put the new files in $folder" mv -f -t "$folder/" -- "${batch[@]}"
+    done
+    select_paths remove
+    ((${#paths[@]} == 0)) || attempt "remove the old files from $prefix" rm -f -- "${paths[@]}"
+    flush_changed_folders
+}
+
+flush_changed_folders() {
+    local folder folders=()
+    select_paths 'add replace remove'
+    for folder in "${!names_in[@]}"; do
+        [[ ! -d $folder/$swap ]] || folders+=("$folder/")
+    done
+    flush "${folders[@]}"
+}
+
+# finish make|drop: removes the hidden folders, those folders if they are empty, and the journal.
+finish() {
+    local folder hidden=() folders=() parents=()
+    select_paths 'add replace remove'
+    for folder in "${!names_in[@]}"; do hidden+=("$folder/$swap"); done
+    attempt "remove the hidden folders from $prefix" rm -rf -- "${hidden[@]}"
+
+    select_paths "$1"
+    for folder in "${paths[@]}"; do
+        [[ ! -d $folder || -L $folder ]] || folders+=("$folder")
+    done
+    ((${#folders[@]} == 0)) || attempt "remove the empty folders from $prefix" remove_empty_folders "${folders[@]}"
+
+    # The journal must not go before the things that only it knows of.
+    select_paths 'add replace remove make drop'
+    for folder in "${!names_in[@]}"; do
+        [[ ! -d $folder/ ]] || parents+=("$folder/")
+    done
+    flush "${parents[@]}"
+    attempt "remove the journal from $desk" rm -f -- "$desk"/{preparing,finishing}
+    action_on=() new_content_of=() source_of=()
+    forget_survey
+}
+
+remove_empty_folders() {
+    printf '%s\0' "$@" | sort -rz | xargs -0 rmdir --ignore-fail-on-non-empty --
+}
+
+## Back
+
+swap_back() {
+    local path old folder added=()
+    local -A returning=()
+    select_paths 'add replace remove'
+    forget_survey
+    survey "${paths[@]}"
+    for path in "${paths[@]}"; do
+        old=${path%/*}/$swap/old/${path##*/}
+        was_swapped "$path" || continue
+        if [[ -n ${content_of[$path]-} && ${content_of[$path]} != "${new_content_of[$path]}" ]]; then
+            rescue "$old" "$path"
+        elif [[ ${action_on[$path]} == add ]]; then
+            added+=("$path")
+        elif lies_at "$old"; then
+            returning[${path%/*}]+=${path##*/}$'\n'
+        fi
+    done
+    for folder in "${!returning[@]}"; do
+        names_in[$folder]=${returning[$folder]}
+        paths_of "$folder" "$folder/$swap/old"
+        attempt "put the old files back in $folder" mv -f -t "$folder/" -- "${batch[@]}"
+    done
+    attempt "remove the new files from $prefix" rm -f -- "${added[@]}"
+    flush_changed_folders
+}
+
+was_swapped() {
+    if [[ ${action_on[$1]} == remove ]]; then
+        ! lies_at "$1"
+    else
+        ! lies_at "${1%/*}/$swap/new/${1##*/}"
+    fi
+}
+
+# rescue OLD PATH: someone has edited PATH since the run was cut short, so both stay.
+rescue() {
+    lies_at "$1" || return 0
+    free_name "$2.ucxkit-original"
+    attempt "keep the old $2" mv -T -- "$1" "$REPLY"
+    say "kept $2, which was edited meanwhile; the one from before is $REPLY"
+}
+
+# free_name PATH: sets REPLY to PATH, with a number added if that is taken.
+free_name() {
+    local number=0
+    REPLY=$1
+    while lies_at "$REPLY" || [[ -n ${action_on[$REPLY]-} ]]; do
+        REPLY=$1.$((++number))
+    done
+}

@@ -1,0 +1,116 @@
+# shellcheck shell=bash
+# Cuts a profile's text into settings, as a shell user means them: a backslash
+# continues a line, quotes protect a # or a space, and one line may hold several.
+# A value needs no quotes, though: it runs up to the next setting.
+
+option_pattern='--(enable|disable|with|without)-[a-z0-9_.+-]+'
+# The second group is for names that a profile refuses. They must not vanish into a value.
+assignment_pattern='(format|name|extends|cc|cxx|cflags|cxxflags|cppflags|ldflags'
+assignment_pattern+='|libs|ld|ar|cpp|nvcc|nvccflags|mpicc|pkg_config_path|cuda_home|--prefix|--libdir|--host)[[:space:]]*='
+# After one of these, a word is its argument, whatever it looks like.
+takes_argument_pattern='^(-X[a-z]*|-D|-U|--param|-mllvm|env)$'
+
+trim() {
+    local text=${1#"${1%%[![:space:]]*}"}
+    printf '%s' "${text%"${text##*[![:space:]]}"}"
+}
+
+# take_word: moves the first shell word of $rest to $word as it is written, and the
+# white space before it to $gap. A quote that is never closed is a plain character.
+take_word() {
+    local pattern='^([[:space:]]*)((\\[^[:space:]]|'"'[^']*'"'|"(\\.|[^\\"])*"|[^[:space:]'"'"'"\\])*)'
+    [[ $rest =~ $pattern ]]
+    gap=${BASH_REMATCH[1]} word=${BASH_REMATCH[2]} rest=${rest:${#BASH_REMATCH[0]}}
+    while [[ $rest == [\'\"\\]* ]]; do
+        [[ $rest == \\* ]] || has_open_quote=yes
+        word+=${rest:0:1} rest=${rest:1}
+        [[ $rest != [[:space:]]* ]] || break
+        [[ $rest =~ $pattern ]]
+        word+=${BASH_REMATCH[2]} rest=${rest:${#BASH_REMATCH[0]}}
+    done
+}
+
+# strip_comment LINE
+strip_comment() {
+    local rest=$1 gap word has_open_quote text=
+    while take_word && [[ -n $word && $word != \#* ]]; do
+        text+=$gap$word
+    done
+    printf '%s' "$text"
+}
+
+# Prints its input as "NUMBER TEXT" lines, with continued lines joined and no comments.
+join_lines() {
+    local line number=0 first=0 text=
+    while IFS= read -r line || [[ -n $line ]]; do
+        ((++number))
+        [[ -n $text ]] || first=$number
+        [[ $text != *' ' ]] || line=${line#"${line%%[![:space:]]*}"}
+        text=$(strip_comment "$text$line")
+        # Two backslashes are an escaped one.
+        if [[ $text =~ (^|[^\\])(\\\\)*\\$ ]]; then
+            text=${text%\\}
+        else
+            [[ -z $text ]] || printf '%s %s\n' "$first" "$text"
+            text=
+        fi
+    done
+    [[ -z ${text// /} ]] || printf '%s %s\n' "$first" "$text"
+}
+
+# split_settings TEXT: sets settings.
+split_settings() {
+    local rest=$1 gap word has_open_quote previous='' setting=
+    settings=()
+    while take_word && [[ -n $word ]]; do
+        if [[ -n $setting ]] && starts_a_setting; then
+            settings+=("$setting")
+            setting=$word
+        else
+            setting+=${setting:+$gap}$word
+        fi
+        previous=$word
+    done
+    settings+=("$setting")
+}
+
+# Whether $word ends $setting and begins another. Takes its variables from split_settings.
+starts_a_setting() {
+    local ahead=$word$rest
+    # "CC = NAME=x gcc": the first word after the sign is always the value.
+    [[ ! $setting =~ ^[^=]*[[:space:]]=$ && ! $previous =~ $takes_argument_pattern ]] || return 1
+    ! is_unquoted_command "$setting" || return 1
+    looks_like_setting "$ahead"
+}
+
+looks_like_setting() {
+    [[ ${1,,} =~ ^($option_pattern([[:space:]=]|$)|$assignment_pattern) ]]
+}
+
+# A command has options of its own, so it takes the whole line unless it is quoted.
+is_unquoted_command() {
+    [[ ${1,,} =~ ^--with-pgo-training[[:space:]]*= ]] && ! is_quoted "$(trim "${1#*=}")"
+}
+
+is_quoted() {
+    [[ $1 =~ ^\"[^\"]*\"$ || $1 =~ ^\'[^\']*\'$ ]] || is_quoted_list "$1"
+}
+
+# As in "-O2 -DA=\"b\"". With one flag inside, the quotes are meant for the compiler's shell.
+is_quoted_list() {
+    [[ $1 =~ ^\"(\\.|[^\\\"])*\"$ && $1 == *\\\"* && $1 == *' -'* ]]
+}
+
+unquote() {
+    local value=$1
+    ! is_quoted "$1" || value=${1:1:-1}
+    ! is_quoted_list "$1" || value=${value//\\\"/\"}
+    printf '%s' "$value"
+}
+
+# has_unclosed_quote TEXT
+has_unclosed_quote() {
+    local rest=$1 gap word has_open_quote=no
+    while take_word && [[ -n $word ]]; do :; done
+    [[ $has_open_quote == yes ]]
+}
