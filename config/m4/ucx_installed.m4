@@ -6,6 +6,7 @@ AC_DEFUN([UCX_FIND_INSTALLED], [
 ucx_from_prefix=`cd "$with_ucx" 2>/dev/null && pwd` ||
   UCX_FAIL([--with-ucx: $with_ucx is not a folder], [Give the prefix that UCX is installed in.])
 ucx_fn_check_path --with-ucx "$ucx_from_prefix"
+ucx_fn_check_outside_work --with-ucx "$ucx_from_prefix"
 ucx_from_libdir=
 for ucx_dir in lib64 lib lib/`uname -m`-linux-gnu "$ucx_from_prefix"/lib/*-linux-*; do
   ucx_dir=$ucx_from_prefix/${ucx_dir@%:@"$ucx_from_prefix"/}

@@ -12,11 +12,18 @@ ucx_fn_check_path () {
                [Choose a path with no white space, quote or shell punctuation.]) ;;
   esac
 }
+# ucx_fn_check_outside_work WHAT PATH
+ucx_fn_check_outside_work () {
+  case `realpath -m "$[]2"`/ in
+    "$ucx_work"/*) UCX_FAIL([$[]1 '$[]2' lies in this build's own folder, $ucx_work, which is emptied], [Choose a folder outside it.]) ;;
+  esac
+}
 ucx_fn_check_path 'the build folder' "$ucx_builddir"
 ucx_fn_check_path "ucxkit's folder" "$ucx_kit"
 
 test "$prefix" != NONE || prefix=$ac_default_prefix
 ucx_fn_check_path --prefix "$prefix"
+ucx_fn_check_outside_work --prefix "$prefix"
 test "$exec_prefix" != NONE || exec_prefix='${prefix}'
 test $ucx_mode = build || { UCX_FIND_INSTALLED }
 

@@ -7,6 +7,7 @@ offline_remedy="Check the network, or give a source that you have: --with-ucx-so
 
 # Builds that share the cache take turns; the lock ends with the process.
 lock_cache() {
+    refuse_control_characters 'the cache folder, which XDG_CACHE_HOME or HOME sets,' "$cache"
     if ! mkdir -p "$cache" 2>/dev/null || [[ ! -w $cache ]]; then
         die "cannot write in the cache $cache" "Set XDG_CACHE_HOME to a folder of your own."
     fi

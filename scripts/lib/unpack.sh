@@ -16,14 +16,14 @@ outward_links() {
 
 # hash_folder FOLDER
 hash_folder() {
-    tar -C "$1" "${not_source[@]}" --sort=name --owner=0 --group=0 --numeric-owner --mtime=@0 \
+    tar --no-unquote -C "$1" "${not_source[@]}" --sort=name --owner=0 --group=0 --numeric-owner --mtime=@0 \
         --mode=a=rX --format=gnu -cf - . | sha256
 }
 
 # copy_folder FROM TO
 copy_folder() {
     local link original
-    tar -C "$1" "${not_source[@]}" -cf - . | tar -C "$2" --no-same-owner -xf - ||
+    tar --no-unquote -C "$1" "${not_source[@]}" -cf - . | tar -C "$2" --no-same-owner -xf - ||
         die "cannot copy $1" "Make all of it readable."
     chmod -R u+w "$2"
     # A later write through such a link would change the user's files.
@@ -56,8 +56,10 @@ unpack_dsc() {
 unpack_source_rpm() {
     need rpmbuild rpm rpm-build
     local rpm=(--define "_topdir $2" --dbpath "$2/db" --nodeps)
+    # rpm takes a file's name for a pattern.
+    cp "$1" "$2/ucx.src.rpm"
     {
-        rpm "${rpm[@]}" -i "$1" && (cd "$2" && rpmbuild "${rpm[@]}" -bp SPECS/*.spec)
+        rpm "${rpm[@]}" -i "$2/ucx.src.rpm" && (cd "$2" && rpmbuild "${rpm[@]}" -bp SPECS/*.spec)
     } >"$2.log" 2>&1 || die "cannot unpack $1: $(tail -n 3 "$2.log")" "Use a whole source RPM of UCX."
 }
 

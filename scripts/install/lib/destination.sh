@@ -22,7 +22,8 @@ locate_destination() {
         given=UCXKIT_MAKE_$name configured=ucx_$name
         destination_of "${!configured}"
         printf -v "$name" %s "$REPLY"
-        plain_folder "$name" "${!given-${!configured}}"
+        [[ -n ${!given-} ]] || continue
+        plain_folder "$name" "${!given}"
         [[ $destdir$REPLY == "${!name}" ]] || refuse_other_folder "$name"
     done
 }

@@ -1,0 +1,30 @@
+#!/usr/bin/env bats
+# What configure makes of a profile as people type it, for a user who is not root.
+load ../helpers
+load ../install
+
+# configure_with FILE LINE...
+configure_with() {
+    use_fake
+    printf '%s\n' "${@:2}" >"$1"
+    user "$kit/configure" --disable-audit --with-ucx-source="$fake" --with-profile="$1"
+}
+
+@test "two options on a line, two compilers on a line and a continued line all reach UCX" {
+    run -0 configure_with site.conf 'extends = release' '--with-soname-suffix=64 --enable-mt' 'CC=gcc CXX=clang++' $'CFLAGS = -O1 \\' '    -g1'
+    contains "$output" 'multi-threading on'
+    contains "$(paste -sd'|' _ucx/arguments)" '|--with-soname-suffix=64|--enable-mt|'
+    contains "$(<_ucx/obj/Makefile)" '-O1 -g1'
+    contains "$(<_ucx/settings.sh)" "ucx_cc='gcc'" "ucx_cxx='clang++"
+}
+
+@test "flags that make would cut at a # stop configure" {
+    run -1 configure_with site.conf 'extends = release' 'CFLAGS = "-DTAG=a #1 -g1"'
+    contains "$output" site.conf:2 '-DTAG=a #1 -g1'
+}
+
+@test "a site's release.conf with only --enable-mt is not called release, and the summary says why" {
+    run -0 configure_with release.conf --enable-mt
+    contains "$output" 'profile      custom' 'assertions on' "start it with 'extends = release'"
+    lacks "$(<ucx.pc)" release
+}
