@@ -10,6 +10,10 @@
 #include <ucp/api/ucp.h>
 #include <unistd.h>
 
+#ifndef MAX_SECONDS
+#define MAX_SECONDS 100
+#endif
+
 enum { max_address = 65536, max_message = 1 << 20 };
 
 static ucp_worker_h worker;
@@ -83,7 +87,7 @@ int main(int argc, char **argv)
     require(child >= 0, "fork");
     int channel = channels[child == 0];
     close(channels[child != 0]);
-    alarm(100); /* Ends this process if the other one dies. */
+    alarm(MAX_SECONDS); /* Ends this process if the other one dies. */
 
     require(ucp_init(&params, NULL, &context) == UCS_OK, "ucp_init");
     require(ucp_worker_create(context, &worker_params, &worker) == UCS_OK, "ucp_worker_create");

@@ -78,7 +78,7 @@ tree_of() {
 
 # has_tree FOLDER TREE
 has_tree() {
-    diff <(echo "$2") <(echo "$(tree_of "$1")")
+    diff <(echo "$2") <(tree_of "$1") | head -n 30 | { ! grep ""; }
 }
 
 # is_as_fresh VERSION: whether $P equals a first install of it.

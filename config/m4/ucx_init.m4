@@ -6,6 +6,10 @@ AC_DEFUN([UCX_INIT], [
 ucx_kit=`cd "$srcdir" && pwd`
 ucx_builddir=`pwd -P`
 ucx_work=$ucx_builddir/_ucx
+dnl As in scripts/lib/common.sh: the tools that configure runs change folders.
+for ucx_name in HOME TMPDIR XDG_CACHE_HOME; do
+  eval "case \${$ucx_name:-/} in /*) ;; *) $ucx_name=\$ucx_builddir/\$$ucx_name ;; esac"
+done
 ucx_notes=
 ucx_warnings=
 mkdir -p "$ucx_work" || UCX_FAIL([cannot write in $ucx_builddir], [Run configure in a folder of your own.])

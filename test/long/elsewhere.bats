@@ -22,8 +22,8 @@ setup() {
         chown 65534 "$home"
     fi
     # shellcheck disable=SC2016
-    run -0 isolated "${user[@]}" env -C "$home" HOME="$home" TMPDIR="$home" XDG_CACHE_HOME=/nonexistent CCACHE_READONLY=1 CCACHE_NOSTATS=1 CCACHE_TEMPDIR="$home" \
-        bash -ec 'tar -xzf "$1"; cd ucxkit-*
+    run -0 isolated "${user[@]}" env -C "$home" HOME="$home" TMPDIR="$home/it's my tmp*" XDG_CACHE_HOME=/nonexistent CCACHE_READONLY=1 CCACHE_NOSTATS=1 CCACHE_TEMPDIR="$home" \
+        bash -ec 'mkdir "$TMPDIR"; tar -xzf "$1"; cd ucxkit-*
             ./contrib/configure-release --prefix="$HOME/ucx" --with-ucx-source="$2" --disable-audit
             make install
             make installcheck' bash "$tarball" "$source"
@@ -48,13 +48,14 @@ setup() {
     [[ ! -e ../prefix ]]
     make install >second.log
     make installcheck
+    make install installcheck
     done_in() { grep -o '[0-9]* files done' "$1" | tail -n 1 | cut -d' ' -f1; }
     (($(done_in second.log) <= $(done_in "$build.log") - 45))
 
     make clean
     same "$(find _ucx/obj -name '*.o' -o -name '*.so')" ''
     make uninstall
-    same "$(find ../prefix ! -type d)" ''
+    same "$(find ../prefix)" ../prefix
     make distclean
     [[ ! -e _ucx ]]
     same "$(git status --porcelain)" ''

@@ -43,4 +43,5 @@ sources() {
     sources | grep '\.cpp$' | xargs -P2 -I{} clang-tidy --quiet {} -- -std=c++17 "${flags[@]}"
     read -ra mpi <<<"$(mpicc.openmpi --showme:compile)"
     clang-tidy --quiet examples/ping.c test/bench/mpi.c -- "${flags[@]}" "${mpi[@]}"
+    clang-tidy --quiet test/faults/inject.c -- -D_GNU_SOURCE
 }

@@ -9,6 +9,7 @@ load ../packages
     [[ ! -e $build/home/rpmbuild ]]
     "$audit" verify "$(rpm_of ucx)" --profile release --threads multi
     contains "$(rpm -qpl "$(rpm_of ucx)")" /ucx/build.json
+    lacks "$(rpm -qpl "$packages"/*.rpm)" manifest
     contains "$(rpm -qpl "$(rpm_of ucx-devel)")" /usr/include/stubs/
     for file in "$packages"/*."$(uname -m)".rpm; do
         contains "$(rpm -qpL "$file")" UCX-LICENSE

@@ -13,6 +13,7 @@ load ../packages
         [[ $file == *-dbgsym_* ]] || dpkg-deb -x "$file" root
     done
     same "$(comm -23 <(cd "$debian" && find usr/include | sort) <(cd root && find usr/include | sort))" ''
+    same "$(find root -name manifest)" ''
     "$audit" abi --strict "$debian" root
     contains "$(run_open_mpi "$(echo "$PWD"/root/usr/lib/*-linux-gnu)")" 'sum 3'
 }
@@ -49,6 +50,7 @@ load ../packages
     tar -xzf "$first"
     place=$(echo "$PWD"/ucx-*)
     same "$(jq .tuning.pgo "$place/lib/ucx/build.json")" true
+    [[ ! -e $place/lib/ucx/manifest ]]
     contains "$("$place/bin/ucx_info" -d)" 'Transport: cma'
     "$place/bin/ucx-audit" verify --strict "$place"
 }
@@ -61,6 +63,7 @@ load ../packages
     mapfile -t depends < <(bsdtar -xOf "$file" 'info-*' | tar --zstd -xO info/index.json | jq -r '.depends[] | select(startswith("__") | not)')
     micromamba create --yes --quiet --prefix "$PWD/env" --override-channels --channel conda-forge "${depends[@]}"
     micromamba install --yes --quiet --prefix "$PWD/env" "$file"
+    [[ ! -e env/lib/ucx/manifest ]]
     env/bin/ucx-audit verify env --profile release --threads multi --modules cma,ib,rdmacm
     contains "$(<"$packages/conda-recipe/recipe.yaml")" --profile=release --modules=cma,ib,rdmacm
 }

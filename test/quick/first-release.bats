@@ -13,7 +13,7 @@ prepare_released_mend() {
     use_released_kit
     conda_in_prefix 1.22.0
     before=$(tree_of "$P")
-    with_kit=$released conf old --with-ucx="$P" --prefix="$P" --enable-stubs
+    with_kit=$released conf old --with-ucx="$P" --prefix="$P" "${@---enable-stubs}"
     mk old
 }
 
@@ -21,7 +21,7 @@ prepare_released_mend() {
     prepare_released_mend
     mk old install
     cp -a "$P" moved
-    user cp -R "$P" copied
+    user cp -R --preserve=mode "$P" copied
     conf old --with-ucx="$P" --prefix="$P"
     mk old uninstall
     has_tree "$P" "$before"
@@ -41,20 +41,30 @@ prepare_released_mend() {
     has_tree "$P" "$before"
 }
 
-@test "its mend is undone after it was cut short, and after its uninstall was" {
-    prepare_released_mend
-    # Enough for some originals, and for part of one.
-    run ! user prlimit --fsize=1000 make -s -C old install
-    [[ -n $(find "$P/lib/ucx/ucxkit-originals" -size 1000c) ]]
-    uninstall
-    has_tree "$P" "$before"
+@test "its mend is undone after it was cut short, and an original that it saved empty is not put back" {
+    prepare_released_mend --disable-stubs
+    for size in 100 0; do
+        run ! user prlimit --fsize=$size make -s -C old install
+        [[ -n $(find "$P/lib/ucx/ucxkit-originals" -type f -size ${size}c) ]]
+        cp -a "$P" "stopped-at-$size"
+        uninstall
+        has_tree "$P" "$before"
+    done
+    rm -r "$P"
+    mv stopped-at-0 "$P"
+    mk old install
+    run -2 uninstall
+    contains "$output" 'is damaged'
+}
 
+@test "its mend is undone after its own uninstall has failed" {
+    prepare_released_mend
     mk old install
     chmod a-w "$P/lib/pkgconfig"
     run ! mk old uninstall
     chmod u+w "$P/lib/pkgconfig"
     uninstall
-    diff <(grep -v -e /include/stubs <<<"$before") <(tree_of "$P" | grep -v /include/stubs)
+    has_tree "$P" "$before"
 }
 
 @test "its mend takes no file that the UCX's owner has replaced since, and no file at all without the originals" {
@@ -111,7 +121,7 @@ prepare_released_mend() {
 
 @test "its install is left alone if the times are lost, or a package manager owns it" {
     install_released 1.22.0
-    user cp -R "$P" copied
+    user cp -R --preserve=mode "$P" copied
     cp -a "$P" packed
     find packed -exec touch -h -d @1700000000 {} +
     write "$P/conda-meta/ucx-1.22.0-0.json" '{"files": ["lib/ucx/build.json"]}'

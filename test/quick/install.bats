@@ -112,9 +112,10 @@ load ../install
     write "$P/include/ucp/api/device/ucp_host.h" '/* only in the first */'
     run -0 install_copy 1.18.1
     contains "$output" "kept your $P/include/ucp/api/device/ucp_host.h" ucxkit-originals
+    conda_ucx 1.18.1
     cmp "$P/include/ucp/api/ucp.h" "$conda/include/ucp/api/ucp.h"
     uninstall
-    same "$(find "$P" ! -type d | sort | xargs -n1 tail -n 1 | xargs)" '/* only in the first */ /* in both versions */ plug-in'
+    same "$(find "$P" ! -type d -print0 | sort -z | xargs -0 tail -qn 1 | xargs)" '/* only in the first */ /* in both versions */ plug-in'
     rm -r "${P:?}"/{include,lib}
     has_tree "$P" "$before"
 }
@@ -216,8 +217,18 @@ load ../install
     mv cleaned "$P"
     user bash -c "$(sed -n '/^  rm --/,$p' <<<"$told")"
     install_copy 1.18.1 "$home/fresh"
-    diff <(cd fresh && find . ! -type d | sort) <(cd "$P" && find . -name ucxkit-originals -prune -o -name conda-meta -prune -o ! -type d -print | sort)
+    files_in() { env -C "$1" find include lib share -name ucxkit-originals -prune -o ! -type d -print | sort; }
+    same "$(files_in "$P")" "$(files_in fresh)"
     same "$(fact "$P" .version)" 1.18.1
+}
+
+@test "originals whose manifest and build record were deleted stay where they are" {
+    write "$home/root/opt/ucx/bin/ucx_info" theirs
+    install_copy 1.18.1 /opt/ucx DESTDIR="$home/root"
+    rm root/opt/ucx/lib/ucx/{manifest,build.json}
+    before=$(tree_of root)
+    P=/opt/ucx run uninstall DESTDIR="$home/root"
+    has_tree root "$before"
 }
 
 @test "a package carries no manifest, and its root can still be reused and emptied" {
@@ -257,9 +268,10 @@ load ../install
     has_tree "$P" "$before"
 }
 
-# with_mv SCRIPT COMMAND...: runs SCRIPT in place of the fifth mv, when some files are new and some old.
+# with_mv SCRIPT: installs 1.22.0, and runs SCRIPT before the fifth mv, when some files are new and some old.
 with_mv() {
     mkdir -p shims
+    # shellcheck disable=SC2016
     printf '#!/bin/sh\necho >>%s\n[ "$(wc -l <%s)" != 5 ] || { %s; }\nexec %s "$@"\n' \
         "$home/calls" "$home/calls" "$1" "$(command -v mv)" >shims/mv
     chmod +x shims/mv
@@ -308,11 +320,12 @@ with_mv() {
 @test "the number of processes does not grow with the number of files" {
     conda_in_prefix 1.18.1
     mv "$P" ucx
+    conf build --with-ucx="$home/ucx" --enable-ucx-copy --prefix="$P"
     counts=()
     for extra in 0 300; do
         for ((i = 0; i < extra; i++)); do echo "$i" >"ucx/include/ucp/api/extra$i.h"; done
-        conf build --with-ucx="$home/ucx" --enable-ucx-copy --prefix="$P"
-        mk build clean all
+        mk build clean
+        mk build
         rm -rf "$P"
         for step in install uninstall; do
             user env -C build strace -f -qq -e trace=clone,clone3,fork,vfork -e signal=none -o ../trace "$kit/scripts/install/$step"

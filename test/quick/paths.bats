@@ -29,8 +29,9 @@ bait_is_whole() {
         is_empty "./$name/opt/ucx"
     done
     # shellcheck disable=SC2016
-    DESTDIR='$(touch ran)$x' mk . install
-    [[ -f '$(touch ran)$x/opt/ucx/bin/ucx_info' ]]
+    name='$(touch ran)$x'
+    DESTDIR=$name mk . install
+    [[ -f $name/opt/ucx/bin/ucx_info ]]
     # shellcheck disable=SC2088
     mk . install DESTDIR='~/tilde'
     [[ -f tilde/opt/ucx/bin/ucx_info ]]

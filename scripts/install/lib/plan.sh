@@ -162,8 +162,9 @@ uninstall_record() {
     accept_offered_settings
     plan_removals
     commit
-    local summary="$removed_count files from ${prefix:-/}"
-    ((restored_count == 0)) || summary+=", and put back $restored_count originals"
+    local summary
+    summary="$(count_of "$removed_count" file) from ${prefix:-/}"
+    ((restored_count == 0)) || summary+=", and put back $(count_of "$restored_count" original)"
     echo "  REMOVE   $summary"
     tell_remarks
 }
@@ -171,6 +172,11 @@ uninstall_record() {
 # A mend may lie over a whole install of ours, whose own record is then among the originals.
 mend_covers_our_install() {
     [[ $record_kind == mend ]] && has_original "$record_libdir/ucx/build.json"
+}
+
+# count_of NUMBER NOUN
+count_of() {
+    if (($1 == 1)); then echo "1 $2"; else echo "$1 $2s"; fi
 }
 
 tell_remarks() {

@@ -7,6 +7,9 @@
 # A file that has one of UCX's names and a time in that span came from that stage,
 # and has not been edited since.
 
+# The record's tables, which manifest.sh fills for any later install.
+declare -gA folder_is_ours original_of original_content_of
+
 one_second=1000000000
 one_minute=$((60 * one_second))
 longest_stage=$((10 * one_minute))
@@ -33,8 +36,8 @@ adopt_released_install() {
     fi
     [[ ! -d $originals ]] || adopt_originals
     [[ -z $record_text ]] || adopt_kit_files
-    adopt_drafts
     adopt_folders
+    adopt_drafts
 }
 
 belongs_to_a_package() {
@@ -134,24 +137,26 @@ adopt_kit_files() {
     fi
 }
 
-# A release that was killed left its copies as NAME.ucxkit-new.
-adopt_drafts() {
-    local path drafts=()
-    for path in "${!installed[@]}" "${!original_of[@]}"; do
-        ! lies_at "$path.ucxkit-new" || drafts+=("$path.ucxkit-new")
-    done
-    survey "${drafts[@]}"
-    for path in "${drafts[@]}"; do adopt "$path"; done
-}
-
 # The release removed every folder of its files that an uninstall left empty.
+# The last three are for one that was cut short, and has folders with no file in them.
 adopt_folders() {
-    local path
-    for path in "${!installed[@]}" "${original_of[@]}" "${!folder_is_ours[@]}"; do
-        while path=${path%/*} && [[ $path == "$prefix"/* ]]; do
+    local path stub_folders=()
+    [[ ! -d $includedir/stubs ]] || mapfile -d '' stub_folders < <(find "$includedir/stubs" -type d -printf '%p/\0')
+    for path in "${!installed[@]}" "${!folder_is_ours[@]}" "${stub_folders[@]}" "$lib/cmake/ucx/" "$datadir/aclocal/"; do
+        while path=${path%/*} && [[ $path == "$prefix"/* && -w ${path%/*}/ ]]; do
             folder_is_ours[$path]=yes
         done
     done
+}
+
+# A release that was killed left its copies as NAME.ucxkit-new.
+adopt_drafts() {
+    local path drafts=()
+    for path in "$bindir" "$lib/pkgconfig" "${!folder_is_ours[@]}"; do
+        drafts+=("$path"/*.ucxkit-new)
+    done
+    survey "${drafts[@]}"
+    for path in "${drafts[@]}"; do adopt "$path"; done
 }
 
 ## The saved originals
@@ -170,10 +175,13 @@ adopt_originals() {
     for saved in "${all[@]}"; do
         path=${saved#"$originals"}
         if [[ $path == "$old_prefix"/* ]]; then path=$prefix${path#"$old_prefix"}; else path=$destdir$path; fi
+        is_in_install_folders "$path" || continue
         if [[ ! -f $originals/done ]] && is_copy_of_untouched "$saved" "$path"; then
             adopt "$saved"
         else
             original_of[$path]=$saved original_content_of[$path]=${content_of[$saved]}
+            # The release took a copy that a full disk had left empty for a whole one.
+            [[ -s $saved || -L $saved ]] || original_content_of[$path]=lost
         fi
     done
 
@@ -192,8 +200,19 @@ find_old_prefix() {
     old_prefix=${prefix#"$destdir"}
     for saved in "${all[@]}"; do
         saved=${saved#"$originals"}
-        [[ $saved != *"$below"/@(pkgconfig|cmake/ucx|ucx)/+([^/]) ]] || old_prefix=${saved%"$below"/@(pkgconfig|cmake/ucx|ucx)/+([^/])}
+        if [[ $saved =~ ^(.+)"$below"/(pkgconfig|cmake/ucx|ucx)/[^/]+$ ]]; then
+            old_prefix=${BASH_REMATCH[1]}
+        fi
     done
+}
+
+# Later releases save originals under other names, which must not be taken for absolute paths.
+is_in_install_folders() {
+    local folder
+    for folder in "$prefix" "$bindir" "$lib" "$includedir" "$datadir" "$sysconfdir" "$mandir"; do
+        [[ $1 != "$folder"/* ]] || return 0
+    done
+    return 1
 }
 
 # A full disk may have cut the copy off. The file itself is then still in its place.

@@ -13,7 +13,7 @@ forget_survey() {
 
 # survey PATH...: every PATH is absolute. One that is known is not read again.
 survey() {
-    local path present=() facts i type mode seconds fraction files=()
+    local path present=() facts i time files=()
     for path; do
         if ! lies_at "$path"; then
             confirm_missing "$path"
@@ -23,20 +23,20 @@ survey() {
     done
     ((${#present[@]})) || return 0
 
-    mapfile -d '' facts < <(find "${present[@]}" -maxdepth 0 -printf '%y %m %T@\0%l\0')
-    ((${#facts[@]} == 2 * ${#present[@]})) || die "cannot examine the files in $prefix" "See the message above."
+    mapfile -d '' facts < <(find "${present[@]}" -maxdepth 0 -printf '%y\0%m\0%T@\0%l\0')
+    ((${#facts[@]} == 4 * ${#present[@]})) || die "cannot examine the files in $prefix" "See the message above."
     for i in "${!present[@]}"; do
-        path=${present[i]}
-        IFS=' .' read -r type mode seconds fraction <<<"${facts[2 * i]}"
-        mode_of[$path]=$mode
-        time_of[$path]=$((seconds * 1000000000 + 10#${fraction:0:9}))
-        case $type in
+        path=${present[i]} time=${facts[4 * i + 2]}
+        mode_of[$path]=${facts[4 * i + 1]}
+        # find prints ten decimals.
+        time_of[$path]=$((${time%.*} * 1000000000 + 10#${time#*.} / 10))
+        case ${facts[4 * i]} in
         f)
             content_of[$path]=unreadable
             [[ ! -r $path ]] || files+=("$path")
             ;;
         l)
-            printf -v REPLY link:%q "${facts[2 * i + 1]}"
+            printf -v REPLY link:%q "${facts[4 * i + 3]}"
             content_of[$path]=$REPLY
             ;;
         d) content_of[$path]=folder ;;

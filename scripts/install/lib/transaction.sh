@@ -71,7 +71,7 @@ has_journal() {
 attempt() {
     local words
     words=$("${@:2}" 2>&1) ||
-        die "cannot $1:"$'\n'"$(head -n 3 <<<"$words")" "Mend that, and run 'make install' or 'make uninstall' again. No file was lost."
+        die "cannot $1:"$'\n'"$(head -n 3 <<<"$words")" "Remove the cause, and run 'make install' or 'make uninstall' again. No file was lost."
 }
 
 ## The journal
@@ -117,20 +117,26 @@ flush() {
 # select_paths ACTIONS: sets paths to those with one of these actions, and names_in
 # to their names, one a line, by folder.
 select_paths() {
-    local path
+    local path folder
     declare -gA names_in=()
     paths=()
     for path in "${!action_on[@]}"; do
         has "$1" "${action_on[$path]}" || continue
         paths+=("$path")
-        names_in[${path%/*}]+=${path##*/}$'\n'
+        folder=${path%/*}
+        names_in[${folder:-/}]+=${path##*/}$'\n'
     done
 }
 
 # paths_of FOLDER PLACE: sets batch to the selected names of FOLDER, as they are called in PLACE.
 paths_of() {
-    mapfile -t batch <<<"${names_in[$1]%$'\n'}"
-    batch=("${batch[@]/#/"$2/"}")
+    local names=${names_in[$1]}
+    batch=()
+    # No here-string: an older bash writes it to a disk that may be full.
+    while [[ -n $names ]]; do
+        batch+=("$2/${names%%$'\n'*}")
+        names=${names#*$'\n'}
+    done
 }
 
 ## Forward

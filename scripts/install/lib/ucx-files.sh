@@ -26,7 +26,7 @@ tell_strays() {
         [[ -n ${in_use[$path]-} ]] || strays+=("$path")
     done
     ((${#strays[@]})) || return 0
-    say "warning: ${#strays[@]} files of another UCX stay behind in $prefix, since no manifest says that we installed them.
+    say "warning: these files of another UCX stay behind in $prefix, since no manifest says that we installed them.
 UCX 1.22 and later load any module that they find, so stale ones do harm. Remove that UCX with
 the tool that installed it, and run 'make install' again. Or, if none of these is wanted:
   rm --$(printf ' \\\n    %q' "${strays[@]}")"
