@@ -40,6 +40,15 @@ bait_is_whole() {
     bait_is_whole
 }
 
+@test "under DESTDIR, installcheck runs this UCX and not the system's, whatever the folders" {
+    conda_ucx 1.18.1
+    conf . --with-ucx="$conda" --enable-ucx-copy --prefix=/
+    mk . install DESTDIR=root
+    contains "$(mk . installcheck DESTDIR=root)" 'UCX 1.18.1: '
+    mk . uninstall DESTDIR=root
+    is_empty root
+}
+
 @test "prefix= moves an install and its check, and another folder on make's line is refused by name" {
     conda_ucx 1.18.1
     conf . --with-ucx="$conda" --enable-ucx-copy --prefix=/nonexistent/ucx
