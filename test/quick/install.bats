@@ -176,7 +176,7 @@ load ../install
     done
     lacks "$(<root/usr/lib/ucx/manifest)" "$home"
     mk build uninstall DESTDIR="$home/root"
-    same "$(find root | xargs)" 'root root/usr'
+    same "$(find root | paste -sd' ')" 'root root/usr'
 }
 
 @test "install-strip records the stripped files" {
