@@ -268,14 +268,18 @@ load ../install
     has_tree "$P" "$before"
 }
 
-# with_mv SCRIPT: installs 1.22.0, and runs SCRIPT before the fifth mv, when some files are new and some old.
+# with_mv SCRIPT: installs 1.22.0, and runs SCRIPT once, when some files are new and some old.
+# ./replaced then names the kept copy of one that is new.
 with_mv() {
     mkdir -p shims
-    # shellcheck disable=SC2016
-    printf '#!/bin/sh\necho >>%s\n[ "$(wc -l <%s)" != 5 ] || { %s; }\nexec %s "$@"\n' \
-        "$home/calls" "$home/calls" "$1" "$(command -v mv)" >shims/mv
+    cat >shims/mv <<SHIM
+#!/bin/sh
+if [ ! -s $home/replaced ] && find $P -path '*/.ucxkit-swap/old/*' -type f -links 1 -printf '%P\n' -quit | grep . >$home/replaced; then
+    $1
+fi
+exec $(command -v mv) "\$@"
+SHIM
     chmod +x shims/mv
-    rm -f calls
     copy_of 1.22.0
     user env --default-signal "PATH=$home/shims:$PATH" setsid --wait make --silent -C "$copy" install prefix="$P"
 }
@@ -297,10 +301,10 @@ with_mv() {
     has_tree "$P" "$killed"
     P=$home/moved is_as_fresh 1.18.1
 
-    swapped=$(cd "$P" && find . -path '*/.ucxkit-swap/old/*' -type f -links 1 -print -quit | sed 's,/.ucxkit-swap/old,,')
-    write "$P/$swapped" edited
+    swapped=$(sed 's,.ucxkit-swap/old/,,' replaced)
+    echo edited >"$P/$swapped"
     uninstall
-    same "$(tail -n 1 "$P/$swapped")" edited
+    same "$(<"$P/$swapped")" edited
     cmp "$P/$swapped.ucxkit-original" "moved/$swapped"
 }
 
