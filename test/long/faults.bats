@@ -99,5 +99,6 @@ every_fault=(error KILL full:11 INT:17 TERM:17 HUP:17)
     install_copy 1.18.1
     old=$copy
     copy_of 1.22.0
-    UCXKIT_MAKE_prefix=$P spoil "install $copy" "install $old" KILL:499
+    # The renames are over a hundred steps in a row, so this stride cannot miss them.
+    UCXKIT_MAKE_prefix=$P spoil "install $copy" "install $old" KILL:97
 }
