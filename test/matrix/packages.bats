@@ -67,3 +67,17 @@ load ../packages
     env/bin/ucx-audit verify env --profile release --threads multi --modules cma,ib,rdmacm
     contains "$(<"$packages/conda-recipe/recipe.yaml")" --profile=release --modules=cma,ib,rdmacm
 }
+
+@test "a second make conda writes the recipe anew, and keeps the files beside it" {
+    conda_env rattler-build rattler-build
+    PATH=$PATH:$conda/bin RATTLER_CACHE_DIR=$scratch/rattler packaged conda conda
+    # Handing over is what is at stake, so the first package serves again.
+    mkdir shims
+    printf '#!/bin/sh\ninstall -D -t _ucx/packaging/conda/out/linux-64 packages/*.conda\n' >shims/rattler-build
+    chmod +x shims/rattler-build
+    echo mine >"$packages/conda-recipe/site.patch"
+    rm "$packages/conda-recipe/recipe.yaml"
+    PATH=$PWD/shims:$PATH make -C "$build" conda
+    same "$(<"$packages/conda-recipe/site.patch")" mine
+    contains "$(<"$packages/conda-recipe/recipe.yaml")" --profile=release
+}
