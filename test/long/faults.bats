@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Install, upgrade, mend and uninstall, stopped at each step that changes the disk.
-# UCXKIT_SEED chooses what is run after each stop.
+# UCXKIT_SEED chooses what is run after each stop, and the random walks.
 load ../helpers
 load ../install
 
@@ -101,4 +101,13 @@ every_fault=(error KILL full:11 INT:17 TERM:17 HUP:17)
     copy_of 1.22.0
     # The renames are over a hundred steps in a row, so this stride cannot miss them.
     UCXKIT_MAKE_prefix=$P spoil "install $copy" "install $old" KILL:97
+}
+
+@test "no order of installs, mends, uninstalls, faults and edits loses an edit" {
+    use_tiny
+    for ((walk = 0; walk < ${UCXKIT_WALKS:-10}; walk++)); do
+        rm -rf "$P"
+        ((walk % 2)) || user cp -R "$tiny/old-ucx" "$P"
+        user "$kit/test/faults/random-walk" "$tiny/inject.so" "$P" "${UCXKIT_SEED:-10}$walk" "$tiny"/{old,new,mend}
+    done
 }

@@ -114,6 +114,15 @@ prepare_mend() {
     is_empty removed
 }
 
+@test "a mend comes off our own install even if that had lost its build record" {
+    install_copy 1.22.0
+    rm "$P/lib/ucx/build.json"
+    conf build --with-ucx="$P" --prefix="$P"
+    mk build install
+    install_copy 1.18.1
+    is_as_fresh 1.18.1
+}
+
 @test "metadata that is sent into its own UCX's prefix with prefix= is a mend too" {
     install_copy 1.22.0
     conf build --with-ucx="$P" --prefix="$home/other"

@@ -169,9 +169,11 @@ uninstall_record() {
     tell_remarks
 }
 
-# A mend may lie over a whole install of ours, whose own record is then among the originals.
+# A mend may lie over a whole install of ours, whose manifest is then among the originals.
+# The first release left only its build record.
 mend_covers_our_install() {
-    [[ $record_kind == mend ]] && has_original "$record_libdir/ucx/build.json"
+    [[ $record_kind == mend ]] || return 1
+    has_original "$record_libdir/ucx/manifest" || has_original "$record_libdir/ucx/build.json"
 }
 
 # count_of NUMBER NOUN
