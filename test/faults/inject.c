@@ -113,5 +113,6 @@ int spoiled_open(text path, int flags, ...)
         return -1;
     }
     int file = (int)syscall(SYS_openat, AT_FDCWD, path, flags, mode);
-    return creates && fails(needs_space) ? -1 : file;
+    /* Only the lock is opened to append. It is never written, so only a signal can come here. */
+    return creates && fails(needs_space) && (flags & O_APPEND) == 0 ? -1 : file;
 }
