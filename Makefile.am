@@ -4,7 +4,7 @@ SUBDIRS = src .
 scripts = $(top_srcdir)/scripts
 
 # With no -j, use every core. The path is absolute because this also runs in src.
-AM_MAKEFLAGS = `$(abs_top_srcdir)/scripts/default-jobs` --no-print-directory
+AM_MAKEFLAGS = `$(abs_top_srcdir)/scripts/build/default-jobs` --no-print-directory
 
 verbose = $(verbose_@AM_V@)
 verbose_ = $(verbose_@AM_DEFAULT_V@)
@@ -19,15 +19,16 @@ run_with_make = $(am__make_dryrun) || MAKE='$(MAKE)' UCXKIT_VERBOSE=$(verbose)
 all-local: _ucx/stage.stamp
 
 _ucx/settings.sh:
-	@echo "configure has not finished in this folder; run it again, and mend what it reports" >&2; exit 1
+	@echo "configure has not finished in this folder; run it again, and correct what it reports" >&2; exit 1
 
 # configure empties _ucx/obj whenever an option changes.
 _ucx/obj/built:
-	+@$(run_with_make) $(scripts)/build
+	+@$(run_with_make) $(scripts)/build/build
 	@touch $@
 
 stage_inputs = _ucx/settings.sh ucx.pc _ucx/ucx-config.cmake _ucx/ucx-config-version.cmake \
-	_ucx/ucx-targets.cmake $(stub_headers) config/downstream/ucx.m4 scripts/stage scripts/build-record
+	_ucx/ucx-targets.cmake $(stub_headers) config/downstream/ucx.m4 config/ucx-audit.bash.in \
+	scripts/stage/stage scripts/stage/write-metadata scripts/stage/build-record
 if BUILD_UCX
 stage_inputs += _ucx/obj/built
 endif
@@ -39,11 +40,11 @@ endif
 
 _ucx/stage.stamp: $(stage_inputs)
 	@rm -f $@
-	+@$(run_with_make) $(scripts)/stage
+	+@$(run_with_make) $(scripts)/stage/stage
 	@touch $@
 
-# A source file that is gone is a change, not an error.
-$(UCX_WATCHED_SOURCE):
+# A source file, a profile or a module's entry that is gone is a change, not an error.
+$(CONFIG_STATUS_DEPENDENCIES):
 
 ## Installing
 
@@ -75,7 +76,7 @@ check-matrix:
 	$(top_srcdir)/contrib/run-tests --matrix
 
 pgo-data: _ucx/stage.stamp
-	@$(scripts)/save-pgo-data
+	@$(scripts)/build/save-pgo-data
 
 bench: all
 	@$(top_srcdir)/test/bench/run
@@ -86,19 +87,19 @@ bench: all
 
 # UCX's source lies beside the kit's tarball, never in it.
 dist-hook:
-	@$(scripts)/bundle-source
+	@$(scripts)/package/bundle-source
 	@rm -rf $(distdir)/test/unit/*.o $(distdir)/test/unit/.deps $(distdir)/test/unit/.dirstamp
 
 rpm deb conda tarball: dist ucx.spec
 	+@cd src && $(MAKE) $(AM_MAKEFLAGS) all
-	@$(scripts)/make-$@
+	@$(scripts)/package/$@
 
 .PHONY: rpm deb conda tarball
 
 ## Cleaning and distributing
 
 clean-local:
-	+@$(run_with_make) $(scripts)/clean
+	+@$(run_with_make) $(scripts)/build/clean
 
 distclean-local: clean-local
 	rm -rf _ucx ucx-$(ucx_version)-source.tar.gz
@@ -109,5 +110,5 @@ stub_headers = stubs/ucxkit_stub.h stubs/uct/cuda/cuda_ipc/cuda_ipc.cuh \
 	stubs/uct/ib/mlx5/gdaki/gdaki.cuh stubs/uct/ib/mlx5/gdaki/gdaki_dev.h
 
 EXTRA_DIST = $(stub_headers) .ci .clang-format .clang-tidy .shellcheckrc CONTRIBUTING.md LICENSE autogen.sh \
-	config/conda config/deb config/downstream config/modules.table config/packages.table config/deps.table \
-	config/profiles config/ucx-audit.bash config/ucx.rpmlintrc contrib docs examples scripts test
+	config/deps.table config/downstream config/evidence.table config/modules config/packaging config/profiles \
+	config/settings.sh config/switches.table config/ucx-audit.bash.in contrib docs examples scripts test

@@ -9,8 +9,7 @@ AC_DISABLE_OPTION_CHECKING
 dnl What was asked for.
 UCX_INIT
 UCX_OPTIONS
-UCX_PROFILE
-UCX_PATHS
+UCX_READ_REQUEST
 AM_INIT_AUTOMAKE([1.13 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 AM_MAINTAINER_MODE([enable])
@@ -24,20 +23,7 @@ LT_INIT
 UCX_CHECK_SHARED
 
 dnl UCX itself: built from source, or taken as installed.
-AS_IF([test $ucx_mode = build],
-  [UCX_SOURCE
-   UCX_CHECK_OPTIONS
-   UCX_CHECK_ARCHITECTURE
-   UCX_COMPILER_WORKAROUNDS
-   UCX_CPU
-   UCX_TUNING],
-  [UCX_CHECK_OPTIONS
-   UCX_INSTALLED])
-UCX_CUDA
-AS_IF([test $ucx_mode = build],
-  [UCX_MODULES
-   UCX_RUN_CONFIGURE
-   UCX_CONFIRM_MODULES])
+AS_IF([test $ucx_mode = build], [UCX_FROM_SOURCE], [UCX_FROM_INSTALL])
 
 dnl What ucxkit adds.
 UCX_METADATA
@@ -46,8 +32,8 @@ UCX_PACKAGES
 UCX_SAVE_SETTINGS
 
 AC_CONFIG_FILES([Makefile src/Makefile ucx.pc ucx.spec
-  _ucx/ucx-config.cmake:config/cmake/ucx-config.cmake.in
-  _ucx/ucx-config-version.cmake:config/cmake/ucx-config-version.cmake.in
-  _ucx/ucx-targets.cmake:config/cmake/ucx-targets.cmake.in])
+  _ucx/ucx-config.cmake:config/downstream/ucx-config.cmake.in
+  _ucx/ucx-config-version.cmake:config/downstream/ucx-config-version.cmake.in
+  _ucx/ucx-targets.cmake:config/downstream/ucx-targets.cmake.in])
 AC_OUTPUT
 UCX_SUMMARY

@@ -1,4 +1,4 @@
-# Nothing is installed from here: scripts/stage puts ucx-audit in the staged tree.
+# Nothing is installed from here: scripts/stage/stage puts ucx-audit in the staged tree.
 
 # The maps keep folders out of the binary, and let ccache serve other build folders.
 AM_CPPFLAGS = -I$(srcdir)/audit -DUCXKIT_VERSION='"$(PACKAGE_VERSION)"' $(AUDIT_CFLAGS)
@@ -14,11 +14,13 @@ endif
 libaudit_la_LIBADD = $(AUDIT_LIBS)
 libaudit_la_SOURCES = \
 	audit/abi/compare.cpp audit/abi/compare.h audit/abi/compiler.cpp \
-	audit/abi/compiler.h audit/abi/dwarf.cpp audit/abi/dwarf.h \
+	audit/abi/compiler.h audit/abi/consumers.cpp audit/abi/dwarf.cpp audit/abi/dwarf.h \
 	audit/abi/extract.cpp audit/abi/model.h audit/abi/snapshot.cpp \
 	audit/abi/types.cpp audit/abi/types.h \
 	audit/base/disk.cpp audit/base/disk.h audit/base/error.h \
-	audit/base/finding.h audit/base/text.cpp audit/base/text.h \
+	audit/base/finding.h audit/base/known.cpp audit/base/known.h \
+	audit/base/text.cpp audit/base/text.h \
+	audit/checks/abi.cpp audit/checks/abi.h audit/checks/loading.cpp audit/checks/loading.h \
 	audit/checks/check.cpp audit/checks/check.h audit/checks/claims.cpp \
 	audit/checks/cpu.cpp audit/checks/hardening.cpp audit/checks/headers.cpp \
 	audit/checks/libraries.cpp audit/checks/metadata.cpp audit/checks/modules.cpp \
@@ -35,9 +37,18 @@ libaudit_la_SOURCES = \
 	audit/loader/system.cpp audit/loader/system.h audit/loader/which.cpp \
 	audit/loader/which.h \
 	audit/report/json.cpp audit/report/report.h audit/report/text.cpp \
+	audit/tree/file_system.cpp audit/tree/file_system.h \
 	audit/tree/tree.cpp audit/tree/tree.h audit/tree/unpack.cpp \
 	audit/tree/unpack.h \
 	audit/commands.cpp audit/commands.h
+
+known_inputs = $(top_srcdir)/scripts/build/audit-data $(top_srcdir)/config/evidence.table \
+	$(top_srcdir)/config/switches.table Makefile $(ucx_data_files)
+audit/base/known.lo: known.inc
+known.inc: $(known_inputs)
+	$(AM_V_GEN)$(top_srcdir)/scripts/build/audit-data >$@.new && mv $@.new $@
+$(ucx_data_files):
+CLEANFILES = known.inc
 
 ucx_audit_SOURCES = audit/cli.cpp audit/cli.h audit/main.cpp
 ucx_audit_LDADD = libaudit.la
@@ -48,6 +59,7 @@ if UNIT_TESTS
 check_PROGRAMS = unit-tests
 TESTS = unit-tests
 endif
-unit_tests_SOURCES = ../test/unit/abi_test.cpp ../test/unit/parsers_test.cpp ../test/unit/unpack_test.cpp
+unit_tests_SOURCES = ../test/unit/abi_test.cpp ../test/unit/checks_test.cpp ../test/unit/memory_tree.cpp \
+	../test/unit/memory_tree.h ../test/unit/parsers_test.cpp ../test/unit/policy_test.cpp ../test/unit/unpack_test.cpp
 unit_tests_CXXFLAGS = $(AM_CXXFLAGS) $(GTEST_CFLAGS)
 unit_tests_LDADD = libaudit.la $(GTEST_LIBS)

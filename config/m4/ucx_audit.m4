@@ -19,17 +19,18 @@ elif test -z "$ac_test_CXXFLAGS"; then
   CXXFLAGS=-O2
 fi
 
-test "$enable_packaging" != yes || test "$enable_audit" != no ||
-  UCX_FAIL([a package is always audited], [Drop --disable-audit.])
+AS_CASE([$enable_packaging:$enable_audit], [yes:no], [UCX_FAIL([a package is always audited], [Drop --disable-audit.])])
 ucx_audit=no
 AS_IF([test "$enable_audit" = no],
   [UCX_WARN([--disable-audit: NOTHING WILL BE VERIFIED])],
   [_UCX_AUDIT_LIBRARIES
    AS_IF([test -z "$ucx_missing"], [ucx_audit=yes
           _UCX_ZYDIS],
-         [test "$enable_audit" = yes || test "$enable_packaging" = yes || ucx_fn_has "$ucx_lto $ucx_pgo" yes],
+         [test "$enable_audit" = yes || test "$enable_packaging" = yes || test "$ucx_tuned" = yes],
          [UCX_FAIL([ucx-audit is needed, and lacks:$ucx_missing], [Run contrib/install-deps.])],
          [UCX_WARN([NOTHING WILL BE VERIFIED: ucx-audit lacks$ucx_missing (run contrib/install-deps)])])])
+
+AC_SUBST([ucx_data_files], [`echo "$ucx_kit"/config/modules/*.conf "$ucx_kit"/config/profiles/*.conf`])
 
 ucx_gtest=no
 if test $ucx_audit = yes && $ucx_pkg_config --exists gtest_main; then
@@ -41,7 +42,6 @@ test "$enable_werror" != yes || AC_SUBST([WERROR_CXXFLAGS], [-Werror])
 test -z "$ucx_ccache" || CXX="$ucx_ccache $CXX"
 AM_CONDITIONAL([AUDIT], [test $ucx_audit = yes])
 AM_CONDITIONAL([UNIT_TESTS], [test $ucx_gtest = yes])
-UCX_SETTING([ucx_audit])
 ])
 
 # _UCX_AUDIT_LIBRARIES

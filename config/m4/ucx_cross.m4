@@ -8,9 +8,9 @@ AC_ARG_VAR([CC_FOR_BUILD], [C compiler for the build machine])
 AC_ARG_VAR([CXX_FOR_BUILD], [C++ compiler for the build machine, which builds ucx-audit in a cross build])
 AS_CASE([$host_os], [linux*], [],
   [UCX_FAIL([UCX runs on Linux, not on $host_os], [Give a Linux triplet to --host.])])
-ucx_cross=no
-if test "$host_cpu" != "$build_cpu" || test "${host_os@%:@*musl}" != "$host_os" -a "${build_os@%:@*musl}" = "$build_os"; then
-  ucx_cross=yes
+AS_CASE([$build_os:$host_os], [*musl*:*], [ucx_cross=no], [*:*musl*], [ucx_cross=yes], [ucx_cross=no])
+test "$host_cpu" = "$build_cpu" || ucx_cross=yes
+if test $ucx_cross = yes; then
   cross_compiling=yes
   test -n "$CC" || command -v "$host_alias-gcc" >/dev/null ||
     UCX_FAIL([there is no $host_alias-gcc for --host=$host_alias],
@@ -19,7 +19,6 @@ if test "$host_cpu" != "$build_cpu" || test "${host_os@%:@*musl}" != "$host_os" 
     UCX_FAIL([there is no $host_alias-g++ for --host=$host_alias],
              [Install it (apt: g++-$host_alias, dnf: gcc-c++-$host_alias), or set CXX.])
 fi
-UCX_SETTING([ucx_cross host_cpu host_alias build_alias])
 ])
 
 # UCX_SYSROOT
@@ -31,7 +30,6 @@ ucx_sysroot=`$CC -print-sysroot 2>/dev/null`
 AS_CASE([$with_sysroot], [yes | no | ''], [], [
   test -d "$with_sysroot" ||
     UCX_FAIL([--with-sysroot: $with_sysroot is not a folder], [Give the root of the target's files.])
-  ucx_fn_check_path --with-sysroot "$with_sysroot"
   dnl Libtool's option alone does not reach the compiler.
   if test "`realpath "$with_sysroot"`" != "`realpath "${ucx_sysroot:-/}"`"; then
     CC="$CC --sysroot=$with_sysroot"
@@ -59,7 +57,6 @@ if test $ucx_cross = yes; then
   test "$host_cpu" != aarch64 ||
     UCX_NOTE([UCX cannot probe the Arm counter in a cross build, and will use a slower timer])
 fi
-UCX_SETTING([ucx_sysroot])
 ])
 
 # UCX_CHECK_ARCHITECTURE

@@ -1,15 +1,14 @@
 # UCX_INIT
 # --------
-# Defines the helpers that the other macros use.
-# Sets ucx_work (the private folder in the build folder) and ucx_kit.
+# Sets ucx_kit, ucx_builddir and ucx_work (the private folder in the build folder).
 AC_DEFUN([UCX_INIT], [
 ucx_kit=`cd "$srcdir" && pwd`
 ucx_builddir=`pwd -P`
 ucx_work=$ucx_builddir/_ucx
-dnl As in scripts/lib/common.sh: the tools that configure runs change folders.
-for ucx_name in HOME TMPDIR XDG_CACHE_HOME; do
-  eval "case \${$ucx_name:-/} in /*) ;; *) $ucx_name=\$ucx_builddir/\$$ucx_name ;; esac"
-done
+dnl As in scripts/prelude.sh: the tools that configure runs change folders.
+m4_foreach_w([name], [HOME TMPDIR XDG_CACHE_HOME],
+  [AS_CASE([${]name[:-/}], [/*], [], [name=$ucx_builddir/$name])
+])
 ucx_notes=
 ucx_warnings=
 mkdir -p "$ucx_work" || UCX_FAIL([cannot write in $ucx_builddir], [Run configure in a folder of your own.])
@@ -18,22 +17,20 @@ dnl Without this file make refuses to run, so a failed configure cannot leave
 dnl a mix of old and new settings.
 test ! -f "$ucx_work/settings.sh" || mv "$ucx_work/settings.sh" "$ucx_work/settings.old"
 
-# ucx_fn_has LIST WORD
-ucx_fn_has () {
-  case " $[]1 " in *" $[]2 "*) return 0 ;; esac
-  return 1
-}
-
-# ucx_fn_quote TEXT: prints TEXT as one shell word.
-ucx_fn_quote () {
-  printf '%s\n' "$[]1" | sed "s/'/'\\\\''/g; 1s/^/'/; \$s/\$/'/"
-}
-
-# ucx_fn_relative FROM TO
-ucx_fn_relative () {
-  realpath -ms --relative-to="$[]1" "$[]2"
+# ucx_fn_call SCRIPT ARGUMENT...: runs it, and takes over the variables that it prints.
+ucx_fn_call () {
+  ucx_script=$ucx_kit/scripts/configure/$[]1
+  shift
+  "$ucx_script" "$[]@" >"$ucx_work/outputs" || AS_EXIT([1])
+  cat "$ucx_work/outputs" >&AS_MESSAGE_LOG_FD
+  . "$ucx_work/outputs"
 }
 ])
+
+# UCX_CALL(SCRIPT, VARIABLE...)
+# -----------------------------
+# Runs scripts/configure/SCRIPT with those inputs. Its first lines name its outputs.
+AC_DEFUN([UCX_CALL], [ucx_fn_call $1[]m4_foreach_w([name], [$2], [ name="$name"])])
 
 # UCX_FAIL(CAUSE, REMEDY)
 # -----------------------
@@ -46,33 +43,19 @@ $2])])
 AC_DEFUN([UCX_NOTE], [ucx_notes="${ucx_notes}$1$as_nl"])
 AC_DEFUN([UCX_WARN], [ucx_warnings="${ucx_warnings}$1$as_nl"])
 
-# UCX_SCRIPT(NAME)
-# ----------------
-# The command that runs scripts/NAME.
-AC_DEFUN([UCX_SCRIPT], ["$ucx_kit/scripts/$1"])
-
-# UCX_SETTING(VARIABLE...)
-# ------------------------
-# Hands shell variables to the scripts that make runs.
-AC_DEFUN([UCX_SETTING], [m4_map_args_w([$1], [m4_set_add([ucx_settings], ], [)])])
+# UCX_SUBST(VARIABLE...)
+# ----------------------
+# Substitutes them in the templates, and keeps them out of the makefiles.
+AC_DEFUN([UCX_SUBST], [m4_foreach_w([name], [$1], [AC_SUBST(name)AM_SUBST_NOTMAKE(name)])])
 
 # UCX_SAVE_SETTINGS
 # -----------------
-# Writes every UCX_SETTING to _ucx/settings.sh. An unchanged file keeps its
-# time stamp, so that make has nothing to redo.
+# Hands the variables that config/settings.sh lists to the scripts that make runs.
 AC_DEFUN([UCX_SAVE_SETTINGS], [
-UCX_SETTING([PACKAGE_VERSION ucx_kit ucx_builddir ucx_notes ucx_warnings])
-for ucx_name in m4_set_contents([ucx_settings], [ ]); do
-  eval "ucx_value=\$$ucx_name"
-  printf '%s=' "$ucx_name"
-  ucx_fn_quote "$ucx_value"
-done >"$ucx_work/settings.new"
-cmp -s "$ucx_work/settings.new" "$ucx_work/settings.old" ||
-  cp "$ucx_work/settings.new" "$ucx_work/settings.old"
-mv "$ucx_work/settings.old" "$ucx_work/settings.sh"
-rm -f "$ucx_work/settings.new"
+(export `awk '$[]1 == "declare" { print $[]2 }' "$ucx_kit/config/settings.sh"`
+ "$ucx_kit/scripts/configure/save-settings" "$ucx_work") || AS_EXIT([1])
 ])
 
 # UCX_SUMMARY
 # -----------
-AC_DEFUN([UCX_SUMMARY], [test "$silent" = yes || UCX_SCRIPT([summary]) || AS_EXIT([1])])
+AC_DEFUN([UCX_SUMMARY], [test "$silent" = yes || "$ucx_kit/scripts/configure/summary" || AS_EXIT([1])])

@@ -1,12 +1,17 @@
 # UCX_LIBRARY_KINDS
 # -----------------
-# Sets ucx_shared and ucx_static (yes or no). Runs before LT_INIT, which
-# rewrites the options that it reads.
+# Sets ucx_shared, ucx_static and ucx_fast_build (yes or no). Runs before LT_INIT,
+# which rewrites the options that it reads.
 AC_DEFUN([UCX_LIBRARY_KINDS], [
 ucx_shared=${enable_shared-yes}
 ucx_static=${enable_static-yes}
-test "$ucx_shared$ucx_static" != nono ||
-  UCX_FAIL([--disable-shared with --disable-static leaves nothing to build], [Drop one of them.])
+ucx_fast_build=${enable_fast_build-yes}
+if test "$ucx_shared" = no; then
+  test "$ucx_static" != no ||
+    UCX_FAIL([--disable-shared with --disable-static leaves nothing to build], [Drop one of them.])
+  test "$ucx_fast_build" != no ||
+    UCX_FAIL([UCX's own makefiles cannot link its programs statically], [Drop --disable-shared or --disable-fast-build.])
+fi
 ])
 
 # UCX_CHECK_SHARED
@@ -28,7 +33,6 @@ It looks for 'supported targets: ... elf' in the output of '$LD --help', which s
   UCX_TRY([c], [$CC $ucx_CFLAGS $ucx_LDFLAGS -fPIC -shared], [int counter; int next(void) { return ++counter; }]) ||
     UCX_FAIL([the linker cannot make a shared library. '$CC $ucx_LDFLAGS -fPIC -shared' says:
 $ucx_words],
-             [Mend the linker or LDFLAGS, or add --disable-shared for a static UCX.])
+             [Correct the linker or LDFLAGS, or add --disable-shared for a static UCX.])
   AC_MSG_RESULT([yes])])
-UCX_SETTING([ucx_shared ucx_static NM STRIP])
 ])

@@ -1,38 +1,25 @@
 # UCX_TOOLCHAIN
 # -------------
-# Finds the compilers and ccache. Sets ucx_cc, ucx_cxx and ucx_{C,CXX,CPP,LD}FLAGS,
-# the profile's flags followed by the user's.
+# Finds the compilers and ccache. Sets ucx_cc, ucx_cxx and what config/settings.sh
+# lists beside them.
 AC_DEFUN([UCX_TOOLCHAIN], [
-AC_REQUIRE([_UCX_KEEP_USER_FLAGS])
 _UCX_FIND_COMPILERS
 UCX_SYSROOT
 ucx_cc=$CC
 ucx_cxx=$CXX
+ucx_given_cc=$ac_cv_env_CC_value
+ucx_given_cxx=$ac_cv_env_CXX_value
 ucx_cc_version=`$CC --version 2>/dev/null | sed 1q`
 
 ucx_ccache=
 AS_IF([test "$enable_ccache" != no], [
   AC_PATH_PROG([CCACHE], [ccache])
-  test -n "$CCACHE" || test "$enable_ccache" != yes ||
-    UCX_FAIL([ccache was asked for and is missing], [Install it (apt and dnf: ccache).])
+  AS_IF([test "$enable_ccache" = yes && test -z "$CCACHE"],
+    [UCX_FAIL([ccache was asked for and is missing], [Install it (apt and dnf: ccache).])])
   AS_CASE(["$CC"], [*ccache*], [], [ucx_ccache=$CCACHE])])
 ucx_prefix_map=no
 UCX_TRY([c], [$CC -ffile-prefix-map=a=b -c], [int x;]) && ucx_prefix_map=yes
 AC_CHECK_TOOL([READELF], [readelf], [readelf])
-UCX_SETTING([ucx_cc ucx_cxx ucx_cc_version ucx_ccache ucx_CFLAGS ucx_CXXFLAGS ucx_CPPFLAGS
-             ucx_LDFLAGS ucx_prefix_map READELF])
-])
-
-# _UCX_KEEP_USER_FLAGS
-# --------------------
-# Runs before AC_PROG_CC, whose default of -O2 would override UCX's -O3.
-AC_DEFUN([_UCX_KEEP_USER_FLAGS], [
-for ucx_name in CFLAGS CXXFLAGS CPPFLAGS LDFLAGS; do
-  eval "ucx_first=\$ucx_profile_$ucx_name ucx_last=\$$ucx_name"
-  dnl In a package build the user's flags are the profile's.
-  test "$enable_packaging" != yes || eval "ucx_first=\$$ucx_name ucx_last=\$ucx_profile_$ucx_name"
-  eval "ucx_$ucx_name=\$ucx_first\${ucx_first:+\${ucx_last:+ }}\$ucx_last"
-done
 ])
 
 # UCX_TRY(LANGUAGE, COMMAND, SOURCE)

@@ -1,7 +1,7 @@
 # UCX_TUNING
 # ----------
-# Probes link-time and profile-guided optimisation. Sets ucx_lto and ucx_pgo
-# (yes or no), and the flags that scripts/compile-step gives the core libraries.
+# Probes link-time and profile-guided optimisation. Sets ucx_lto, ucx_pgo and ucx_tuned
+# (yes or no), and the flags that scripts/build/tuning.sh gives the core libraries.
 AC_DEFUN([UCX_TUNING], [
 ucx_lto=${enable_lto-no}
 ucx_pgo=${enable_pgo-no}
@@ -12,7 +12,11 @@ ucx_tuning_flags=
 ucx_tuning_link_flags=
 ucx_tuning_key=
 
-AS_IF([test $ucx_lto$ucx_pgo != nono], [
+AS_CASE([$ucx_lto:$ucx_pgo], [no:no], [ucx_tuned=no], [ucx_tuned=yes])
+AS_IF([test $ucx_tuned = yes], [
+  test $ucx_fast_build = yes ||
+    UCX_FAIL([--enable-lto and --enable-pgo need the fast build, which keeps them away from libucm],
+             [Drop them, or drop --disable-fast-build.])
   test $ucx_shared = yes ||
     UCX_FAIL([--enable-lto and --enable-pgo tune the shared libraries], [Drop them, or drop --disable-shared.])
   test "$enable_audit" != no || UCX_FAIL([a tuned build is always audited], [Drop --disable-audit.])
@@ -22,9 +26,7 @@ AS_IF([test $ucx_lto$ucx_pgo != nono], [
   _UCX_TUNING_FLAG([ucx_tuning_link_flags], [-Wl,-Bsymbolic-functions])])
 AS_IF([test $ucx_lto = yes], [_UCX_LTO])
 AS_IF([test $ucx_pgo = yes], [_UCX_PGO])
-ucx_tuning_key="$ucx_tuning_flags $ucx_tuning_link_flags $ucx_tuning_key"
-UCX_SETTING([ucx_lto ucx_pgo ucx_compiler_family ucx_tuning_flags ucx_tuning_link_flags
-             ucx_pgo_data ucx_pgo_identity with_pgo_training LLVM_PROFDATA])
+ucx_tuning_key="$ucx_lto $ucx_pgo $ucx_tuning_flags $ucx_tuning_link_flags $ucx_tuning_key"
 ])
 
 # _UCX_TUNING_FLAG(VARIABLE, FLAGS, [IF-REFUSED])
@@ -70,7 +72,7 @@ switches: mt=${enable_mt-no} assertions=${enable_assertions-yes} params-check=${
 ucx_pgo_data=
 if test -n "$with_pgo_data"; then
   ucx_pgo_data=`realpath -m "$with_pgo_data"`
-  UCX_SCRIPT([check-pgo-data]) "$ucx_pgo_data" "$ucx_pgo_identity" || AS_EXIT([1])
+  UCX_CALL([check-pgo-data], [ucx_pgo_data ucx_pgo_identity])
   ucx_tuning_key=`sha256sum <"$ucx_pgo_data"`
 elif test $ucx_cross = yes; then
   UCX_FAIL([a cross build cannot run its training],

@@ -1,16 +1,6 @@
 # shellcheck shell=bash
-# Helpers for every script. Sets $kit, the root of ucxkit's source.
-
-set -euo pipefail
-shopt -s nullglob extglob
-export LC_ALL=C
-unset CDPATH
-kit=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
-
-# The tools that we run change folders, and would each take a relative path for another.
-[[ ${HOME:-/} == /* ]] || HOME=$PWD/$HOME
-[[ ${TMPDIR:-/} == /* ]] || TMPDIR=$PWD/$TMPDIR
-[[ ${XDG_CACHE_HOME:-/} == /* ]] || XDG_CACHE_HOME=$PWD/$XDG_CACHE_HOME
+# Helpers for every script.
+declare -g kit
 
 # die CAUSE [REMEDY]
 die() {
@@ -47,6 +37,23 @@ refuse_control_characters() {
     [[ $2 != *[[:cntrl:]]* ]] || die "$1 holds a line break, a tab or the like: $(printf %q "$2")" "Choose a path without it."
 }
 
+# refuse_odd_path WHAT PATH
+refuse_odd_path() {
+    [[ $2 != *[[:space:]\"\#\$\&\'\(\)\*,:\;\<\>\?\[\\\]\`\{\|\}%=]* ]] ||
+        die "Libtool and make cannot handle $1 '$2'" "Choose a path with no white space, quote or shell punctuation."
+}
+
+# refuse_inside WORK WHAT PATH
+refuse_inside() {
+    [[ $(realpath -m -- "$3")/ != "$1"/* ]] ||
+        die "$2 '$3' lies in this build's own folder, $1, which is emptied" "Choose a folder outside it."
+}
+
+# relative_path FROM TO
+relative_path() {
+    realpath -ms --relative-to="$1" "$2"
+}
+
 sha256() {
     sha256sum | cut -d' ' -f1
 }
@@ -68,15 +75,6 @@ run_dnf() {
     dnf "${options[@]}" "$@"
 }
 
-# Reads what configure settled. Sets $work and $stage.
-load_settings() {
-    [[ -f _ucx/settings.sh ]] ||
-        die "configure has not finished in this folder" "Run it again, and mend what it reports."
-    . _ucx/settings.sh
-    work=$ucx_builddir/_ucx
-    stage=$work/stage
-}
-
 # pack FOLDER MEMBER...: writes a .tar.gz that depends only on the files' contents.
 pack() {
     tar -C "$1" --sort=name --owner=0 --group=0 --numeric-owner --mode=go=rX,u+w \
@@ -93,12 +91,17 @@ fill() {
     printf '%s\n' "$text"
 }
 
-# module_file NAME: prints the stem of a module's files, as in libuct_ib_mlx5.
-module_file() {
-    case $1 in
-    fuse) echo libucs_fuse ;;
-    ucm-*) echo "lib${1//-/_}" ;;
-    perftest-*) echo "libucx_${1//-/_}" ;;
-    *) echo "libuct_${1//-/_}" ;;
-    esac
+# read_table TABLE COLUMN...: prints those columns of config/TABLE.table.
+read_table() {
+    awk -v wanted="${*:2}" '
+        /^#/ || !NF { next }
+        !columns { columns = NF; for (i = 1; i <= NF; i++) column[$i] = i; count = split(wanted, names); next }
+        NF != columns { printf "%s:%d: expected %d columns\n", FILENAME, FNR, columns >"/dev/stderr"; exit 1 }
+        { for (i = 1; i <= count; i++) printf "%s%s", $column[names[i]], i < count ? " " : "\n" }
+    ' "$kit/config/$1.table"
+}
+
+# symbols_of READELF FILE...: prints the name of each symbol that they define or use.
+symbols_of() {
+    "$1" --wide --syms "${@:2}" | sed 's/\[[^]]*\]//; s/@.*//' | awk '$1 ~ /^[0-9]+:$/ && NF > 7 { print $8 }'
 }

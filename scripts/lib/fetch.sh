@@ -2,11 +2,14 @@
 # Brings UCX's source into the cache. Each function prints the file's path.
 # A download gets its final name only when it is whole.
 
-cache=${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/ucxkit
-offline_remedy="Check the network, or give a source that you have: --with-ucx-source=FOLDER|ARCHIVE."
+# cannot_download CAUSE
+cannot_download() {
+    die "$1" "Check the network, or give a source that you have: --with-ucx-source=FOLDER|ARCHIVE."
+}
 
-# Builds that share the cache take turns; the lock ends with the process.
+# Builds that share the cache take turns; the lock ends with the process. Sets cache and partial.
 lock_cache() {
+    cache=${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/ucxkit
     refuse_control_characters 'the cache folder, which XDG_CACHE_HOME or HOME sets,' "$cache"
     if ! mkdir -p "$cache" 2>/dev/null || [[ ! -w $cache ]]; then
         die "cannot write in the cache $cache" "Set XDG_CACHE_HOME to a folder of your own."
@@ -26,7 +29,7 @@ fetch_url() {
         need curl curl curl
         say "downloading $1"
         curl --fail --location --silent --show-error --connect-timeout 20 --speed-limit 1 --speed-time 60 \
-            --output "$partial/download" --url "$1" || die "cannot download all of $1" "$offline_remedy"
+            --output "$partial/download" --url "$1" || cannot_download "cannot download all of $1"
         actual=$(sha256 <"$partial/download")
         [[ $actual == "$2" ]] || die "$1 has the SHA-256 $actual, not $2" \
             "Check the address, and check --with-ucx-sha256 against the publisher's."
@@ -36,10 +39,17 @@ fetch_url() {
     echo "$file"
 }
 
+# os_release NAME DEFAULT
+os_release() (
+    # shellcheck source=/dev/null
+    . /etc/os-release
+    echo "${!1:-$2}"
+)
+
 # Uses private lists, so it needs no root and leaves the system's apt alone.
 download_with_apt() {
     local apt=$partial/apt codename
-    codename=$(. /etc/os-release && echo "${VERSION_CODENAME:-sid}")
+    codename=$(os_release VERSION_CODENAME sid)
     mkdir -p "$apt/lists/partial" "$apt/parts"
     # shellcheck disable=SC2016
     apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE) $(COMPONENT)' 'Created-By: Packages' |
@@ -59,7 +69,7 @@ download_with_apt() {
 fetch_distribution() {
     local package=$1 manager system folder files
     manager=$(package_manager)
-    system=$(. /etc/os-release && echo "$ID-${VERSION_ID:-rolling}")
+    system=$(os_release ID linux)-$(os_release VERSION_ID rolling)
     folder=$cache/$package-$system-$manager
     if [[ ! -d $folder ]]; then
         say "downloading the source package '$package' of $system"
@@ -69,7 +79,7 @@ fetch_distribution() {
         dnf) run_dnf --quiet download --source --destdir "$partial/files" "$package" ;;
         *) die "this system has neither apt nor dnf to get UCX from" "Give --with-ucx-source." ;;
         esac >"$partial/log" 2>&1 ||
-            die "$manager cannot get the source package '$package':"$'\n'"$(tail -n 6 "$partial/log")" "$offline_remedy"
+            cannot_download "$manager cannot get the source package '$package':"$'\n'"$(tail -n 6 "$partial/log")"
         mv "$partial/files" "$folder"
     fi
     files=("$folder"/*.dsc "$folder"/*.src.rpm)

@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 # Copies the UCX that --with-ucx names. Needs load_settings.
+declare -g kit
+. "$kit/scripts/lib/settings.sh"
 
 # take FROM TO FILE...: copies those that exist, with their paths below FROM.
 take() {

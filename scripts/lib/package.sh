@@ -1,35 +1,45 @@
 # shellcheck shell=bash
-# What the make-* scripts share. Each builds in a folder of its own, from the
-# two archives that 'make dist' wrote, and hands over only what passes the audit.
-
+# What the scripts in scripts/package share. Each builds in a folder of its own, from
+# the two archives that 'make dist' wrote, and hands over only what passes the audit.
+declare -g kit
 . "$kit/scripts/lib/demands.sh"
-load_settings
-format=${0##*/make-}
-place=$work/packaging/$format
-log=$work/$format.log
-kit_name=ucxkit-$PACKAGE_VERSION
-kit_archive=$ucx_builddir/$kit_name.tar.gz
-bundle=$ucx_builddir/ucx-$ucx_version-source.tar.gz
 
-[[ $ucx_portable != no ]] ||
-    die "this build is tuned to this machine's CPU, and a package must run elsewhere" "Configure with a baseline, such as --with-cpu=x86-64-v3."
-[[ $ucx_audit == yes ]] || die "a package is always audited, and ucx-audit is not being built" "Run contrib/install-deps, and configure with --enable-audit."
-[[ $ucx_cross == no || $format == tarball ]] || die "a cross build has no $format package" "Use 'make tarball'."
-[[ $ucx_shared == yes || $format == tarball ]] || die "a $format package needs shared libraries" "Use 'make tarball', or drop --disable-shared."
-tar -tzf "$bundle" ./UCX-LICENSE >/dev/null 2>&1 || die "a package must carry UCX's licence" "Add UCX_LICENSE=FILE to the make command."
+# begin_package FORMAT: empties its folder, $place. Also sets format, log, kit_name, kit_archive,
+# bundle, and configure's options for the recipe: source_options and threading (which may be empty).
+begin_package() {
+    load_settings
+    format=$1 place=$work/packaging/$1 log=$work/$1.log
+    kit_name=ucxkit-$PACKAGE_VERSION
+    kit_archive=$ucx_builddir/$kit_name.tar.gz
+    bundle=$ucx_builddir/ucx-$ucx_version-source.tar.gz
+    refuse_unfit_build
 
-# The package's own make must not inherit ours.
-unset MAKEFLAGS MFLAGS MAKELEVEL DESTDIR
-rm -rf "$place"
-mkdir -p "$place" packages
-: >"$log"
+    # The package's own make must not inherit ours.
+    unset MAKEFLAGS MFLAGS MAKELEVEL DESTDIR
+    rm -rf "$place"
+    mkdir -p "$place" packages
+    : >"$log"
 
-source_options=(--with-ucx-source=ucx)
-[[ $ucx_mode == build ]] || source_options=(--with-ucx=ucx --enable-ucx-copy)
-threading=
-if [[ $ucx_mode == build ]]; then
-    [[ $ucx_package_mt == yes ]] && threading=--enable-mt || threading=--disable-mt
-fi
+    if [[ $ucx_mode == installed ]]; then
+        source_options=(--with-ucx=ucx --enable-ucx-copy) threading=
+    elif [[ $ucx_package_mt == yes ]]; then
+        source_options=(--with-ucx-source=ucx) threading=--enable-mt
+    else
+        source_options=(--with-ucx-source=ucx) threading=--disable-mt
+    fi
+}
+
+refuse_unfit_build() {
+    [[ $ucx_portable != no ]] ||
+        die "this build is tuned to this machine's CPU, and a package must run elsewhere" "Configure with a baseline, such as --with-cpu=x86-64-v3."
+    [[ $ucx_audit == yes ]] ||
+        die "a package is always audited, and ucx-audit is not being built" "Run contrib/install-deps, and configure with --enable-audit."
+    if [[ $format != tarball ]]; then
+        [[ $ucx_cross == no ]] || die "a cross build has no $format package" "Use 'make tarball'."
+        [[ $ucx_shared == yes ]] || die "a $format package needs shared libraries" "Use 'make tarball', or drop --disable-shared."
+    fi
+    tar -tzf "$bundle" ./UCX-LICENSE >/dev/null 2>&1 || die "a package must carry UCX's licence" "Add UCX_LICENSE=FILE to the make command."
+}
 
 # logged COMMAND...
 logged() {
@@ -52,7 +62,7 @@ audit_packages() {
     local options output
     mapfile -t options < <(print_demands "$1")
     # Unless the user states a baseline, the distribution's flags do.
-    [[ -z $with_cpu || -z $ucx_cpu_demand ]] || options+=(--cpu "$ucx_cpu_demand")
+    if [[ -n $with_cpu && -n $ucx_cpu_demand ]]; then options+=(--cpu "$ucx_cpu_demand"); fi
     output=$(src/ucx-audit verify "${@:2}" "${options[@]}" 2>&1) ||
         die "the $format package fails its audit:"$'\n'"$output" "It was left in $place."
 }

@@ -3,13 +3,6 @@
 # continues a line, quotes protect a # or a space, and one line may hold several.
 # A value needs no quotes, though: it runs up to the next setting.
 
-option_pattern='--(enable|disable|with|without)-[a-z0-9_.+-]+'
-# The second group is for names that a profile refuses. They must not vanish into a value.
-assignment_pattern='(format|name|extends|cc|cxx|cflags|cxxflags|cppflags|ldflags'
-assignment_pattern+='|libs|ld|ar|cpp|nvcc|nvccflags|mpicc|pkg_config_path|cuda_home|--prefix|--libdir|--host)[[:space:]]*='
-# After one of these, a word is its argument, whatever it looks like.
-takes_argument_pattern='^(-X[a-z]*|-D|-U|--param|-mllvm|env)$'
-
 trim() {
     local text=${1#"${1%%[![:space:]]*}"}
     printf '%s' "${text%"${text##*[![:space:]]}"}"
@@ -76,15 +69,27 @@ split_settings() {
 
 # Whether $word ends $setting and begins another. Takes its variables from split_settings.
 starts_a_setting() {
-    local ahead=$word$rest
     # "CC = NAME=x gcc": the first word after the sign is always the value.
-    [[ ! $setting =~ ^[^=]*[[:space:]]=$ && ! $previous =~ $takes_argument_pattern ]] || return 1
-    ! is_unquoted_command "$setting" || return 1
-    looks_like_setting "$ahead"
+    if [[ $setting =~ ^[^=]*[[:space:]]=$ ]] || takes_argument "$previous" || is_unquoted_command "$setting"; then
+        return 1
+    fi
+    starts_with_option "$word$rest" || starts_with_assignment "$word$rest"
 }
 
-looks_like_setting() {
-    [[ ${1,,} =~ ^($option_pattern([[:space:]=]|$)|$assignment_pattern) ]]
+# After such a word, the next is its argument, whatever it looks like.
+takes_argument() {
+    [[ $1 =~ ^(-X[a-z]*|-D|-U|--param|-mllvm|env)$ ]]
+}
+
+starts_with_option() {
+    [[ ${1,,} =~ ^--(enable|disable|with|without)-[a-z0-9_.+-]+([[:space:]=]|$) ]]
+}
+
+starts_with_assignment() {
+    local taken='format|name|extends|switches|cc|cxx|cflags|cxxflags|cppflags|ldflags'
+    # A profile refuses these, so they must not vanish into a value.
+    local refused='libs|ld|ar|cpp|nvcc|nvccflags|mpicc|pkg_config_path|cuda_home|--prefix|--libdir|--host'
+    [[ ${1,,} =~ ^($taken|$refused)[[:space:]]*= ]]
 }
 
 # A command has options of its own, so it takes the whole line unless it is quoted.
@@ -103,8 +108,8 @@ is_quoted_list() {
 
 unquote() {
     local value=$1
-    ! is_quoted "$1" || value=${1:1:-1}
-    ! is_quoted_list "$1" || value=${value//\\\"/\"}
+    if is_quoted "$1"; then value=${1:1:-1}; fi
+    if is_quoted_list "$1"; then value=${value//\\\"/\"}; fi
     printf '%s' "$value"
 }
 

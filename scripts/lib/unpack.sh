@@ -1,10 +1,11 @@
 # shellcheck shell=bash
 # Copies or unpacks UCX's source into a folder of ours.
 
-# What a checkout holds besides source; a build made in it must not count.
-not_source=(--exclude=.git --exclude=.pc --exclude=autom4te.cache --exclude=.libs --exclude=.deps
-    --exclude=.dirstamp --exclude='*.o' --exclude='*.lo' --exclude='*.la' --exclude=config.status
-    --exclude=config.log --exclude=stamp-h1 --exclude=_ucx)
+# tar_source FOLDER OPTION...: writes it as a tar stream. A build that was made in it does not count.
+tar_source() {
+    tar --no-unquote -C "$1" --exclude={.git,.pc,autom4te.cache,.libs,.deps,.dirstamp,'*.o','*.lo','*.la'} \
+        --exclude={config.status,config.log,stamp-h1,_ucx} "${@:2}" -cf - .
+}
 
 # Prints the links under $1 that lead out of it.
 outward_links() {
@@ -16,14 +17,13 @@ outward_links() {
 
 # hash_folder FOLDER
 hash_folder() {
-    tar --no-unquote -C "$1" "${not_source[@]}" --sort=name --owner=0 --group=0 --numeric-owner --mtime=@0 \
-        --mode=a=rX --format=gnu -cf - . | sha256
+    tar_source "$1" --sort=name --owner=0 --group=0 --numeric-owner --mtime=@0 --mode=a=rX --format=gnu | sha256
 }
 
 # copy_folder FROM TO
 copy_folder() {
     local link original
-    tar --no-unquote -C "$1" "${not_source[@]}" -cf - . | tar -C "$2" --no-same-owner -xf - ||
+    tar_source "$1" | tar -C "$2" --no-same-owner -xf - ||
         die "cannot copy $1" "Make all of it readable."
     chmod -R u+w "$2"
     # A later write through such a link would change the user's files.

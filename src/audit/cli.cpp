@@ -25,13 +25,14 @@ void add_targets(CLI::App &command, Request &request)
 void add_verify_options(CLI::App &command, Request &request)
 {
     Demands &demands = request.demands;
-    const Strings profiles{"release", "release-mt", "opt", "tuned", "prof", "devel", "debug", "mixed"};
     const auto add_list = [&](const char *name, Strings &list, const char *help) {
         return command.add_option(name, list, help)->delimiter(',')->allow_extra_args(false);
     };
     add_targets(command, request);
     command.add_option("--profile", demands.profile, "Demand a profile; threading does not count")
-        ->transform(CLI::IsMember(profiles, CLI::ignore_case));
+        ->transform(CLI::IsMember(profile_names(), CLI::ignore_case));
+    add_list("--switches", demands.switches, "Demand these switches, as in assertions=off,tracing=off")
+        ->transform(CLI::IsMember(switch_demands(), CLI::ignore_case).description(""));
     command.add_option("--threads", demands.threads, "Demand this threading")
         ->transform(CLI::IsMember(Strings{"single", "multi"}, CLI::ignore_case));
     command.add_option("--cpu", demands.cpu, "Demand that it runs on this baseline");
@@ -120,7 +121,8 @@ int run_cli(int argc, const char *const *argv)
         app.parse(argc, argv);
         const Report report = chosen->run(request);
         std::cout << (json ? as_json(report) : as_text(report, style)) << std::flush;
-        return std::cout ? exit_status(report, strict) : fail("cannot write the output");
+        return std::cout ? exit_status(report.findings, report.undecided, strict)
+                         : fail("cannot write the output");
     } catch (const CLI::Success &success) {
         return app.exit(success);
     } catch (const CLI::ParseError &error) {

@@ -18,7 +18,4 @@ Report run_verify(const Request &request);
 Report run_abi(const Request &request);
 Report run_which(const Request &request);
 
-/// 0 for no error, 1 for an error, 2 where a demand could not be judged.
-int exit_status(const Report &report, bool strict);
-
 } // namespace audit

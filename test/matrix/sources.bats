@@ -3,7 +3,7 @@ load ../helpers
 
 get_mpich() {
     # shellcheck disable=SC2016
-    bash -c '. "$1/scripts/lib/common.sh"; . "$kit/scripts/lib/fetch.sh"; lock_cache
+    bash -c '. "$1/scripts/prelude.sh"; . "$kit/scripts/lib/fetch.sh"; lock_cache
         dpkg-source --no-copy -x "$(fetch_distribution mpich)" mpich' bash "$kit"
 }
 

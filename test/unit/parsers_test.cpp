@@ -1,5 +1,6 @@
 #include "abi/model.h"
 #include "base/error.h"
+#include "checks/loading.h"
 #include "elf/x86_level.h"
 #include "facts/c_source.h"
 #include "facts/facts.h"
@@ -156,9 +157,9 @@ TEST(Loader, TheCacheRanksWhatTheCpuSupportsFirst)
 
 TEST(Loader, MapsShowReplacedLibrariesAndTwoInstalls)
 {
-    const WhichResult result = which_from_maps(maps);
-    EXPECT_EQ(result.libraries.at(1).path, "/b c/libucs.so.0");
-    EXPECT_EQ(result.findings.at(0).severity, Severity::error);
+    const Loading loading = which_from_maps(maps);
+    EXPECT_EQ(loading.libraries.at(1).path, "/b c/libucs.so.0");
+    EXPECT_EQ(judge_loading(loading).at(0).severity, Severity::error);
 }
 
 TEST(X86, GuardedInstructionsAreBaseline)

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # All that install and uninstall are made of.
+declare -g kit
 . "$kit/scripts/install/lib/destination.sh"
 . "$kit/scripts/install/lib/survey.sh"
 . "$kit/scripts/install/lib/lock.sh"

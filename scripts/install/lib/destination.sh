@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 # Where this run of make installs. Needs load_settings.
+declare -g kit libdir
+. "$kit/scripts/lib/settings.sh"
 
 # Sets destdir, prefix, bindir, libdir, includedir, datadir, sysconfdir and mandir
 # from the variables that the makefile exports. Each is absolute, includes DESTDIR,

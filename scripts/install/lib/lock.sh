@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Lets one install or uninstall work in a prefix at a time, and leaves the prefix
 # whole and tidy however that one ends.
+declare -g prefix libdir settled
 
 lock_is_busy=75
 

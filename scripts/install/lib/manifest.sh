@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # The record of what is installed, and the manifest that holds it. docs/installing.md
 # has the format. Needs locate_destination.
+declare -g prefix libdir work content_of
 
 manifest_format=1
 

@@ -2,6 +2,7 @@
 # Decides what becomes of each path, for install and uninstall alike. One rule runs
 # through it: a file is ours only while it is as we installed it, and whatever is
 # not ours is left alone or saved. Needs read_record.
+declare -g prefix libdir mode_of record_kind record_manifest record_libdir original_content_of
 
 # The paths that the next manifest accounts for.
 declare -gA in_use=()

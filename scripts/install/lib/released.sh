@@ -6,6 +6,7 @@
 # build.json, then ucx-audit, within seconds, and installed them with those times.
 # A file that has one of UCX's names and a time in that span came from that stage,
 # and has not been edited since.
+declare -g destdir bindir includedir datadir mandir time_of ucx_files
 
 # The record's tables, which manifest.sh fills for any later install.
 declare -gA folder_is_ours original_of original_content_of

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Learns what lies at many paths, with two processes in all.
+declare -g prefix
 
 # By path: a file's SHA-256, "link:TARGET", "folder", "special" or "unreadable".
 # A path that does not exist has no entry.

@@ -12,6 +12,7 @@
 #   finishing   the new tree is in place             settle removes the hidden folders
 # A line is "ACTION<tab>PATH<tab>CONTENT". ACTION is add, replace or remove for a
 # file, and make or drop for a folder. A relative PATH lies in the prefix.
+declare -g desk
 
 swap=.ucxkit-swap
 # By path.

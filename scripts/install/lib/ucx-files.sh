@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Finds the files of any UCX in the prefix, by their names. Needs locate_destination.
+declare -g prefix bindir libdir includedir datadir
 
 # find_ucx_files LIBDIR: sets ucx_files.
 find_ucx_files() {

@@ -24,4 +24,7 @@ struct Comparison {
 /// Can programs built against `old` run on `now`? With `used`, only a program that imports these symbols.
 Comparison compare(const Abi &old, const Abi &now, const std::optional<std::set<std::string>> &used);
 
+/// The symbols that these binaries take from outside; nothing if no binary is given.
+std::optional<std::set<std::string>> symbols_used_by(const Strings &consumers, const Abi &old);
+
 } // namespace audit::abi

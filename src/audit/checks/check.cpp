@@ -68,4 +68,12 @@ Verification verify(const Install &install, const Facts &facts, const Demands &d
     return result;
 }
 
+int exit_status(const Findings &findings, bool undecided, bool strict)
+{
+    const Severity least = strict ? Severity::warning : Severity::error;
+    const bool failed = std::any_of(findings.begin(), findings.end(),
+                                    [&](const Finding &finding) { return finding.severity >= least; });
+    return failed ? 1 : undecided ? 2 : 0;
+}
+
 } // namespace audit

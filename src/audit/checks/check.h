@@ -8,6 +8,7 @@ namespace audit {
 /// What the user asks of a tree. An empty string asks nothing.
 struct Demands {
     std::string profile;
+    Strings switches;
     std::string threads;
     std::string cpu;
     Strings modules;
@@ -64,6 +65,13 @@ struct Verification {
 };
 
 Strings check_names();
+/// What Demands::profile and Demands::switches may hold.
+Strings profile_names();
+Strings switch_demands();
+
 Verification verify(const Install &install, const Facts &facts, const Demands &demands);
+
+/// 0 for no error, 1 for an error, 2 where a demand could not be judged.
+int exit_status(const Findings &findings, bool undecided, bool strict);
 
 } // namespace audit

@@ -37,13 +37,13 @@ public:
         }
         seen_.push_back(file + path);
         // An archive is not where it will be installed, and conda rewrites the prefix.
-        if (tree_.is_unpacked() && !recorded_prefix_.empty() && starts_with(path, recorded_prefix_) &&
+        if (tree_.is_package() && !recorded_prefix_.empty() && starts_with(path, recorded_prefix_) &&
             tree_.locate(check_.install.prefix + path.substr(recorded_prefix_.size()))) {
             return;
         }
-        const auto real = tree_.is_unpacked() || starts_with(path, check_.install.libdir + "/")
-                              ? std::nullopt
-                              : disk::real_path(path);
+        const FileSystem *machine = tree_.machine();
+        const bool may_lie_outside = machine != nullptr && !starts_with(path, check_.install.libdir + "/");
+        const auto real = may_lie_outside ? machine->real_path(path) : std::nullopt;
         if (!real) {
             check_.error(file + " points at " + path + ", which does not exist",
                          "if the prefix has moved, mend it: ./configure --with-ucx=PREFIX --prefix=PREFIX && "

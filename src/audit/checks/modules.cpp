@@ -1,21 +1,29 @@
+#include "base/known.h"
 #include "checks/check.h"
 
 namespace audit {
 namespace {
 
-/// Also takes configure's names: verbs, mlx5, gda, gdrcopy.
+bool is_built_in(const Install &install, const known::ModuleEntry &entry)
+{
+    const Binary *host = install.library(entry.built_into);
+    return host != nullptr && has(host->imports, entry.symbol);
+}
+
+/// Takes UCX's name for a module, that name without its parent's, or configure's.
 bool is_present(const Check &check, const std::string &wanted)
 {
-    const std::string name = wanted == "verbs" ? "ib" : replace_all(wanted, "_", "-");
+    const std::string name = replace_all(wanted, "_", "-");
     const Strings modules = check.facts.modules.value.value_or(Strings{});
-    for (const char *parent : {"", "ib-", "ib-mlx5-", "cuda-"}) {
-        if (has(modules, parent + name)) {
+    for (const known::ModuleEntry &entry : known::module_entries) {
+        const std::string ucx_name = entry.files.empty() ? entry.name : module_name(entry.files.front());
+        const bool is_meant = name == entry.name || name == ucx_name;
+        if (is_meant ? has(modules, ucx_name) || is_built_in(check.install, entry)
+                     : has(modules, ucx_name + "-" + name)) {
             return true;
         }
     }
-    // Up to 1.17, mlx5 is part of ib.
-    const Binary *ib = check.install.library("uct_ib");
-    return (name == "mlx5" || name == "ib-mlx5") && ib != nullptr && has(ib->imports, "mlx5dv_init_obj");
+    return has(modules, name);
 }
 
 /// UCX opens libFRAMEWORK_MODULE with the ending of the libucs that was loaded.

@@ -1,24 +1,73 @@
+#include "base/known.h"
 #include "checks/check.h"
 
 namespace audit {
 namespace {
 
-/// Threading and optimisation do not count, so several of the kit's profiles are "release".
+/// Whether the switch in a demand such as "stats=on" is on, if that is known.
+std::optional<bool> state_of(const Switches &switches, const std::string &demand)
+{
+    for (const auto &[name, member] : boolean_switches) {
+        if (starts_with(demand, name + std::string("="))) {
+            return (switches.*member).value;
+        }
+    }
+    const std::optional<std::string> &level = switches.max_log_level.value;
+    return level ? std::optional(starts_with(*level, "trace")) : std::nullopt;
+}
+
 bool fits(const Facts &facts, const std::string &wanted)
 {
-    if (wanted == "prof") {
-        return facts.beyond_release == Strings{"stats", "profiling"};
+    const auto is_met = [&](const std::string &demand) {
+        return state_of(facts.switches, demand).value_or(false) == ends_with(demand, "=on");
+    };
+    for (const known::ProfileEntry &profile : known::profile_entries) {
+        if (profile.name == wanted) {
+            return std::all_of(profile.switches.begin(), profile.switches.end(), is_met);
+        }
     }
-    if (wanted == "devel") {
-        return facts.profile.value == "debug" && has(facts.beyond_release, "debug_data");
+    return facts.profile.value == wanted;
+}
+
+void check_switches(Check &check)
+{
+    for (const std::string &demand : check.demands.switches) {
+        const std::string name = split(demand, '=').front();
+        const std::optional<bool> on = state_of(check.facts.switches, demand);
+        if (!on) {
+            check.cannot_judge("a library that would tell of " + name + " is missing");
+        } else if (*on != ends_with(demand, "=on")) {
+            check.error(demand + " was demanded, but the libraries say " + (*on ? "on" : "off"),
+                        "rebuild with the option that sets it; if it was given, this UCX ignores it");
+        }
     }
-    return facts.profile.value == (wanted == "debug" || wanted == "mixed" ? wanted : "release");
 }
 
 } // namespace
 
+Strings profile_names()
+{
+    Strings names;
+    for (const known::ProfileEntry &profile : known::profile_entries) {
+        names.push_back(profile.name);
+    }
+    names.emplace_back("mixed");
+    return names;
+}
+
+Strings switch_demands()
+{
+    Strings demands{"tracing=on", "tracing=off"};
+    for (const auto &entry : boolean_switches) {
+        demands.push_back(entry.first + std::string("=on"));
+        demands.push_back(entry.first + std::string("=off"));
+    }
+    return demands;
+}
+
 void check_profile(Check &check)
 {
+    check_switches(check);
     const Fact<std::string> &profile = check.facts.profile;
     const std::string &wanted = check.demands.profile;
     if (!profile.value) {
@@ -29,7 +78,7 @@ void check_profile(Check &check)
         check.error("not a " + wanted + " build: " + found, wanted == "mixed"
                                                                 ? "demand the profile that you mean"
                                                                 : "rebuild with contrib/configure-" + wanted);
-    } else if (wanted.empty() && profile.value != "release") {
+    } else if (wanted.empty() && check.demands.switches.empty() && profile.value != "release") {
         // ucxkit builds such a UCX only when told to.
         const bool meant = check.install.tree.has_file(check.install.module_dir + "/build.json");
         check.report(meant ? Severity::note : Severity::warning, "not a release build: " + found,

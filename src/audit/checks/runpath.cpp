@@ -3,7 +3,7 @@
 namespace audit {
 namespace {
 
-bool is_build_folder(const std::string &folder)
+bool is_build_folder(const std::string &folder, const FileSystem *machine)
 {
     for (const char *mark : {"/.libs/", "/_ucx/obj/", "/_ucx/stage/", "/BUILD/", "/BUILDROOT/", "/builddir/",
                              "/debian/tmp/", "/conda-bld/", "/spack-stage/"}) {
@@ -11,7 +11,8 @@ bool is_build_folder(const std::string &folder)
             return true;
         }
     }
-    return disk::is_file(folder + "/Makefile") || disk::is_file(folder + "/../Makefile.in");
+    return machine != nullptr &&
+           (machine->is_file(folder + "/Makefile") || machine->is_file(folder + "/../Makefile.in"));
 }
 
 void check_entry(Check &check, const std::string &name, const std::string &entry)
@@ -26,9 +27,9 @@ void check_entry(Check &check, const std::string &name, const std::string &entry
         check.error(name + " has an empty RUNPATH entry, which means the current folder", remedy);
     } else if (entry[0] != '/') {
         check.error(name + " has the RUNPATH " + entry + ", relative to the current folder", remedy);
-    } else if (is_build_folder(entry)) {
+    } else if (is_build_folder(entry, tree.machine())) {
         check.error(name + " has a RUNPATH into a build folder: " + entry, remedy);
-    } else if (!tree.has_folder(entry) && !disk::is_folder(entry) && !tree.is_unpacked()) {
+    } else if (tree.machine() != nullptr && !tree.has_folder(entry) && !tree.machine()->is_folder(entry)) {
         check.report(Severity::warning, name + " has a RUNPATH that does not exist: " + entry, remedy);
     }
 }

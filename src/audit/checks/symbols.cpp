@@ -17,11 +17,12 @@ struct Scope {
 
 class Resolver {
 public:
-    explicit Resolver(const Check &check) : check_(check), install_(check.install)
+    explicit Resolver(const Check &check)
+        : check_(check), install_(check.install), system_(check.install.tree.files())
     {
         const std::string arch = check.facts.arch.value.value_or("");
         // This machine's libraries say nothing of the one that a package or a cross build is for.
-        uses_system = !check.demands.packaged && !install_.tree.is_unpacked() &&
+        uses_system = !check.demands.packaged && install_.tree.machine() != nullptr &&
                       !find_on_system("libc.so.6", arch).empty();
     }
 
@@ -101,7 +102,7 @@ bool report_missing(Check &check, const std::string &name, const Strings &missin
     for (const std::string &library : missing) {
         const auto ours = parse_library_name(library);
         lacks_ucx |= ours.has_value();
-        if (is_gpu_library(library)) {
+        if (is_driver_library(library)) {
             continue;
         }
         if (ours && ours->is_module() && check.install.tree.is_split_package()) {

@@ -65,6 +65,8 @@ template <typename Value> Value Binary::require(Value value) const
     return value;
 }
 
+Binary::Binary() : elf_(nullptr, elf_end) {}
+
 Binary::Binary(const std::string &file, std::string label)
     : file(file), label(std::move(label)), elf_(nullptr, elf_end)
 {
@@ -133,7 +135,7 @@ void Binary::read_object(Elf *elf)
             code.push_back(bytes_of(section));
         } else if (contains(name, ".rodata")) {
             // BOLT renames it to .bolt.org.rodata.
-            constants_.push_back(bytes_of(section));
+            constants.push_back(bytes_of(section));
         } else if (name == ".comment") {
             comments = split(bytes_of(section), '\0');
         }
@@ -196,14 +198,14 @@ void Binary::read_symbols(Elf *elf, Elf_Scn *section, size_t names)
 
 bool Binary::holds(std::string_view text) const
 {
-    return std::any_of(constants_.begin(), constants_.end(),
+    return std::any_of(constants.begin(), constants.end(),
                        [&](std::string_view section) { return contains(section, text); });
 }
 
 Strings Binary::strings_with(std::string_view part) const
 {
     Strings found;
-    for (const std::string_view section : constants_) {
+    for (const std::string_view section : constants) {
         for (size_t end = 0, start = 0; (start = section.find(part, end)) != std::string_view::npos;) {
             for (end = start + part.size(); end < section.size() && is_text(section[end]);) {
                 end++;
@@ -221,7 +223,7 @@ Strings Binary::strings_with(std::string_view part) const
 
 std::optional<std::string> Binary::producer() const
 {
-    if (is_archive) {
+    if (is_archive || !elf_) {
         return std::nullopt;
     }
     const std::unique_ptr<Dwarf, int (*)(Dwarf *)> dwarf(dwarf_begin_elf(elf_.get(), DWARF_C_READ, nullptr),

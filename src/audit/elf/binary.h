@@ -17,6 +17,8 @@ class Binary {
 public:
     /// Throws InputError, naming `label`, unless the file is whole.
     Binary(const std::string &file, std::string label);
+    /// One with no file, for a test to fill in.
+    Binary();
 
     static bool is_elf(const std::string &file);
 
@@ -42,6 +44,7 @@ public:
     /// Without weak ones, which need not resolve.
     std::vector<std::string_view> imports;
     std::vector<std::string_view> code;
+    std::vector<std::string_view> constants;
     Strings comments;
 
 private:
@@ -54,7 +57,6 @@ private:
     std::string_view bytes_of(Elf_Scn *section) const;
     template <typename Value> Value require(Value value) const;
 
-    std::vector<std::string_view> constants_;
     Handle elf_;
     std::vector<Handle> members_;
 };

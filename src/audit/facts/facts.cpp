@@ -81,7 +81,7 @@ Facts gather_facts(const Install &install)
     const Binary &sample = ucp != nullptr ? *ucp : *install.binaries().front();
     facts.version = find_version(install);
     facts.arch = {sample.arch, "the ELF header of " + base_name(sample.file)};
-    facts.switches = find_switches(install);
+    facts.switches = find_switches(install, facts.version.value);
     judge_profile(facts);
 
     Strings modules;

@@ -62,7 +62,7 @@ struct Facts {
 Facts gather_facts(const Install &install);
 
 Fact<std::string> find_version(const Install &install);
-Switches find_switches(const Install &install);
+Switches find_switches(const Install &install, const std::optional<std::string> &version);
 std::vector<ListedModule> find_listed_modules(const Install &install);
 Fact<std::string> find_cpu_baseline(const Install &install);
 std::vector<Claim> find_claims(const Install &install);

@@ -66,7 +66,7 @@ std::string prefix_of(const std::string &libdir)
 
 } // namespace
 
-Install::Install(const Strings &targets) : tree(targets), libdir(find_libdir(tree))
+Install::Install(Tree files) : tree(std::move(files)), libdir(find_libdir(tree))
 {
     prefix = prefix_of(libdir);
     module_dir = libdir + "/ucx";
@@ -86,7 +86,7 @@ Install::Install(const Strings &targets) : tree(targets), libdir(find_libdir(tre
 
 std::unique_ptr<Binary> Install::open(const std::string &path)
 {
-    auto binary = std::make_unique<Binary>(tree.locate(path).value_or(""), tree.describe(path));
+    auto binary = tree.files().open_binary(tree.locate(path).value_or(""), tree.describe(path));
     paths_[binary.get()] = path;
     return binary;
 }
@@ -133,7 +133,7 @@ void Install::read_programs()
     for (const std::string &name : tree.list(prefix + "/bin")) {
         const std::string path = prefix + "/bin/" + name;
         if ((starts_with(name, "ucx_") || name == "io_demo") &&
-            Binary::is_elf(tree.locate(path).value_or(""))) {
+            tree.files().is_elf(tree.locate(path).value_or(""))) {
             programs_[name] = open(path);
         }
     }

@@ -12,7 +12,8 @@ namespace audit {
 class Install {
 public:
     /// Throws InputError if the tree holds no UCX.
-    explicit Install(const Strings &targets);
+    explicit Install(Tree files);
+    explicit Install(const Strings &targets) : Install(Tree(targets)) {}
 
     /// A library or module by its stem ("ucp", "uct_ib"): shared if there is one, else static.
     const Binary *library(const std::string &stem) const;

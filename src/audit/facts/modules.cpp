@@ -1,13 +1,16 @@
 // A library that loads modules holds their names as one string, ":ib:rdmacm:cma".
+#include "base/known.h"
 #include "facts/facts.h"
 
 namespace audit {
 namespace {
 
-/// Tells such a list from other text. A list needs one of these, or of the shipped modules.
-constexpr std::array familiar_modules = {"cma", "knem", "xpmem",  "ib",   "mlx5",    "efa",
-                                         "gda", "cm",   "rdmacm", "cuda", "gdrcopy", "rocm",
-                                         "gdr", "ze",   "gaudi",  "ugni", "mad",     "fuse"};
+/// Tells such a list from other text. A list needs one such module, or one that is shipped.
+bool has_entry(const std::string &stem)
+{
+    return std::any_of(known::module_entries.begin(), known::module_entries.end(),
+                       [&](const known::ModuleEntry &entry) { return has(entry.files, stem); });
+}
 
 Strings listed_in(const Binary &host, const std::string &framework, const Strings &shipped)
 {
@@ -20,7 +23,7 @@ Strings listed_in(const Binary &host, const std::string &framework, const String
             return !name.empty() && std::all_of(name.begin(), name.end(), is_identifier);
         };
         const auto familiar = [&](const std::string &name) {
-            return has(familiar_modules, name) || has(shipped, framework + "_" + name);
+            return has_entry(framework + "_" + name) || has(shipped, framework + "_" + name);
         };
         if (start <= 3 && names.size() > best.size() && std::all_of(names.begin(), names.end(), plain) &&
             std::any_of(names.begin(), names.end(), familiar)) {

@@ -1,5 +1,7 @@
 #include "facts/names.h"
 
+#include "base/known.h"
+
 namespace audit {
 
 std::optional<LibraryName> parse_library_name(std::string_view file_name)
@@ -28,11 +30,12 @@ bool is_ucx_symbol(std::string_view name)
     return name.size() > 4 && name[3] == '_' && has(core_libraries, name.substr(0, 3));
 }
 
-bool is_gpu_library(std::string_view name)
+bool is_driver_library(std::string_view name)
 {
-    constexpr std::array stems = {"libcuda",   "libcudart",   "libnvidia-ml", "libhsa-runtime64",
-                                  "libhsakmt", "libamdhip64", "libze_loader", "libhl-thunk"};
-    return has(stems, name.substr(0, name.find('.')));
+    return std::any_of(known::module_entries.begin(), known::module_entries.end(),
+                       [&](const known::ModuleEntry &entry) {
+                           return has(entry.driver_libraries, name.substr(0, name.find('.')));
+                       });
 }
 
 } // namespace audit

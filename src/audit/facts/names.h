@@ -27,7 +27,7 @@ std::string module_name(std::string_view stem);
 
 bool is_ucx_symbol(std::string_view name);
 
-/// A GPU's driver or runtime, which only machines with that GPU have.
-bool is_gpu_library(std::string_view name);
+/// A device's driver or runtime, which only machines with that device have.
+bool is_driver_library(std::string_view name);
 
 } // namespace audit

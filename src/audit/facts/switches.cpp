@@ -1,32 +1,35 @@
 // Each switch leaves text in the libraries that the compiler drops when it is off.
+#include "base/known.h"
 #include "facts/facts.h"
 
 namespace audit {
 namespace {
 
-struct Marker {
-    const char *library;
-    const char *text;
-};
-
-Fact<bool> find_marker(const Install &install, std::initializer_list<Marker> markers)
+Fact<std::string> find_value(const Install &install, const std::string &name)
 {
-    Fact<bool> fact{std::nullopt, std::string("lib") + markers.begin()->library + " is missing"};
-    for (const Marker &marker : markers) {
-        const Binary *library = install.library(marker.library);
-        if (library == nullptr) {
+    std::string lacking;
+    std::string missing;
+    for (const known::Evidence &row : known::switch_evidence) {
+        if (row.name != name) {
             continue;
         }
-        const bool held = library->holds(marker.text);
-        if (held || !fact.value) {
-            fact = {held, std::string("lib") + marker.library + (held ? " holds \"" : " lacks \"") +
-                              marker.text + "\""};
+        if (row.library.empty()) {
+            return lacking.empty() ? Fact<std::string>{std::nullopt, missing}
+                                   : Fact<std::string>{row.value, lacking};
         }
-        if (held) {
-            break;
+        const std::string file = "lib" + row.library;
+        const Binary *library = install.library(row.library);
+        if (library == nullptr) {
+            missing = missing.empty() ? file + " is missing" : missing;
+        } else if (!row.import.empty() && !has(library->imports, row.import)) {
+            lacking = lacking.empty() ? file + " does not import " + row.import : lacking;
+        } else if (!library->holds(row.text)) {
+            lacking = lacking.empty() ? file + " lacks \"" + row.text + "\"" : lacking;
+        } else {
+            return {row.value, file + " holds \"" + row.text + "\""};
         }
     }
-    return fact;
+    return {std::nullopt, "nothing is known to betray it"};
 }
 
 Fact<std::string> find_max_log_level(const Install &install)
@@ -34,79 +37,37 @@ Fact<std::string> find_max_log_level(const Install &install)
     if (install.library("ucs") == nullptr) {
         return {std::nullopt, "libucs is missing"};
     }
-    struct Level {
-        const char *name;
-        std::initializer_list<Marker> markers;
-    };
-    const std::initializer_list<Level> levels = {
-        {"trace_poll", {{"ucs", "epoll_wait(event_fd=%d, num_events"}, {"ucs", "dispatch result: %d"}}},
-        {"trace_func", {{"ucs", "%s(async=%p"}}},
-        {"trace_async", {{"ucs", "calling async handler"}}},
-        {"trace_data", {{"uct", "RX: AM_%s"}, {"uct", "PUT_SHORT"}}},
-        {"trace_req", {{"ucp", "allocated request %p"}}},
-        {"trace", {{"ucs", "detected huge page size"}}},
-        {"debug", {{"ucs", "added async handler"}, {"ucs", "mpool %s: allocated chunk"}}},
-        {"info", {{"ucp", "TM_MAX_BB_SIZE value"}}},
-        {"diag", {{"ucp", "failed to open CM on"}}},
-    };
-    for (const Level &level : levels) {
-        const Fact<bool> found = find_marker(install, level.markers);
-        if (found.value.value_or(false)) {
-            return {level.name, found.evidence + ", and no message of a higher level"};
-        }
+    const Fact<std::string> level = find_value(install, "max_log_level");
+    if (level.value != "warn") {
+        return {level.value, level.evidence + ", and no message of a higher level"};
     }
     if (install.library("ucp") == nullptr) {
         return {std::nullopt, "libucp is missing"};
     }
-    return {"warn", "no message above that level"};
+    return {level.value, "no message above that level"};
 }
 
-/// A single-threaded build holds the message with which it turns a threaded worker down.
-Fact<bool> find_multi_thread(const Install &install, const Fact<std::string> &log_level)
+/// The message that betrays a single thread is of the level debug up to 1.11, and diag since.
+bool threading_shows(const std::string &log_level, const std::string &version)
 {
-    Fact<bool> fact =
-        find_marker(install, {{"ucp", "without multi-thread support"}, {"ucp", "forced single thread mode"}});
-    if (!fact.value) {
-        return fact;
-    }
-    // That message is "debug" up to 1.11 and "diag" since.
-    const std::string level = log_level.value.value_or("debug");
-    const bool old = minor_of(find_version(install).value.value_or("1.99")) < 12;
-    if (!*fact.value && (level == "warn" || (old && (level == "diag" || level == "info")))) {
-        return {std::nullopt, "the message that would tell is compiled out"};
-    }
-    fact.value = !*fact.value;
-    return fact;
-}
-
-/// Newer release builds import the profiler too, but only a profiling one names its scopes.
-Fact<bool> find_profiling(const Install &install)
-{
-    const Binary *ucp = install.library("ucp");
-    if (ucp == nullptr) {
-        return {std::nullopt, "libucp is missing"};
-    }
-    const bool imports = has(ucp->imports, "ucs_profile_record");
-    const bool names_scopes = ucp->holds("eager_only_match") || ucp->holds("complete_imm_tag_recv");
-    return {imports && names_scopes,
-            imports && names_scopes ? "libucp records request events" : "libucp records no request events"};
+    const bool below_debug = log_level == "diag" || log_level == "info";
+    return log_level != "warn" && !(below_debug && minor_of(version) < 12);
 }
 
 } // namespace
 
-Switches find_switches(const Install &install)
+Switches find_switches(const Install &install, const std::optional<std::string> &version)
 {
     Switches switches;
-    switches.assertions = find_marker(install, {{"ucp", "signal.tid == "},
-                                                {"ucs", "signal.tid == "},
-                                                {"ucs", "*num_events <= ucs_sys_event_set_max_wait_events"}});
-    switches.params_check =
-        find_marker(install, {{"uct", "Invalid %s length"}, {"ucp", "feature flags %s were not set"}});
-    switches.debug_data = find_marker(install, {{"ucs", "MPOOL_FIFO"}});
-    switches.stats = find_marker(install, {{"ucs", "STATS_TRIGGER"}});
-    switches.profiling = find_profiling(install);
+    for (const auto &[name, member] : boolean_switches) {
+        const Fact<std::string> found = find_value(install, name);
+        switches.*member = {found.value ? std::optional(found.value == "on") : std::nullopt, found.evidence};
+    }
     switches.max_log_level = find_max_log_level(install);
-    switches.multi_thread = find_multi_thread(install, switches.max_log_level);
+    if (switches.multi_thread.value == true &&
+        !threading_shows(switches.max_log_level.value.value_or("debug"), version.value_or("1.99"))) {
+        switches.multi_thread = {std::nullopt, "the message that would tell is compiled out"};
+    }
     return switches;
 }
 

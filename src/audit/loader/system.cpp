@@ -1,7 +1,5 @@
 #include "loader/system.h"
 
-#include "base/disk.h"
-
 #include <cstdint>
 #include <cstring>
 
@@ -67,22 +65,16 @@ LoaderCache parse_loader_cache(std::string_view bytes, const Strings &hwcaps)
     return cache;
 }
 
-System::System() : hwcaps_(supported_hwcaps())
-{
-    const std::string cache = "/etc/ld.so.cache";
-    if (disk::is_file(cache)) {
-        cache_ = parse_loader_cache(disk::read(cache), hwcaps_);
-    }
-}
+System::System(const FileSystem &files) : files_(files), hwcaps_(supported_hwcaps()) {}
 
 const Binary *System::open(const std::string &path, const std::string &arch)
 {
-    if (!Binary::is_elf(path)) {
+    if (!files_.is_elf(path)) {
         return nullptr;
     }
-    std::unique_ptr<Binary> &binary = opened_[disk::real_path(path).value_or(path)];
+    std::unique_ptr<Binary> &binary = opened_[files_.real_path(path).value_or(path)];
     if (!binary) {
-        binary = std::make_unique<Binary>(path, path);
+        binary = files_.open_binary(path, path);
     }
     return binary->arch == arch ? binary.get() : nullptr;
 }
@@ -101,7 +93,11 @@ std::string System::find_in(const std::string &folder, const std::string &name, 
 
 std::string System::find_in_cache(const std::string &name, const std::string &arch)
 {
-    for (const std::string &path : cache_[name]) {
+    if (!cache_) {
+        const std::string file = "/etc/ld.so.cache";
+        cache_ = files_.is_file(file) ? parse_loader_cache(files_.read(file), hwcaps_) : LoaderCache{};
+    }
+    for (const std::string &path : (*cache_)[name]) {
         if (open(path, arch) != nullptr) {
             return path;
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "elf/binary.h"
+#include "tree/file_system.h"
 
 #include <map>
 
@@ -13,10 +13,10 @@ using LoaderCache = std::map<std::string, Strings>;
 /// A damaged cache gives what could be read, as it does for the loader.
 LoaderCache parse_loader_cache(std::string_view bytes, const Strings &hwcaps);
 
-/// This machine's libraries, each read once.
+/// A machine's libraries, each read once.
 class System {
 public:
-    System();
+    explicit System(const FileSystem &files);
 
     /// Nothing unless `path` is an ELF file for `arch`: the loader passes over others.
     const Binary *open(const std::string &path, const std::string &arch);
@@ -26,8 +26,10 @@ public:
     std::string find_in_default_folders(const std::string &name, const std::string &arch);
 
 private:
+    const FileSystem &files_;
     Strings hwcaps_;
-    LoaderCache cache_;
+    /// Read when it is first asked.
+    std::optional<LoaderCache> cache_;
     std::map<std::string, std::unique_ptr<Binary>> opened_;
 };
 

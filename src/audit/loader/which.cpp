@@ -45,7 +45,7 @@ public:
         }
         const std::string folder = folder_of(ucs->path) + "/ucx/lib";
         const std::string ending = parse_library_name(base_name(ucs->name))->extension;
-        const Install install({ucs->path});
+        const Install install(Strings{ucs->path});
         for (const ListedModule &module : find_listed_modules(install)) {
             if (starts_with(module.stem, "ucx_perftest") &&
                 !starts_with(base_name(program_.file), "ucx_perftest")) {
@@ -59,8 +59,7 @@ public:
     }
 
     std::vector<LoadedLibrary> found;
-    /// Other libraries that are missing, each with the object that needs it.
-    std::vector<std::pair<std::string, std::string>> missing;
+    std::vector<MissingLibrary> missing;
 
 private:
     std::string search(const std::string &list, const Object &owner, const std::string &name)
@@ -126,7 +125,7 @@ private:
         if (parse_library_name(base_name(name))) {
             found.push_back({base_name(name), library.path, reason.empty() ? library.reason : reason});
         } else if (binary == nullptr && parse_library_name(base_name(user.binary->file))) {
-            missing.emplace_back(name, base_name(user.binary->file));
+            missing.push_back({name, base_name(user.binary->file)});
         }
     }
 
@@ -140,7 +139,7 @@ private:
         }
     }
 
-    System system_;
+    System system_{this_machine()};
     Binary program_;
     std::string library_path_;
     std::deque<Object> objects_;
@@ -149,65 +148,49 @@ private:
     std::set<const Binary *> loaded_;
 };
 
-void judge(WhichResult &result)
+std::string find_program(const std::string &name, const std::string &search_path)
 {
-    Strings installs;
-    for (const LoadedLibrary &library : result.libraries) {
-        const bool module = parse_library_name(library.name)->is_module();
-        if (library.path.empty()) {
-            result.findings.push_back({"loader", module ? Severity::warning : Severity::error,
-                                       library.name + " would not be found (" + library.reason + ")",
-                                       module ? "install its package, if you need that transport"
-                                              : "install UCX, or add its lib folder to LD_LIBRARY_PATH"});
-            continue;
-        }
-        std::string folder = folder_of(disk::real_path(library.path).value_or(library.path));
-        folder = module && base_name(folder) == "ucx" ? folder_of(folder) : folder;
-        if (!has(installs, folder)) {
-            installs.push_back(folder);
+    if (contains(name, "/") || disk::is_file(name)) {
+        return name;
+    }
+    for (const std::string &folder : split(search_path, ':')) {
+        if (disk::is_file(folder + "/" + name)) {
+            return folder + "/" + name;
         }
     }
-    if (installs.size() > 1) {
-        result.findings.push_back({"loader", Severity::error,
-                                   "UCX comes from more than one install: " + join(installs, ", "),
-                                   "make LD_PRELOAD, LD_LIBRARY_PATH and the RPATHs agree on one"});
-    }
-    if (result.libraries.empty()) {
-        result.findings.push_back(
-            {"loader", Severity::note, "no UCX library",
-             "if UCX comes in through a plug-in, as in Open MPI, give that plug-in or use --pid"});
-    }
+    return name;
+}
+
+std::string resolved(const std::string &path)
+{
+    return disk::real_path(path).value_or(path);
 }
 
 } // namespace
 
-WhichResult which_for_program(const std::string &program, const LoaderEnvironment &environment)
+Loading which_for_program(const std::string &program, const LoaderEnvironment &environment)
 {
-    Loader loader(program, environment);
+    Loader loader(find_program(program, environment.program_path), environment);
     loader.load_modules();
-    WhichResult result{loader.found, {}};
-    for (const auto &[name, user] : loader.missing) {
-        result.findings.push_back({"loader", is_gpu_library(name) ? Severity::note : Severity::warning,
-                                   user + " would not load without " + name,
-                                   "install that library, if you need it"});
+    for (LoadedLibrary &library : loader.found) {
+        library.real_path = resolved(library.path);
     }
-    judge(result);
-    return result;
+    return {loader.found, loader.missing};
 }
 
-WhichResult which_from_maps(std::string_view maps)
+Loading which_from_maps(std::string_view maps)
 {
-    WhichResult result;
+    Loading result;
     std::set<std::string> seen;
     for (const std::string &line : split(maps, '\n')) {
         const std::string mapped = line.substr(std::min(line.find('/'), line.size()));
         const std::string path = replace_all(mapped, " (deleted)", "");
         if (parse_library_name(base_name(path)) && seen.insert(path).second) {
-            result.libraries.push_back(
-                {base_name(path), path, path == mapped ? "loaded" : "loaded, and since replaced"});
+            result.libraries.push_back({base_name(path), path,
+                                        path == mapped ? "loaded" : "loaded, and since replaced",
+                                        resolved(path)});
         }
     }
-    judge(result);
     return result;
 }
 

@@ -1,7 +1,6 @@
 #include "tree/tree.h"
 
 #include "base/error.h"
-#include "elf/binary.h"
 #include "tree/unpack.h"
 
 #include <cerrno>
@@ -45,7 +44,8 @@ Tree::Tree(const Strings &targets) : name_(join(targets, " "))
                 root_ = unpacked_->path();
             }
             unpack(target, root_, budget);
-            split_package_ |= ends_with(lower(target), ".rpm") || ends_with(lower(target), ".deb");
+            const bool split = ends_with(lower(target), ".rpm") || ends_with(lower(target), ".deb");
+            origin_ = split || is_split_package() ? Origin::split_package : Origin::package;
         }
     }
 }
@@ -80,10 +80,10 @@ std::optional<std::string> Tree::locate(const std::string &path) const
             continue;
         }
         const std::string next = reached + "/" + part;
-        const disk::Kind kind = disk::kind_of(root_ + next);
+        const disk::Kind kind = files_->kind_of(root_ + next);
         if (kind == disk::Kind::missing) {
             // A prefix may be made of links to somewhere else.
-            return links > 0 && !unpacked_ ? disk::real_path(root_ + "/" + path) : std::nullopt;
+            return links > 0 && !is_package() ? files_->real_path(root_ + "/" + path) : std::nullopt;
         }
         if (kind != disk::Kind::link) {
             reached = next;
@@ -92,7 +92,7 @@ std::optional<std::string> Tree::locate(const std::string &path) const
         if (++links > max_links) {
             throw InputError(describe(path), "is a loop of links");
         }
-        const Strings target = split(disk::link_target(root_ + next), '/');
+        const Strings target = split(files_->link_target(root_ + next), '/');
         pending.insert(pending.end(), target.rbegin(), target.rend());
         if (target.front().empty()) {
             reached.clear();
@@ -103,18 +103,18 @@ std::optional<std::string> Tree::locate(const std::string &path) const
 
 bool Tree::has_file(const std::string &path) const
 {
-    return disk::is_file(locate(path).value_or(""));
+    return files_->is_file(locate(path).value_or(""));
 }
 
 bool Tree::has_folder(const std::string &path) const
 {
-    return disk::is_folder(locate(path).value_or(""));
+    return files_->is_folder(locate(path).value_or(""));
 }
 
 Strings Tree::list(const std::string &folder) const
 {
     const std::string place = locate(folder).value_or("");
-    return disk::is_folder(place) ? disk::list(place) : Strings{};
+    return files_->is_folder(place) ? files_->list(place) : Strings{};
 }
 
 Strings Tree::files_below(const std::string &folder) const
@@ -129,7 +129,7 @@ Strings Tree::files_below(const std::string &folder) const
             if (--budget < 0) {
                 throw InputError(describe(folder), "has more than the limit of 200,000 entries");
             }
-            const bool is_folder = disk::kind_of(place + "/" + name) == disk::Kind::folder;
+            const bool is_folder = files_->kind_of(place + "/" + name) == disk::Kind::folder;
             (is_folder ? folders : files).push_back(current + "/" + name);
         }
     }
@@ -142,13 +142,13 @@ std::string Tree::read(const std::string &path) const
     if (!has_file(path)) {
         throw InputError(describe(path), "is not a readable file");
     }
-    const std::string text = replace_all(disk::read(locate(path).value_or("")), "\r", "");
+    const std::string text = replace_all(files_->read(locate(path).value_or("")), "\r", "");
     return starts_with(text, "\xef\xbb\xbf") ? text.substr(3) : text;
 }
 
 std::string Tree::describe(const std::string &path) const
 {
-    return unpacked_ ? name_ + ":" + path : root_ + path;
+    return is_package() ? name_ + ":" + path : root_ + path;
 }
 
 } // namespace audit

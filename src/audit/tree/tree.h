@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/disk.h"
+#include "tree/file_system.h"
 
 #include <memory>
 
@@ -10,14 +10,29 @@ namespace audit {
 /// unpacked together. Paths start at its root, and so do absolute links.
 class Tree {
 public:
+    enum class Origin {
+        folder,
+        package,
+        /// .rpm and .deb files, whose modules may be in other packages.
+        split_package
+    };
+
     explicit Tree(const Strings &targets);
+    /// What lies below `root` in `files`, which must outlive the tree.
+    Tree(const FileSystem &files, const std::string &root, Origin origin)
+        : files_(&files), name_(root), root_(root), origin_(origin)
+    {
+    }
 
     /// The targets, as the user named them.
     const std::string &name() const { return name_; }
     const std::string &root() const { return root_; }
-    bool is_unpacked() const { return unpacked_ != nullptr; }
-    /// .rpm and .deb files, whose modules may be in other packages.
-    bool is_split_package() const { return split_package_; }
+    bool is_package() const { return origin_ != Origin::folder; }
+    bool is_split_package() const { return origin_ == Origin::split_package; }
+    /// For the paths that locate returns.
+    const FileSystem &files() const { return *files_; }
+    /// The machine around the tree. A package has none: it is for another, which we cannot see.
+    const FileSystem *machine() const { return is_package() ? nullptr : files_; }
     /// The path of the library that was the target, or "".
     const std::string &named_library() const { return named_library_; }
 
@@ -37,10 +52,11 @@ public:
 private:
     void open_library(const std::string &file);
 
+    const FileSystem *files_ = &this_machine();
     std::string name_;
     std::string root_;
     std::string named_library_;
-    bool split_package_ = false;
+    Origin origin_ = Origin::folder;
     std::unique_ptr<disk::PrivateFolder> unpacked_;
 };
 

@@ -1,0 +1,106 @@
+# shellcheck shell=bash
+# Every setting that configure hands to make. configure writes their values to
+# _ucx/settings.sh, which load_settings reads. This file is never run: it tells configure
+# what to save, and shellcheck what a script may use. "yes" means yes or no.
+
+## The kit
+
+declare PACKAGE_VERSION # ucxkit's version
+declare ucx_builddir    # the build folder, with links resolved
+declare ucx_notes       # lines for the summary and the build record
+declare ucx_warnings    # likewise, but louder
+declare ucx_audit       # yes if ucx-audit is built
+
+## What was asked for
+
+declare ucx_mode              # build, or installed under --with-ucx
+declare ucx_profile           # the name in ucx.pc
+declare ucx_demanded_switches # NAME=VALUE words that the profile and the user demand
+declare ucx_chosen_options    # the options in force, one a line, which packages inherit
+declare ucx_given_cc          # CC, if the user named one
+declare ucx_given_cxx         # CXX, likewise
+declare ucx_shared            # yes for shared libraries
+declare ucx_static            # yes for archives
+declare ucx_fast_build        # yes if the hooks take part in UCX's build
+declare ucx_package_mt        # yes if RPM, deb and conda packages are multi-threaded
+declare enable_packaging      # yes in a package's own build, else anything
+declare enable_stubs          # no if the user declined the stubs, else anything
+declare enable_ucx_copy       # yes to install a copy of the installed UCX, else anything
+
+## Where it goes
+
+declare ucx_prefix        # absolute, as are the next six
+declare ucx_bindir        # programs
+declare ucx_libdir        # libraries
+declare ucx_includedir    # headers
+declare ucx_datadir       # data
+declare ucx_sysconfdir    # the parent of ucx/ucx.conf
+declare ucx_mandir        # manual pages
+declare ucx_system_prefix # yes under /usr, where nothing needs a RUNPATH or an -I
+
+## Where it comes from
+
+declare ucx_version         # as in 1.22.0
+declare ucx_source_kind     # distribution, url, folder, file or installed
+declare ucx_source_origin   # its path or URL
+declare ucx_source_sha256   # its hash
+declare ucx_from_prefix     # under --with-ucx: that UCX's prefix
+declare ucx_from_libdir     # its libraries
+declare ucx_from_includedir # its headers
+declare ucx_in_place        # yes if that prefix is also ours
+declare ucx_beside          # yes if our prefix gets metadata for a UCX that lies elsewhere
+
+## The tools
+
+declare build_alias         # --build, if given
+declare host_alias          # --host, if given
+declare host_cpu            # the CPU that UCX will run on
+declare ucx_cross           # yes in a cross build
+declare ucx_sysroot         # the root of the target's files, or empty
+declare ucx_cc              # the C compiler with its workarounds, as shell text
+declare ucx_cxx             # the C++ compiler, likewise
+declare ucx_cc_version      # the first line of its --version
+declare ucx_compiler_family # gcc or clang
+declare ucx_ccache          # ccache's path, or empty
+declare ucx_prefix_map      # yes if the compiler takes -ffile-prefix-map
+declare ucx_CFLAGS          # the profile's flags and the user's, as shell text
+declare ucx_CXXFLAGS        # likewise
+declare ucx_CPPFLAGS        # likewise
+declare ucx_LDFLAGS         # likewise
+declare READELF             # the target's readelf
+declare STRIP               # the target's strip
+declare LLVM_PROFDATA       # merges Clang's training counts, or empty
+
+## CPU and tuning
+
+declare with_cpu              # --with-cpu, if given
+declare ucx_cpu               # the baseline's name
+declare ucx_cpu_flags         # the flag that selects it
+declare ucx_cpu_demand        # the baseline that the gate enforces, or empty
+declare ucx_portable          # no if the build is for this machine's CPU
+declare ucx_lto               # yes to optimise at link time
+declare ucx_pgo               # yes to optimise with training counts
+declare ucx_tuning_flags      # for compiling and linking the tuned libraries
+declare ucx_tuning_link_flags # for linking them
+declare ucx_pgo_data          # the file of saved counts, or empty
+declare ucx_pgo_identity      # the text that ties counts to a source, a compiler and switches
+declare with_pgo_training     # the user's training command, or empty
+
+## What UCX's configure made of it, or what the installed UCX is
+
+declare ucx_arguments       # what it was given, one a line
+declare ucx_result_switches # NAME=VALUE words, for each switch that config.h tells
+declare ucx_profile_kind    # release, debug or mixed, as ucx-audit would say
+declare ucx_modules         # the modules with files, by UCX's names
+declare ucx_features        # the entries of config/modules that are in
+declare ucx_left_out        # the others, as lines of NAME|REASON|REMEDY
+declare ucx_module_dirs     # the folders of dependencies outside /usr
+
+## The metadata
+
+declare ucx_stubs         # the fallback headers to install
+declare STUB_CFLAGS       # the flag that finds them, as ucx.pc spells it
+declare ucx_pc_prefix     # the prefix, as ucx.pc spells it
+declare ucx_pc_bindir     # likewise
+declare ucx_pc_libdir     # likewise
+declare ucx_pc_includedir # likewise

@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# Runs UCX's makefiles, with the hooks or as they are.
+declare -g kit
+. "$kit/scripts/lib/settings.sh"
+. "$kit/scripts/lib/jobs.sh"
+
+# ucx_make ARGUMENT...
+ucx_make() {
+    local flags=" ${MAKEFLAGS-}" variables jobs
+    if [[ $ucx_fast_build == yes ]]; then choose_hook_variables; else choose_plain_variables; fi
+    jobs=$(default_jobs)
+    rm -f "$work/obj/first-error"
+    # Variables on the user's command line, DESTDIR for one, are meant for our makefile.
+    UCXKIT_WORK=$work MAKEFLAGS=${flags%% -- *} DESTDIR='' \
+        "${MAKE:-make}" --no-print-directory -C "$work/obj" ${jobs:+"$jobs"} "${variables[@]}" "$@"
+}
+
+choose_hook_variables() {
+    local hooks=$kit/scripts/build/hooks step
+    variables=(V=0)
+    for step in CC CXX CPPAS; do
+        variables+=("AM_V_$step=@$hooks/compile \$@ ")
+    done
+    for step in CCLD CXXLD; do
+        variables+=("AM_V_$step=@$hooks/link \$@ ")
+    done
+    # Programs that are never installed are built only when asked for.
+    grep -qE -e '^--(enable-(gtest|examples|test-apps)|with-mpi)' <<<"$ucx_arguments" || variables+=(noinst_PROGRAMS=)
+}
+
+# Sets only what Automake leaves to the user, so one RUNPATH must serve libraries, modules and programs.
+choose_plain_variables() {
+    local runpath dir libdir
+    variables=(V=1)
+    # Up to 1.17, UCX's configure overwrites CXXFLAGS with CFLAGS. Its makefiles add to CXXFLAGS, but not to this.
+    [[ $ucx_CXXFLAGS == "$ucx_CFLAGS" ]] || variables+=("CXX=$(configured_value CXX) $ucx_CXXFLAGS")
+    [[ $ucx_system_prefix == no ]] || return 0
+    runpath="\$\$ORIGIN:\$\$ORIGIN/..:\$\$ORIGIN/$(relative_path "$ucx_bindir" "$ucx_libdir")"
+    for dir in $(folders_for_runpath); do
+        for libdir in "$dir"/lib{,64}; do
+            [[ ! -d $libdir ]] || runpath+=:$libdir
+        done
+    done
+    variables+=("LDFLAGS=$(configured_value LDFLAGS) -Wl,--enable-new-dtags '-Wl,-rpath,$runpath'")
+}
+
+configured_value() {
+    sed -n "s/^$1 = //p" "$work/obj/Makefile"
+}
+
+# Compiles every folder at once, ahead of UCX's own order.
+make_objects_ahead() {
+    ucx_make -f Makefile -f "$kit/scripts/build/hooks/objects.mk" ucxkit-objects
+}
+
+# only_came_too_early LOG: whether make_objects_ahead failed for want of a file that UCX's own order would have made.
+only_came_too_early() {
+    local error=$work/obj/first-error header
+    if [[ ! -f $error ]]; then
+        grep -q '\*\*\* No rule to make target' "$1"
+        return
+    fi
+    header=$(sed -nE "s/.*fatal error: '?([^ ':]+)(: No such file|' file not found).*/\1/p" "$error" | head -n 1)
+    [[ -n $header ]] && grep -rqF --include=Makefile -e "${header##*/}:" "$work/obj"
+}

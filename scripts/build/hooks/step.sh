@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# How compile and link start. They run hundreds of times, so they start no process
+# that they can avoid. Sets $target, and leaves the command in the arguments.
+
+set -euo pipefail
+shopt -s nullglob
+kit=${0%/scripts/*} work=$UCXKIT_WORK
+# make lets its other folders run to their end after an error.
+[[ ! -e $work/obj/first-error ]] || exit 1
+
+# shellcheck source=config/settings.sh
+. "$work/settings.sh"
+declare pic_flags pic_mode always_twice twice
+# shellcheck source=/dev/null
+. "$work/obj/libtool.sh"
+. "$kit/scripts/build/tuning.sh"
+
+target=$1
+shift
+folder=${PWD#"$work"/obj}
+
+# The same bytes in any build folder, which also lets ccache share them.
+prefix_map=()
+if [[ $ucx_prefix_map == yes && -z ${UCXKIT_KEEP_DEBUG_PATHS-} ]]; then
+    prefix_map=("-ffile-prefix-map=$work=.")
+    # Counts are written to a path that the instrumented object holds.
+    is_instrumented "$target" || export CCACHE_NOHASHDIR=1
+fi
+
+# fail TEXT: ends this step, and all that follow. Only the first one's text is kept.
+fail() {
+    printf '%s\n' "$1" >&2
+    set -o noclobber
+    printf '%s\n' "$1" 2>/dev/null >"$work/obj/first-error" || true
+    exit 1
+}
+
+run() {
+    local words
+    echo "+ $*"
+    words=$("$@" 2>&1) || fail "${words:-$1 ended with status $?}"
+    [[ -z $words ]] || printf '%s\n' "$words"
+}

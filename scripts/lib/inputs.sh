@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# How configure talks to a script. The script declares its inputs, and gets them as
+# NAME=VALUE arguments. It prints its outputs as assignments, which configure reads.
+
+# read_inputs NAME=VALUE...
+read_inputs() {
+    local input
+    for input; do
+        if [[ $input != +([A-Za-z0-9_])=* ]] || ! declare -p "${input%%=*}" &>/dev/null; then
+            die "${0##*/} has no input '${input%%=*}'" "Give NAME=VALUE, for the names that it declares."
+        fi
+        printf -v "${input%%=*}" %s "${input#*=}"
+    done
+}
+
+# print_output NAME VALUE: in quotes that any POSIX shell reads.
+print_output() {
+    local escaped_quote="'\\''"
+    printf "%s='%s'\n" "$1" "${2//\'/"$escaped_quote"}"
+}
+
+# print_outputs NAME...
+print_outputs() {
+    local output_name
+    for output_name; do
+        print_output "$output_name" "${!output_name}"
+    done
+}
+
+# note TEXT, warn TEXT: add a line to the summary and the build record.
+note() {
+    add_line ucx_notes "$1"
+}
+
+warn() {
+    add_line ucx_warnings "$1"
+}
+
+add_line() {
+    print_output ucx_line "$2"$'\n'
+    echo "$1=\$$1\$ucx_line"
+}

@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# What the user sees of UCX's make. The hooks start a command's line with "+ ",
+# and the name of a finished object with "= ".
+
+# Without the hooks, there is only the line that runs Libtool.
+tells_of_object() {
+    case $1 in
+    '+ '*) false ;;
+    '= '* | *' --mode=compile '*) true ;;
+    *) false ;;
+    esac
+}
+
+# show_progress LABEL LOG: adds its input to LOG, and counts the objects in it.
+show_progress() {
+    local line count=0
+    while IFS= read -r line; do
+        printf '%s\n' "$line" >&3
+        if [[ $line != '= '* && ${UCXKIT_VERBOSE-} == yes ]]; then
+            printf '%s\n' "${line#+ }"
+        fi
+        tells_of_object "$line" || continue
+        ((++count))
+        if [[ -t 1 && ${UCXKIT_VERBOSE-} != yes ]]; then
+            printf '\r  %-8s %d files done' "$1" "$count"
+        elif ((count % 50 == 0)); then
+            printf '  %-8s %d files done\n' "$1" "$count"
+        fi
+    done 3>>"$2"
+    [[ ! -t 1 ]] || printf '\r'
+    ((count == 0)) || printf '  %-8s %d files done\n' "$1" "$count"
+}
+
+# fail_with_log WHAT LOG: shows the step that failed, or else the first errors in LOG, which lies in _ucx.
+fail_with_log() {
+    local first=${2%/*}/obj/first-error
+    [[ -f $first ]] || first=$2
+    # Warnings quote source lines, where "error" is a common word.
+    grep -v -e '^[+=] ' -e '^libtool: [cil]' -e ' --mode=' "$first" >"$2.words" || true
+    grep -E -m3 -B2 -A6 '(^|: )(fatal )?[Ee]rror:|undefined reference|\*\*\*' "$2.words" >&2 || tail -n 20 "$2.words" >&2
+    rm "$2.words"
+    die "$1 failed" "The whole log is $2."
+}

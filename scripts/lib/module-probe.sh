@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# Finds a module's dependency, and tries it.
+declare -g kit
+. "$kit/scripts/lib/modules.sh"
+. "$kit/scripts/lib/probe.sh"
+declare -g ucx_cc ucx_CPPFLAGS ucx_LDFLAGS ucx_target_env ucx_cross ucx_sysroot ucx_prefix host_cpu
+
+# probe_module NAME FOLDER FLAGS: the last two are the user's, and may be empty.
+# Sets found_folder, found_problem (empty if all is well) and found_remedy (empty for the usual one).
+probe_module() {
+    local name=$1 flags=$3 outputs
+    found_folder=$2 found_problem='' found_remedy=''
+    if [[ -n ${entry[$name.finder]} ]]; then
+        outputs=$("$kit/scripts/configure/finders/${entry[$name.finder]}" given_folder="$2" \
+            ucx_cross="$ucx_cross" ucx_sysroot="$ucx_sysroot" ucx_prefix="$ucx_prefix" host_cpu="$host_cpu")
+        eval "$outputs"
+        [[ -z $found_problem ]] || return 0
+    fi
+    if [[ -z $found_folder$flags ]]; then
+        found_folder=$(usual_folder_of "$name")
+        flags=$(pkg_config_flags_of "$name")
+    fi
+    [[ -z $found_folder ]] || flags=$(flags_for_folder "$name" "$found_folder")
+    try_module "$name" "$ucx_cc $flags $ucx_CPPFLAGS ${entry[$name.probe_flags]}"
+}
+
+usual_folder_of() {
+    local usual=${entry[$1.usual_folder]}
+    if [[ -n $usual && -d $ucx_sysroot$usual ]]; then echo "$ucx_sysroot$usual"; fi
+}
+
+pkg_config_flags_of() {
+    local environment
+    [[ -n ${entry[$1.pkg_config]} ]] || return 0
+    read -ra environment <<<"$ucx_target_env"
+    env "${environment[@]}" pkg-config --cflags --libs-only-L "${entry[$1.pkg_config]}" 2>/dev/null || true
+}
+
+# flags_for_folder NAME FOLDER
+flags_for_folder() {
+    local below
+    for below in include ${entry[$1.include_folders]}; do printf ' -I%s' "$2/$below"; done
+    for below in lib64 lib ${entry[$1.library_folders]}; do printf ' -L%s' "$2/$below"; done
+}
+
+# try_module NAME COMPILER. Linking, not just compiling, keeps the build machine's files out of a cross build.
+try_module() {
+    local header=${entry[$1.header]} main='int main(void) { return 0; }' library libraries=
+    for library in ${entry[$1.libraries]}; do libraries+=" -l$library"; done
+    if ! try_compiler "$2 -E" "#include <$header>"$'\n'"$main"; then
+        found_problem="$header not found${found_folder:+ in $found_folder}"
+    elif [[ -n $libraries ]] && ! try_compiler "$2 $ucx_LDFLAGS" "$main" "$libraries"; then
+        found_problem="cannot link$libraries for $host_cpu"
+    fi
+}

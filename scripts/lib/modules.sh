@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+# Reads the entries in config/modules, whose README.md explains the keys.
+declare -g kit
+
+entry_keys() {
+    echo description options needs unneeded header libraries probe_flags include_folders library_folders \
+        pkg_config usual_folder folder_from finder takes_folder ucx_assumes apt dnf \
+        files built_into define symbol headers programs driver_libraries \
+        rpm_switch rpm_package deb_package rpm_build_requires deb_build_depends conda
+}
+
+# Sets module_names, in order, and entry[NAME.KEY], which is empty for a key that is left out.
+load_modules() {
+    local file keys
+    keys=$(entry_keys)
+    module_names=()
+    declare -gA entry=()
+    for file in "$kit"/config/modules/*.conf; do
+        read_entry "$file" "$keys"
+    done
+}
+
+# read_entry FILE KEYS
+read_entry() {
+    local name=${1##*/} number=0 line key other
+    local remedy="See $kit/config/modules/README.md."
+    name=${name%.conf}
+    [[ $name == +([0-9])-+([a-z0-9]) ]] || die "$1 is not called NUMBER-NAME.conf, with small letters and digits" "$remedy"
+    name=${name#*-}
+    ! has "${module_names[*]}" "$name" || die "$1 is the second entry for $name" "Remove one of them."
+    for key in $2; do entry[$name.$key]=; done
+
+    while IFS= read -r line || [[ -n $line ]]; do
+        ((++number))
+        line=${line#$'\xef\xbb\xbf'}
+        [[ ! $line =~ ^[[:space:]]*(#|$) ]] || continue
+        [[ $line =~ ^[[:space:]]*([A-Za-z_]+)[[:space:]]*=[[:space:]]*(.*[^[:space:]]) ]] ||
+            die "$1:$number: cannot read '$line'" "Write KEY = VALUE."
+        key=${BASH_REMATCH[1],,}
+        has "$2" "$key" || die "$1:$number: no entry has the key '$key'" "$remedy"
+        [[ -z ${entry[$name.$key]} ]] || die "$1:$number: $key is given twice" "Write its words on one line."
+        entry[$name.$key]=${BASH_REMATCH[2]}
+    done <"$1"
+
+    # The description goes into a spec, where other characters are macros.
+    [[ ${entry[$name.description]} == +([-A-Za-z0-9 \(\),./+]) ]] || die "$1 needs a description in plain words" "$remedy"
+    [[ -n ${entry[$name.files]}${entry[$name.symbol]} ]] || die "$1 has neither files nor a symbol to prove that it was built" "$remedy"
+    for other in ${entry[$name.needs]} ${entry[$name.folder_from]}; do
+        has "${module_names[*]}" "$other" || die "$1 relies on $other, which is no earlier entry" "Give it a higher number than that one."
+    done
+    # These follow from the others.
+    entry[$name.file]=${entry[$name.files]%% *}
+    name_of_file "${entry[$name.file]}"
+    entry[$name.ucx_name]=$REPLY
+    entry[$name.rpm_switch]=${entry[$name.rpm_switch]:-$name}
+    module_names+=("$name")
+}
+
+# name_of_file STEM: sets REPLY to UCX's name for that file: uct_ib_mlx5 is ib-mlx5, and ucm_x is ucm-x.
+name_of_file() {
+    REPLY=${1#uc[stx]_}
+    REPLY=${REPLY//_/-}
+}
+
+# Whether configure decides on this module, and does not leave it to UCX.
+is_probed() {
+    [[ -n ${entry[$1.header]} ]]
+}
+
+# module_is_built NAME FEATURES MODULES: by the lists in ucx_features and ucx_modules.
+module_is_built() {
+    has "$2" "$1" || is_listed "$1" "$3"
+}
+
+# is_listed NAME MODULES: whether MODULES, which has UCX's names, has this entry's file.
+is_listed() {
+    [[ -n ${entry[$1.ucx_name]} ]] && has "$2" "${entry[$1.ucx_name]}"
+}
+
+# needs_of NAME: prints the entries that it needs, directly or not.
+needs_of() {
+    local need
+    for need in ${entry[$1.needs]}; do
+        echo "$need"
+        needs_of "$need"
+    done
+}

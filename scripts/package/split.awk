@@ -1,0 +1,64 @@
+# Reads installed paths, and writes a list for each of `packages`.
+# Prints the paths that this format does not ship.
+
+function fail(cause, remedy) {
+    print "ucxkit: error: " cause "\n" remedy >"/dev/stderr"
+    failed = 1
+}
+
+# /usr/lib64/ucx/x is lib/ucx/x.
+function short_name(path,    i) {
+    for (i = 1; i <= folder_count; i++)
+        if (index(path, folder[i] "/") == 1)
+            return role[i] substr(path, length(folder[i]) + 1)
+    return path
+}
+
+function add(package, line) {
+    if (!((package, line) in listed))
+        print line >(output "/" package (format == "deb" ? ".install" : ".files"))
+    listed[package, line] = filled[package] = 1
+}
+
+function add_rpm_file(package, path, name,    parent) {
+    # rpmbuild compresses manuals after this list is written.
+    add(package, (name ~ /^etc\// ? "%config(noreplace) " : "") path (name ~ /^share\/man\// ? "*" : ""))
+    for (parent = path; sub(/\/[^\/]*$/, "", parent) && short_name(parent) != parent;)
+        if (short_name(parent) !~ /^(lib\/pkgconfig|share\/man(\/man1)?)$/)
+            add(package, "%dir " parent)
+}
+
+BEGIN {
+    while ((getline <rules) > 0) {
+        pattern[++rule_count] = $1
+        owner[rule_count] = $2
+    }
+    folder_count = split(folders, folder)
+    for (i = 1; i <= folder_count; i++) {
+        role[i] = substr(folder[i], 1, index(folder[i], "=") - 1)
+        sub(/^[a-z]*=/, "", folder[i])
+    }
+}
+
+{
+    name = short_name($0)
+    for (i = 1; i <= rule_count && name !~ pattern[i]; i++)
+        ;
+    if (i > rule_count || name ~ /[^-A-Za-z0-9_.+\/]/)
+        fail("no package claims " $0, "Name it in its module's entry in config/modules, or add a rule to config/packaging/files.table.")
+    else if (owner[i] == "-")
+        print
+    else if (index(" " packages " ", " " owner[i] " ") == 0)
+        fail($0 " belongs to " owner[i] ", which is not being built", "Turn that package on, or its module off.")
+    else if (format == "deb")
+        add(owner[i], substr($0, 2))
+    else
+        add_rpm_file(owner[i], $0, name)
+}
+
+END {
+    for (i = split(packages, wanted); i > 0; i--)
+        if (!(wanted[i] in filled))
+            fail("the package " wanted[i] " would be empty", "Its module was asked for and not built. Install what it needs, or turn it off.")
+    exit failed
+}

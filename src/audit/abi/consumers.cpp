@@ -1,0 +1,33 @@
+#include "abi/compare.h"
+#include "base/error.h"
+#include "elf/binary.h"
+#include "facts/names.h"
+
+namespace audit::abi {
+
+std::optional<std::set<std::string>> symbols_used_by(const Strings &consumers, const Abi &old)
+{
+    if (consumers.empty()) {
+        return std::nullopt;
+    }
+    std::set<std::string> used;
+    for (const std::string &file : consumers) {
+        const Binary consumer(file, file);
+        if (std::none_of(consumer.imports.begin(), consumer.imports.end(), is_ucx_symbol)) {
+            throw InputError(file, "uses nothing of UCX; give the library or plug-in that links it");
+        }
+        for (const std::string_view name : consumer.imports) {
+            used.emplace(name);
+        }
+        // A variable that the program holds a copy of is among its exports.
+        for (const auto &library : old.libraries) {
+            std::copy_if(library.second.exports.begin(), library.second.exports.end(),
+                         std::inserter(used, used.end()), [&](const std::string &name) {
+                             return is_ucx_symbol(name) && consumer.exports.count(name) != 0;
+                         });
+        }
+    }
+    return used;
+}
+
+} // namespace audit::abi

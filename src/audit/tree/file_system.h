@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/disk.h"
+#include "elf/binary.h"
+
+namespace audit {
+
+/// The one way from a tree or a check to files, so that a test can keep them in memory.
+/// Each function behaves as its namesake in disk or Binary.
+class FileSystem {
+public:
+    virtual ~FileSystem() = default;
+
+    virtual disk::Kind kind_of(const std::string &path) const = 0;
+    virtual bool is_file(const std::string &path) const = 0;
+    virtual bool is_folder(const std::string &path) const = 0;
+    virtual std::optional<std::string> real_path(const std::string &path) const = 0;
+    virtual std::string link_target(const std::string &path) const = 0;
+    virtual Strings list(const std::string &folder) const = 0;
+    virtual std::string read(const std::string &path) const = 0;
+    virtual bool is_elf(const std::string &path) const = 0;
+    virtual std::unique_ptr<Binary> open_binary(const std::string &path, const std::string &label) const = 0;
+};
+
+const FileSystem &this_machine();
+
+} // namespace audit

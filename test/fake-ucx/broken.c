@@ -1,4 +1,0 @@
-int main(void)
-{
-    return undeclared_in_the_fake;
-}

@@ -1,0 +1,1 @@
+#include <uct/api/version.h>

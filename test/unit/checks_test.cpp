@@ -1,0 +1,335 @@
+// Each check of 'verify', on a sound UCX in memory that is damaged for it.
+#include "base/known.h"
+#include "checks/check.h"
+#include "elf/x86_level.h"
+#include "memory_tree.h"
+
+#include <gtest/gtest.h>
+
+using namespace audit;
+
+namespace {
+
+class Verify : public testing::Test {
+protected:
+    /// A single-threaded release build with cma, in /ucx.
+    Verify()
+    {
+        files.add_library("/ucx/lib", "ucm");
+        files.add_library("/ucx/lib", "ucs").texts = {"added async handler"};
+        files.add_library("/ucx/lib", "uct").texts = {":cma"};
+        files.add_library("/ucx/lib", "ucp").texts = {"1.22.0", "without multi-thread support"};
+        files.add_library("/ucx/lib/ucx", "uct_cma").needed = {"libucs.so.0", "libc.so.6"};
+        library("ucs").exports = {"ucs_load_modules"};
+        library("uct").imports = {"ucs_load_modules"};
+        files.texts["/ucx/include/ucp/api/ucp.h"] = "#include <ucs/status.h>\n";
+        files.texts["/ucx/include/uct/api/uct.h"] = files.texts["/ucx/include/ucs/status.h"] = "\n";
+        pc() = "prefix=${pcfiledir}/../..\nVersion: 1.22.0\nCflags: -I${prefix}/include\nLibs: -lucp\n";
+        files.binaries["/usr/lib/libc.so.6"].exports = {"malloc"};
+    }
+
+    MadeUpBinary &library(const std::string &stem)
+    {
+        return files.binaries.at("/ucx/lib/lib" + stem + ".so.0.0.0");
+    }
+    MadeUpBinary &cma() { return files.binaries.at("/ucx/lib/ucx/libuct_cma.so.0.0.0"); }
+    std::string &pc() { return files.texts["/ucx/lib/pkgconfig/ucx.pc"]; }
+
+    Verification run()
+    {
+        const Install install(Tree(files, "/ucx", origin));
+        return verify(install, gather_facts(install), demands);
+    }
+
+    /// The check's status, then a line for each finding.
+    std::string said_by(const std::string &check)
+    {
+        demands.only = {check};
+        const Verification result = run();
+        std::string text = result.undecided ? "undecided, " : "";
+        for (const CheckResult &each : result.checks) {
+            text += each.name == check ? each.status : "";
+        }
+        for (const Finding &finding : result.findings) {
+            EXPECT_FALSE(finding.remedy.empty()) << finding.message;
+            text += std::string("\n") + name_of(finding.severity) + ": " + finding.message;
+        }
+        return text;
+    }
+
+    MemoryFiles files;
+    Demands demands;
+    Tree::Origin origin = Tree::Origin::folder;
+};
+
+} // namespace
+
+TEST_F(Verify, TheSoundTreeHasNoFinding)
+{
+    demands.threads = "single";
+    for (const char *check : {"profile", "threads", "modules", "libraries", "symbols", "runpath", "hardening",
+                              "headers", "metadata"}) {
+        EXPECT_EQ(said_by(check), "passed") << check;
+    }
+}
+
+TEST_F(Verify, APackageIsJudgedWithoutALookOutsideIt)
+{
+    cma().runpath = "/home/me/obj";
+    cma().needed.emplace_back("libother.so.1");
+    pc() += "Cflags: -I/home/me/obj\n";
+    files.texts["/home/me/obj/Makefile"] = "all:\n";
+    const auto is_outside = [](const std::string &path) { return !starts_with(path, "/ucx"); };
+    for (const Tree::Origin each :
+         {Tree::Origin::folder, Tree::Origin::package, Tree::Origin::split_package}) {
+        origin = each;
+        files.visited.clear();
+        run();
+        EXPECT_EQ(std::any_of(files.visited.begin(), files.visited.end(), is_outside),
+                  each == Tree::Origin::folder);
+    }
+}
+
+TEST_F(Verify, EachRowOfEvidenceGivesItsValue)
+{
+    const MemoryFiles sound = files;
+    for (const known::Evidence &row : known::switch_evidence) {
+        if (row.library.empty()) {
+            continue;
+        }
+        files = sound;
+        library("ucp").texts = {};
+        library("ucs").texts = {row.name == "max_log_level" ? "" : "added async handler"};
+        library(row.library).texts.push_back(row.text);
+        library(row.library).imports.push_back(row.import);
+        const Switches switches = find_switches(Install(Tree(files, "/ucx", origin)), "1.22.0");
+        std::optional<std::string> found = switches.max_log_level.value;
+        for (const auto &[name, member] : boolean_switches) {
+            found = name == row.name ? ((switches.*member).value == true ? "on" : "off") : found;
+        }
+        EXPECT_EQ(found, row.value) << row.text;
+    }
+}
+
+TEST_F(Verify, ProfileWarnsOfASlowBuildUnlessTheKitMadeIt)
+{
+    library("ucp").texts.emplace_back("signal.tid == ");
+    EXPECT_EQ(said_by("profile"), "passed\nwarning: not a release build: it is mixed (has assertions)");
+    files.texts["/ucx/lib/ucx/build.json"] = R"({"format": 1, "version": "1.22.0", "switches": {}})";
+    EXPECT_EQ(said_by("profile"), "passed\nnote: not a release build: it is mixed (has assertions)");
+}
+
+TEST_F(Verify, ProfileFitsByTheSwitchesThatItsFileStates)
+{
+    const auto fitting = [&] {
+        Strings names;
+        for (const std::string &name : profile_names()) {
+            demands.profile = name;
+            if (said_by("profile") == "passed") {
+                names.push_back(name);
+            }
+        }
+        return join(names, " ");
+    };
+    EXPECT_EQ(fitting(), "opt release-mt release tuned");
+    library("ucs").texts.emplace_back("STATS_TRIGGER");
+    library("ucp").texts.emplace_back("eager_only_match");
+    EXPECT_EQ(fitting(), "mixed");
+    library("ucp").imports.emplace_back("ucs_profile_record");
+    EXPECT_EQ(fitting(), "prof mixed");
+    library("ucs").texts.insert(library("ucs").texts.end(), {"signal.tid == ", "dispatch result: %d"});
+    library("uct").texts.emplace_back("Invalid %s length");
+    EXPECT_EQ(fitting(), "debug");
+    library("ucs").texts.emplace_back("MPOOL_FIFO");
+    EXPECT_EQ(fitting(), "debug devel");
+}
+
+TEST_F(Verify, ProfileHoldsEachDemandedSwitch)
+{
+    demands.switches = {"assertions=off", "tracing=off", "stats=on"};
+    EXPECT_EQ(said_by("profile"), "failed\nerror: stats=on was demanded, but the libraries say off");
+    library("ucs").texts = {"STATS_TRIGGER", "detected huge page size"};
+    EXPECT_EQ(said_by("profile"), "failed\nerror: tracing=off was demanded, but the libraries say on");
+    files.remove("/ucx/lib/libucs");
+    EXPECT_EQ(said_by("profile"), "undecided, skipped");
+}
+
+TEST_F(Verify, Threads)
+{
+    const std::string off = "multi-threading is off, so Open MPI refuses MPI_THREAD_MULTIPLE";
+    EXPECT_EQ(said_by("threads"), "passed\nnote: " + off);
+    demands.threads = "multi";
+    EXPECT_EQ(said_by("threads"), "failed\nerror: " + off);
+    library("ucp").texts = {"1.22.0"};
+    EXPECT_EQ(said_by("threads"), "passed");
+    demands.threads = "single";
+    EXPECT_EQ(said_by("threads"), "failed\nerror: multi-threading is on");
+    library("ucs").texts = {};
+    EXPECT_EQ(said_by("threads"), "undecided, skipped");
+}
+
+TEST_F(Verify, Cpu)
+{
+    EXPECT_EQ(said_by("cpu"), "skipped");
+    demands.cpu = "x86-64-v2";
+    if (!can_decode_x86()) {
+        EXPECT_EQ(said_by("cpu"), "undecided, skipped");
+        return;
+    }
+    EXPECT_EQ(said_by("cpu"), "passed");
+    cma().code = "\xc5\xfa\x58\xc1";
+    EXPECT_EQ(said_by("cpu"), "failed\nerror: needs x86-64-v3, not x86-64-v2 (libuct_cma.so.0 uses vaddss)");
+    demands.cpu = "haswell";
+    EXPECT_EQ(said_by("cpu"), "undecided, skipped");
+}
+
+TEST_F(Verify, Claims)
+{
+    EXPECT_EQ(said_by("claims"), "skipped");
+    files.binaries["/ucx/bin/ucx_info"].texts = {R"("--disable-logging --disable-params-check")"};
+    EXPECT_EQ(
+        said_by("claims"),
+        "passed\nwarning: the configure line in ucx_info says assertions is on, but the libraries say off");
+}
+
+TEST_F(Verify, ModulesAreDemandedByAnyOfTheirNames)
+{
+    library("uct").texts = {":cma:ib"};
+    files.add_library("/ucx/lib/ucx", "uct_ib");
+    demands.modules = {"cma", "ib", "verbs", "mlx5"};
+    EXPECT_EQ(said_by("modules"), "failed\nerror: the module mlx5 is missing");
+    files.binaries.at("/ucx/lib/ucx/libuct_ib.so.0.0.0").imports = {"mlx5dv_init_obj"};
+    EXPECT_EQ(said_by("modules"), "passed");
+
+    files.add_library("/ucx/lib/ucx", "uct_ib_mlx5_gda");
+    files.add_library("/ucx/lib/ucx", "ucm_cuda");
+    demands.modules = {"none", "gda", "mlx5-gda", "ib_mlx5_gda", "ucm-cuda", "cuda"};
+    EXPECT_EQ(said_by("modules"), "failed\nerror: the module cuda is missing");
+}
+
+TEST_F(Verify, ModulesThatAreListedMustLoad)
+{
+    files.links.erase("/ucx/lib/ucx/libuct_cma.so.0");
+    EXPECT_EQ(said_by("modules"),
+              "failed\nerror: UCX opens the module cma as /lib/ucx/libuct_cma.so.0, which does not exist");
+    files.remove("/ucx/lib/ucx/");
+    EXPECT_EQ(said_by("modules"), "failed\nerror: libuct.so.0 lists the module cma, which is not shipped");
+    origin = Tree::Origin::split_package;
+    EXPECT_EQ(said_by("modules"), "passed\nnote: libuct.so.0 lists the module cma, which is not shipped");
+}
+
+TEST_F(Verify, ModulesThatNothingListsAreStrays)
+{
+    files.add_library("/ucx/lib/ucx", "uct_knem");
+    EXPECT_EQ(said_by("modules"), "passed\nwarning: no library lists the module knem, so it is never loaded");
+}
+
+TEST_F(Verify, Libraries)
+{
+    files.links.erase("/ucx/lib/libucp.so.0");
+    library("uct").soname = "libother.so.0";
+    files.links["/ucx/lib/libucs.so"] = "gone";
+    files.remove("/ucx/lib/libucm");
+    cma().arch = "aarch64";
+    EXPECT_EQ(said_by("libraries"), "failed\n"
+                                    "error: the loader will look for libucp.so.0, which does not exist\n"
+                                    "error: libuct.so.0 has the soname 'libother.so.0'\n"
+                                    "error: the linker will look for libucs.so, which does not exist\n"
+                                    "error: libucm is missing\n"
+                                    "error: /lib/libucs.so is a link to nothing\n"
+                                    "error: /lib/ucx/libuct_cma.so.0 is for aarch64, the rest for x86_64");
+}
+
+TEST_F(Verify, LibrariesMayBeArchivesOnlyOnRequest)
+{
+    files.remove("/ucx/lib/libucm");
+    files.binaries["/ucx/lib/libucm.a"].is_archive = true;
+    EXPECT_EQ(said_by("libraries"), "failed\nerror: libucm is only a static archive");
+    demands.static_only = true;
+    EXPECT_EQ(said_by("libraries"), "passed");
+}
+
+TEST_F(Verify, SymbolsResolveInUcxAndOnTheMachine)
+{
+    cma().imports = {"malloc", "ucs_gone", "free"};
+    const std::string ours = "error: libuct_cma.so.0 needs ucs_gone, which this UCX does not define";
+    EXPECT_EQ(said_by("symbols"),
+              "failed\n" + ours + "\nerror: libuct_cma.so.0 needs free, which its libraries do not define");
+    origin = Tree::Origin::package;
+    EXPECT_EQ(said_by("symbols"), "failed\n" + ours);
+}
+
+TEST_F(Verify, SymbolsNeedEveryLibraryButADriver)
+{
+    cma().needed = {"libcuda.so.1", "libother.so.1"};
+    EXPECT_EQ(said_by("symbols"), "failed\nerror: libuct_cma.so.0 needs libother.so.1, which is not found");
+    files.binaries["/site/libother.so.1"] = {};
+    demands.library_path = {"/site"};
+    EXPECT_EQ(said_by("symbols"), "passed");
+}
+
+TEST_F(Verify, Runpath)
+{
+    files.texts["/home/me/obj/Makefile"] = "all:\n";
+    cma().runpath = "$ORIGIN/..:/usr/lib::lib:/x/.libs:/home/me/obj:/gone";
+    const std::string anywhere =
+        "failed\n"
+        "error: libuct_cma.so.0 has an empty RUNPATH entry, which means the current folder\n"
+        "error: libuct_cma.so.0 has the RUNPATH lib, relative to the current folder\n"
+        "error: libuct_cma.so.0 has a RUNPATH into a build folder: /x/.libs";
+    EXPECT_EQ(said_by("runpath"),
+              anywhere + "\nerror: libuct_cma.so.0 has a RUNPATH into a build folder: /home/me/obj"
+                         "\nwarning: libuct_cma.so.0 has a RUNPATH that does not exist: /gone");
+    origin = Tree::Origin::package;
+    EXPECT_EQ(said_by("runpath"), anywhere);
+}
+
+TEST_F(Verify, Hardening)
+{
+    library("ucm").executable_stack = cma().text_relocations = true;
+    EXPECT_EQ(said_by("hardening"),
+              "failed\n"
+              "error: libucm.so.0 asks for an executable stack, which newer glibc and SELinux refuse\n"
+              "error: libuct_cma.so.0 has text relocations");
+}
+
+TEST_F(Verify, HeadersThatTheApiNeedsMustBeThere)
+{
+    files.texts["/ucx/include/ucs/inner.h"] =
+        "#include <ucs/private.h>\n#if 0\n#include <ucs/maybe.h>\n#endif\n";
+    EXPECT_EQ(said_by("headers"), "passed\nnote: ucs/inner.h includes ucs/private.h, which is missing");
+    files.remove("/ucx/include/ucs/");
+    EXPECT_EQ(said_by("headers"), "failed\nerror: ucp/api/ucp.h includes ucs/status.h, which is missing");
+    files.remove("/ucx/include/");
+    EXPECT_EQ(said_by("headers"), "skipped");
+}
+
+TEST_F(Verify, HeadersMayNotBeHiddenByAStub)
+{
+    files.texts["/ucx/include/uct/real.cuh"] = files.texts["/ucx/include/stubs/uct/real.cuh"] = "\n";
+    EXPECT_EQ(said_by("headers"), "failed\nerror: the stub uct/real.cuh hides the real header");
+    files.texts["/ucx/include/stubs/uct/real.cuh"] = "#include_next <uct/real.cuh>\n";
+    EXPECT_EQ(said_by("headers"), "passed");
+}
+
+TEST_F(Verify, Metadata)
+{
+    pc() =
+        "Version: 1.2.3\nCflags: -I/gone -I/usr/lib\nLibs: -lucz\nRequires: ucx-a\nRequires.private: ucx-b\n";
+    EXPECT_EQ(said_by("metadata"), "failed\n"
+                                   "error: ucx.pc says 1.2.3, but libucp is 1.22.0\n"
+                                   "error: ucx.pc points at /gone, which does not exist\n"
+                                   "note: ucx.pc points outside this tree, at /usr/lib\n"
+                                   "error: ucx.pc links -lucz, which is missing\n"
+                                   "error: ucx.pc requires ucx-a, which has no .pc file\n"
+                                   "warning: ucx.pc requires ucx-b, which has no .pc file");
+}
+
+TEST_F(Verify, MetadataOfAPackageMayNameThePrefixThatItWasBuiltFor)
+{
+    pc() = "prefix=/placeholder\nVersion: 1.22.0\nCflags: -I${prefix}/include\n";
+    EXPECT_EQ(said_by("metadata"),
+              "failed\nerror: ucx.pc points at /placeholder/include, which does not exist");
+    origin = Tree::Origin::package;
+    EXPECT_EQ(said_by("metadata"), "passed");
+}

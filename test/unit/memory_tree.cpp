@@ -1,0 +1,116 @@
+#include "memory_tree.h"
+
+#include <set>
+
+using namespace audit;
+
+MadeUpBinary &MemoryFiles::add_library(const std::string &folder, const std::string &stem)
+{
+    const std::string name = "lib" + stem + ".so";
+    links[folder + "/" + name] = links[folder + "/" + name + ".0"] = name + ".0.0.0";
+    MadeUpBinary &library = binaries[folder + "/" + name + ".0.0.0"];
+    library.soname = name + ".0";
+    return library;
+}
+
+void MemoryFiles::remove(const std::string &start)
+{
+    for (const std::string &path : paths()) {
+        if (starts_with(path, start)) {
+            texts.erase(path);
+            links.erase(path);
+            binaries.erase(path);
+        }
+    }
+}
+
+Strings MemoryFiles::paths() const
+{
+    Strings all;
+    const auto add = [&](const auto &files) {
+        for (const auto &file : files) {
+            all.push_back(file.first);
+        }
+    };
+    add(texts);
+    add(links);
+    add(binaries);
+    return all;
+}
+
+std::string MemoryFiles::follow(const std::string &path) const
+{
+    if (path.empty()) {
+        return path;
+    }
+    std::string reached = normal_path(path);
+    while (kind_of(reached) == disk::Kind::link) {
+        const std::string &target = links.at(reached);
+        reached = normal_path(starts_with(target, "/") ? target : folder_of(reached) + "/" + target);
+    }
+    return reached;
+}
+
+disk::Kind MemoryFiles::kind_of(const std::string &path) const
+{
+    if (path.empty()) {
+        return disk::Kind::missing;
+    }
+    visited.push_back(path);
+    if (links.count(path) != 0) {
+        return disk::Kind::link;
+    }
+    if (texts.count(path) + binaries.count(path) != 0) {
+        return disk::Kind::file;
+    }
+    return list(path).empty() ? disk::Kind::missing : disk::Kind::folder;
+}
+
+bool MemoryFiles::is_file(const std::string &path) const
+{
+    return kind_of(follow(path)) == disk::Kind::file;
+}
+
+bool MemoryFiles::is_folder(const std::string &path) const
+{
+    return kind_of(follow(path)) == disk::Kind::folder;
+}
+
+std::optional<std::string> MemoryFiles::real_path(const std::string &path) const
+{
+    return kind_of(follow(path)) == disk::Kind::missing ? std::nullopt : std::optional(follow(path));
+}
+
+Strings MemoryFiles::list(const std::string &folder) const
+{
+    std::set<std::string> names;
+    for (const std::string &path : paths()) {
+        if (starts_with(path, folder + "/")) {
+            names.insert(split(path.substr(folder.size() + 1), '/').front());
+        }
+    }
+    return {names.begin(), names.end()};
+}
+
+std::unique_ptr<Binary> MemoryFiles::open_binary(const std::string &path, const std::string &label) const
+{
+    const MadeUpBinary &made_up = binaries.at(follow(path));
+    auto binary = std::make_unique<Binary>();
+    binary->file = path;
+    binary->label = label;
+    binary->arch = made_up.arch;
+    binary->is_archive = made_up.is_archive;
+    binary->soname = made_up.soname;
+    binary->needed = made_up.needed;
+    binary->exports.insert(made_up.exports.begin(), made_up.exports.end());
+    binary->imports.assign(made_up.imports.begin(), made_up.imports.end());
+    for (const std::string &text : made_up.texts) {
+        // With its NUL, as a compiler leaves it.
+        binary->constants.emplace_back(text.c_str(), text.size() + 1);
+    }
+    binary->code = {made_up.code};
+    binary->runpath = made_up.runpath;
+    binary->executable_stack = made_up.executable_stack;
+    binary->text_relocations = made_up.text_relocations;
+    return binary;
+}
