@@ -46,7 +46,6 @@ declare ucx_source_origin   # its path or URL
 declare ucx_source_sha256   # its hash
 declare ucx_from_prefix     # under --with-ucx: that UCX's prefix
 declare ucx_from_libdir     # its libraries
-declare ucx_from_includedir # its headers
 declare ucx_in_place        # yes if that prefix is also ours
 declare ucx_beside          # yes if our prefix gets metadata for a UCX that lies elsewhere
 

@@ -13,27 +13,61 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
-# Only a user's machine may lack these; CI must have them.
+# fail TEXT
+fail() {
+    printf '%s\n' "$1"
+    return 1
+}
+
+# lacking REASON: skips the test. Only a user's machine may lack things; CI must have them.
+lacking() {
+    if [[ -n ${CI-} ]]; then fail "$1"; else skip "$1"; fi
+}
+
 require() {
-    command -v "$1" >/dev/null && return
-    [[ -z ${CI-} ]] || { echo "$1 is missing" && return 1; }
-    skip "$1 is not installed"
+    command -v "$1" >/dev/null || lacking "$1 is not installed"
+}
+
+# For isolated, and whatever else runs unshare. Most containers forbid it.
+require_namespaces() {
+    local words
+    words=$(isolated true 2>&1) || lacking "this user may not make namespaces ($words)"
 }
 
 # contains TEXT PART...: fails, and shows TEXT, unless it holds every PART.
 contains() {
     local part
     for part in "${@:2}"; do
-        [[ $1 == *"$part"* ]] || { printf 'expected "%s" in:\n%s\n' "$part" "$1" && return 1; }
+        [[ -n $part && $1 == *"$part"* ]] || fail "expected \"$part\" in:"$'\n'"$1" || return
     done
 }
 
+# lacks TEXT PART. A command that fails often prints nothing, so no text is a failure too.
 lacks() {
-    [[ $1 != *"$2"* ]] || { printf 'did not expect "%s" in:\n%s\n' "$2" "$1" && return 1; }
+    [[ -n $1 && $1 != *"$2"* ]] || fail "expected some text without \"$2\", and got:"$'\n'"$1"
 }
 
 same() {
-    [[ $1 == "$2" ]] || { printf 'got      %s\nexpected %s\n' "$1" "$2" && return 1; }
+    [[ $1 == "$2" ]] || fail "got      $1"$'\n'"expected $2"
+}
+
+# prints_nothing COMMAND...: it must also succeed.
+prints_nothing() {
+    local printed
+    printed=$("$@") || fail "'$*' failed" || return
+    [[ -z $printed ]] || fail "'$*' printed:"$'\n'"$printed"
+}
+
+# same_output COMMAND ARGUMENT OTHER: it succeeds for both arguments, and prints the same, which is something.
+same_output() {
+    local first second
+    first=$("$1" "$2") && second=$("$1" "$3") && [[ -n $first ]] && diff <(echo "$first") <(echo "$second")
+}
+
+# all_among LINES OTHERS: each of LINES, of which there are some, is among the lines of OTHERS.
+all_among() {
+    [[ -n $1 ]] || fail 'there are no lines to look for' || return
+    prints_nothing comm -23 <(sort -u <<<"$1") <(sort -u <<<"$2")
 }
 
 # once NAME COMMAND...: runs COMMAND in $scratch/NAME, one time for all tests.
@@ -48,7 +82,7 @@ once() {
             "${@:2}" >"$place.log" 2>&1 3>&- 8>&- || status=$?
             echo "$status" >"$place.status"
         fi
-        [[ $(<"$place.status") == 0 ]] || { echo "cannot make $place:" && tail -n 20 "$place.log" | cut -c-300 && exit 1; }
+        [[ $(<"$place.status") == 0 ]] || fail "cannot make $place:"$'\n'"$(tail -n 20 "$place.log" | cut -c-300)"
     ) 8>"$place.lock" >&2
 }
 
@@ -109,19 +143,19 @@ mended() {
     build=$scratch/builds/mended-$1${2-} prefix=$scratch/builds/mended-$1${2-}/prefix
 }
 
-make_fake() {
-    cp -R "$kit/test/fake-ucx/." . && mkdir -p src/ucp/api src/ucs/arch/{x86_64,aarch64,ppc64} &&
-        touch src/ucp/api/ucp.h && autoreconf --install && rm -rf autom4te.cache
+# use_stand_in [VERSION]: sets $stand_in to the source of a small project that acts as that UCX.
+use_stand_in() {
+    once "stand-in-${1-1.22}" "$kit/test/stand-in/make-source" "${1-1.22}" .
+    stand_in=$scratch/stand-in-${1-1.22}
 }
 
-# Sets $fake to a tiny project with the options of a newer UCX.
-use_fake() {
-    once fake make_fake
-    fake=$scratch/fake
+configure_stand_in() {
+    "$kit/configure" --with-ucx-source="$stand_in" --disable-audit --disable-dependency-tracking "$@"
 }
 
-configure_fake() {
-    "$kit/configure" --with-ucx-source="$fake" --disable-audit --disable-dependency-tracking "$@"
+# get_source WORK SOURCE [SHA256]
+get_source() {
+    "$kit/scripts/configure/get-source" ucx_work="$1" with_ucx_source="$2" with_ucx_sha256="${3-}"
 }
 
 # pkg PREFIX OPTION...
@@ -134,14 +168,11 @@ fact() {
     "$audit" show --json "$1" | jq -rc "$2"
 }
 
-# isolated COMMAND...: runs it with no network but its own loopback.
 isolated() {
-    local flags=-n
-    ((EUID == 0)) || flags=-rn
-    unshare "$flags" sh -c 'ip link set lo up && exec "$@"' sh "$@"
+    "$kit/test/isolated" "$@"
 }
 
-# run_open_mpi LIBDIR, run_mpich LIBDIR: two ranks under MPI_THREAD_MULTIPLE.
+# run_open_mpi LIBDIR, run_mpich LIBDIR: two ranks under MPI_THREAD_MULTIPLE. They need require_namespaces.
 run_open_mpi() {
     mpicc.openmpi "$cases/mpi_threads.c" -o open-mpi &&
         LD_LIBRARY_PATH=$1 isolated timeout 120 mpirun.openmpi --allow-run-as-root --oversubscribe -n 2 \
@@ -164,6 +195,10 @@ switches_in() {
 
 switches_of() {
     fact "$1" '.switches | [.assertions, .params_check, .multi_thread, .debug_data, .stats, .profiling, .max_log_level]'
+}
+
+exports_of() {
+    nm -Dj --defined-only "$1"
 }
 
 # ping_statically PREFIX LINKER: prints the transports and the result of a program with UCX linked in.

@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # What the tests of installing share. They work as a user who is not root, for whom
 # a read-only folder is one.
+# shellcheck source=test/helpers.bash
+. "${BASH_SOURCE[0]%/*}/helpers.bash"
 
 # Sets $P, a prefix that does not exist yet, in a folder of that user's.
 setup() {
@@ -78,7 +80,9 @@ tree_of() {
 
 # has_tree FOLDER TREE
 has_tree() {
-    diff <(echo "$2") <(tree_of "$1") | head -n 30 | { ! grep ""; }
+    local tree
+    tree=$(tree_of "$1") || return
+    [[ $tree == "$2" ]] || fail "$(diff <(echo "$2") <(echo "$tree") | head -n 30)"
 }
 
 # is_as_fresh VERSION: whether $P equals a first install of it.
@@ -88,7 +92,7 @@ is_as_fresh() {
 }
 
 is_empty() {
-    [[ -d $1 ]] && same "$(find "$1" -mindepth 1)" ''
+    [[ -d $1 ]] && prints_nothing find "$1" -mindepth 1
 }
 
 unpack_release() {

@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 # What the package tests share.
+# shellcheck source=test/helpers.bash
+. "${BASH_SOURCE[0]%/*}/helpers.bash"
 
 export SOURCE_DATE_EPOCH=1700000000
 

@@ -33,7 +33,7 @@ read_entry() {
     while IFS= read -r line || [[ -n $line ]]; do
         ((++number))
         line=${line#$'\xef\xbb\xbf'}
-        [[ ! $line =~ ^[[:space:]]*(#|$) ]] || continue
+        [[ $line != *([[:space:]])?(\#*) ]] || continue
         [[ $line =~ ^[[:space:]]*([A-Za-z_]+)[[:space:]]*=[[:space:]]*(.*[^[:space:]]) ]] ||
             die "$1:$number: cannot read '$line'" "Write KEY = VALUE."
         key=${BASH_REMATCH[1],,}
@@ -43,7 +43,7 @@ read_entry() {
     done <"$1"
 
     # The description goes into a spec, where other characters are macros.
-    [[ ${entry[$name.description]} == +([-A-Za-z0-9 \(\),./+]) ]] || die "$1 needs a description in plain words" "$remedy"
+    [[ ${entry[$name.description]} =~ ^[-A-Za-z0-9\ (),./+]+$ ]] || die "$1 needs a description in plain words" "$remedy"
     [[ -n ${entry[$name.files]}${entry[$name.symbol]} ]] || die "$1 has neither files nor a symbol to prove that it was built" "$remedy"
     for other in ${entry[$name.needs]} ${entry[$name.folder_from]}; do
         has "${module_names[*]}" "$other" || die "$1 relies on $other, which is no earlier entry" "Give it a higher number than that one."

@@ -3,9 +3,10 @@
 # continues a line, quotes protect a # or a space, and one line may hold several.
 # A value needs no quotes, though: it runs up to the next setting.
 
+# trim TEXT: sets REPLY.
 trim() {
-    local text=${1#"${1%%[![:space:]]*}"}
-    printf '%s' "${text%"${text##*[![:space:]]}"}"
+    REPLY=${1#"${1%%[![:space:]]*}"}
+    REPLY=${REPLY%"${REPLY##*[![:space:]]}"}
 }
 
 # take_word: moves the first shell word of $rest to $word as it is written, and the
@@ -23,13 +24,13 @@ take_word() {
     done
 }
 
-# strip_comment LINE
+# strip_comment LINE: sets REPLY.
 strip_comment() {
-    local rest=$1 gap word has_open_quote text=
+    local rest=$1 gap word has_open_quote
+    REPLY=
     while take_word && [[ -n $word && $word != \#* ]]; do
-        text+=$gap$word
+        REPLY+=$gap$word
     done
-    printf '%s' "$text"
 }
 
 # Prints its input as "NUMBER TEXT" lines, with continued lines joined and no comments.
@@ -39,7 +40,8 @@ join_lines() {
         ((++number))
         [[ -n $text ]] || first=$number
         [[ $text != *' ' ]] || line=${line#"${line%%[![:space:]]*}"}
-        text=$(strip_comment "$text$line")
+        strip_comment "$text$line"
+        text=$REPLY
         # Two backslashes are an escaped one.
         if [[ $text =~ (^|[^\\])(\\\\)*\\$ ]]; then
             text=${text%\\}
@@ -94,7 +96,9 @@ starts_with_assignment() {
 
 # A command has options of its own, so it takes the whole line unless it is quoted.
 is_unquoted_command() {
-    [[ ${1,,} =~ ^--with-pgo-training[[:space:]]*= ]] && ! is_quoted "$(trim "${1#*=}")"
+    [[ ${1,,} == --with-pgo-training*([[:space:]])=* ]] || return 1
+    trim "${1#*=}"
+    ! is_quoted "$REPLY"
 }
 
 is_quoted() {
@@ -106,11 +110,11 @@ is_quoted_list() {
     [[ $1 =~ ^\"(\\.|[^\\\"])*\"$ && $1 == *\\\"* && $1 == *' -'* ]]
 }
 
+# unquote TEXT: sets REPLY.
 unquote() {
-    local value=$1
-    if is_quoted "$1"; then value=${1:1:-1}; fi
-    if is_quoted_list "$1"; then value=${value//\\\"/\"}; fi
-    printf '%s' "$value"
+    REPLY=$1
+    if is_quoted "$1"; then REPLY=${1:1:-1}; fi
+    if is_quoted_list "$1"; then REPLY=${REPLY//\\\"/\"}; fi
 }
 
 # has_unclosed_quote TEXT

@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 # The builds that the benchmarks compare, all from this build's source.
+declare -g kit
+. "$kit/scripts/lib/settings.sh"
 
 load_settings
 [[ $ucx_mode == build && $ucx_cross == no && $ucx_audit == yes ]] ||

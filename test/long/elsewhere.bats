@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The main job from a tarball and from a clone. ucx-audit is left out for time;
-# test/matrix/elsewhere.bats has it in.
-load ../helpers
+# the quickstart test in test/matrix has it in.
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -9,6 +9,7 @@ setup() {
 }
 
 @test "distcheck passes; its tarball does the main job in tree, offline, and not as root" {
+    require_namespaces
     once builds/distcheck mend "$prefix" --disable-audit
     make -C "$scratch/builds/distcheck" distcheck AM_DISTCHECK_CONFIGURE_FLAGS=--disable-audit \
         DISTCHECK_CONFIGURE_FLAGS="--with-ucx-source=$source"
@@ -34,13 +35,15 @@ setup() {
 @test "a clone does the main job in tree, resumes after an interruption, and cleans up after itself" {
     cp -R "$kit" origin
     cp "$BATS_TEST_DIRNAME/../../.gitignore" origin 2>/dev/null || skip 'this is a dist tarball, with no git files'
-    git -C origin init --quiet && git -C origin add --all
+    git -C origin init --quiet
+    git -C origin add --all
     git -C origin -c user.name=test -c user.email=test@example.org commit --quiet --message test
     git clone --quiet "file://$PWD/origin" clone
     cd clone
     [[ ! -e configure ]]
     ./contrib/configure-release --prefix="$BATS_TEST_TMPDIR/prefix" --disable-audit
 
+    export CCACHE_STATSLOG=$BATS_TEST_TMPDIR/ccache.log
     setsid make -j2 install >first.log 2>&1 3>&- &
     until grep -q '50 files done' first.log || ! kill -0 $!; do sleep 0.1; done
     kill -TERM -- -$!
@@ -51,12 +54,14 @@ setup() {
     make install installcheck
     done_in() { grep -o '[0-9]* files done' "$1" | tail -n 1 | cut -d' ' -f1; }
     (($(done_in second.log) <= $(done_in "$build.log") - 45))
+    # Another folder and another prefix reuse the release build's objects.
+    (($(grep -c _cache_hit "$CCACHE_STATSLOG") * 10 >= $(done_in "$build.log") * 9))
 
     make clean
-    same "$(find _ucx/obj -name '*.o' -o -name '*.so')" ''
+    prints_nothing find _ucx/obj -name '*.o' -o -name '*.so'
     make uninstall
     same "$(find ../prefix)" ../prefix
     make distclean
     [[ ! -e _ucx ]]
-    same "$(git status --porcelain)" ''
+    prints_nothing git status --porcelain
 }

@@ -1,8 +1,7 @@
 #!/usr/bin/env bats
 # Install, upgrade, mend and uninstall, stopped at each step that changes the disk.
 # UCXKIT_SEED chooses what is run after each stop, and the random walks.
-load ../helpers
-load ../install
+. "$BATS_TEST_DIRNAME/../install.bash"
 
 # make_tiny_ucx FOLDER VERSION MODULE HEADER: a few files, so that every step can be tried.
 make_tiny_ucx() {

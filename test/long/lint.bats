@@ -1,12 +1,12 @@
 #!/usr/bin/env bats
-load ../helpers
+. "$BATS_TEST_DIRNAME/../stand-in.bash"
 
 setup() {
     cd "$kit" || return
 }
 
 sources() {
-    find src stubs examples test -path test/cases -prune -o -type f -regex '.*\.\(c\|cpp\|h\|cu\|cuh\)' -print
+    find src stubs examples test -path test/cases -prune -o -type f -regex '.*\.\(c\|cc\|cpp\|h\|cu\|cuh\)' -print
 }
 
 @test "clang-format" {
@@ -14,8 +14,21 @@ sources() {
 }
 
 @test "shellcheck" {
-    grep -rlE '^#!.*(sh|bats)$|^# shellcheck shell=' .ci autogen.sh contrib scripts test config/*.bash |
+    grep -rlE '^#!.*(sh|bats)$|^# shellcheck shell=' .ci autogen.sh contrib scripts test config |
         xargs shellcheck
+}
+
+@test "no test has a check whose failure would go unnoticed" {
+    prints_nothing test/find-hollow-checks test/*.bash test/*/*.bats
+    printf '%s\n' '@test "t" {' 'a && b' '! c' "same \"\$(d)\" ''" 'for e in f; do g && h; done' 'if i && j; then k; fi' 'l && m' '}' >"$BATS_TEST_TMPDIR/t.bats"
+    same "$(test/find-hollow-checks "$BATS_TEST_TMPDIR/t.bats" | cut -d: -f2 | sort | xargs)" '2 3 4 5'
+}
+
+@test "shellcheck knows which settings exist" {
+    sed 's/ucx_static/ucx_statik/' scripts/configure/summary >"$BATS_TEST_TMPDIR/summary"
+    run -1 shellcheck --external-sources --source-path=.:scripts/configure "$BATS_TEST_TMPDIR/summary"
+    contains "$output" 'ucx_statik is referenced but not assigned'
+    same "$(grep -c '^In ' <<<"$output")" 1
 }
 
 @test "autoreconf -Wall -Werror" {
@@ -30,7 +43,7 @@ sources() {
     c++ -std=c++17 -fsyntax-only -Wall -Wextra -Werror -isystem "$prefix/include" "$kit"/src/workload/*.cpp "$kit"/test/bench/*.cpp
     "$kit/configure" --with-ucx="$prefix" --enable-audit --enable-werror \
         CXXFLAGS='-O0 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS'
-    make -C src -j2 check || { cat src/test-suite.log && false; }
+    make -C src -j2 check || fail "$(<src/test-suite.log)"
     src/ucx-audit verify "$prefix"
     src/ucx-audit abi "$prefix" "$prefix"
     src/ucx-audit which "$prefix/bin/ucx_info"
@@ -39,9 +52,11 @@ sources() {
 @test "clang-tidy" {
     use_release
     conda_ucx 1.20.0
-    flags=(-DHAVE_ZYDIS '-DUCXKIT_VERSION="0"' -Isrc/audit -isystem stubs -isystem "$conda/include")
+    flags=(-I"$scratch/builds/release/src" -DHAVE_ZYDIS '-DUCXKIT_VERSION="0"' -Isrc/audit -isystem stubs -isystem "$conda/include")
     sources | grep '\.cpp$' | xargs -P2 -I{} clang-tidy --quiet {} -- -std=c++17 "${flags[@]}"
     read -ra mpi <<<"$(mpicc.openmpi --showme:compile)"
     clang-tidy --quiet examples/ping.c test/bench/mpi.c -- "${flags[@]}" "${mpi[@]}"
     clang-tidy --quiet test/faults/inject.c -- -D_GNU_SOURCE
+    stand_in_built 1.22
+    clang-tidy --quiet test/stand-in/ucx/src/*/*.{c,cc} -- -D_GNU_SOURCE -DMODULE=m '-DMODULE_DIR=""' -Itest/stand-in/ucx/src -I"$build/_ucx/obj"
 }

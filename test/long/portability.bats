@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-load ../helpers
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 @test "a linker that Libtool rejects stops configure before UCX is touched, in the linker's words" {
     run -1 "$kit/configure" --host=powerpc64le-linux-gnu LD="$cases/no-shared-ld"
@@ -21,7 +21,7 @@ load ../helpers
     same "$(fact "$prefix" '[.arch, .profile, .modules, .cpu]')" '["ppc64le","release",["cma"],"power9"]'
     [[ ! -e $prefix/bin/ucx-audit ]]
     run -1 "$audit" verify "$prefix" --cpu power8
-    run ! grep -E -e ' -I/usr/include| -L/usr/lib(64)?(/x86[^ ]*)? ' "$build/_ucx/build.log"
+    run -1 grep -E -e ' -I/usr/include| -L/usr/lib(64)?(/x86[^ ]*)? ' "$build/_ucx/build.log"
 }
 
 @test "GCC 16 builds UCX with no flag from the user, and the summary names each workaround" {

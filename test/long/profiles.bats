@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The profiles other than release and tuned, on real UCX.
-load ../helpers
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 @test "debug is unoptimised, has every check, and runs" {
     use_release
@@ -12,6 +12,7 @@ load ../helpers
 }
 
 @test "Open MPI and MPICH run MPI_THREAD_MULTIPLE over release-mt" {
+    require_namespaces
     use_release
     built release-mt release-mt --disable-audit
     same "$(switches_of "$prefix")" '[false,false,true,false,false,false,"debug"]'

@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
-load ../helpers
-load ../packages
+. "$BATS_TEST_DIRNAME/../packages.bash"
 
 @test "make rpm gives UCX's own packages, multi-threaded, and leaves ~/rpmbuild alone" {
     packaged rpm rpm
@@ -17,9 +16,10 @@ load ../packages
 }
 
 @test "the RPMs need of each other only what they provide, work in an empty root, and leave nothing" {
+    require_namespaces
     packaged rpm rpm
     files=("$packages"/*."$(uname -m)".rpm)
-    same "$(comm -23 <(rpm -qpR "${files[@]}" | grep -E '^(lib)?uc' | sort -u) <(rpm -qp --provides "${files[@]}" | sort -u))" ''
+    all_among "$(rpm -qpR "${files[@]}" | grep -E '^(lib)?uc')" "$(rpm -qp --provides "${files[@]}")"
     as_root=()
     ((EUID == 0)) || as_root=(unshare -r)
     # The empty root has no C library to satisfy the rest.
@@ -28,10 +28,12 @@ load ../packages
     read -ra flags <<<"$(PKG_CONFIG_SYSROOT_DIR=$PWD/root PKG_CONFIG_LIBDIR=$libdir/pkgconfig pkg-config --cflags --libs ucx)"
     cc "$kit/examples/ping.c" -o ping "${flags[@]}"
     contains "$(LD_LIBRARY_PATH=$libdir ./ping --list)" cma/memory 'all intact'
-    lacks "$(readelf -d "$libdir/libucp.so" root/usr/bin/ucx_info)" PATH
+    run -0 readelf -d "$libdir/libucp.so" root/usr/bin/ucx_info
+    contains "$output" 'Library soname: [libucp.so.0]' 'Shared library: [libucp.so.0]'
+    lacks "$output" PATH
     # shellcheck disable=SC2046
     "${as_root[@]}" rpm --root "$PWD/root" --dbpath /db --nodeps -e $(rpm -qp --qf '%{name} ' "${files[@]}")
-    same "$(find root -path root/db -prune -o \( ! -type d -o -name '*uc[mpstx]*' \) -print)" ''
+    prints_nothing find root -path root/db -prune -o \( ! -type d -o -name '*uc[mpstx]*' \) -print
 }
 
 @test "the spec's switches reach configure, and take dependent modules along" {
@@ -43,7 +45,7 @@ load ../packages
 
 @test "rpmlint finds no error, bar those with a reason" {
     packaged rpm rpm
-    run rpmlint --rpmlintrc "$kit/config/ucx.rpmlintrc" "$packages"/*.rpm
+    run -0 rpmlint --rpmlintrc "$kit/config/packaging/rpm/ucx.rpmlintrc" "$packages"/*.rpm
     contains "$output" ' 0 errors'
 }
 
@@ -53,15 +55,16 @@ load ../packages
     local_repository "$packages"/*.src.rpm
     for given in "$(echo "$packages"/*.src.rpm)" ''; do
         rm -rf work/*
-        "$kit/scripts/get-source" "$PWD/work" "$given" ''
+        get_source "$PWD/work" "$given" >outputs
         diff -r work/src/src "$source/src"
     done
-    contains "$(<work/source.sh)" distribution .src.rpm
+    contains "$(<outputs)" distribution .src.rpm
 }
 
 @test "install-deps installs through dnf" {
+    require_namespaces
     printf '%s\n' 'Name: everything' 'Version: 1' 'Release: 1' 'Summary: x' 'License: x' 'BuildArch: noarch' \
-        "Provides: $("$kit/scripts/read-table" deps dnf | tr ',\n' '  ')" %description %files >everything.spec
+        "Provides: $(awk '/^[a-z]/ { gsub(/,/, " ", $3); printf "%s ", $3 }' "$kit/config/deps.table")" %description %files >everything.spec
     rpmbuild --define "_topdir $PWD/top" -bb everything.spec
     local_repository top/RPMS/noarch/*.rpm
     UCXKIT_DNF_OPTIONS+=" --installroot=$PWD/root --nogpgcheck" HOME=$PWD run -0 unshare -r "$kit/contrib/install-deps"
@@ -73,7 +76,9 @@ load ../packages
     conda_ucx 1.22.0
     packaged rpm-1.22.0 rpm --with-ucx="$conda"
     contains "$(ls "$packages")" ucx-ib-mlx5-1 ucx-ib-efa-1 ucx-ib-mlx5-gda-1 ucx-cuda-1
-    same "$(rpm -qp --requires --recommends "$packages"/*.rpm | grep -E 'libcuda|nvidia')" ''
+    run -0 rpm -qp --requires --recommends "$packages"/*.rpm
+    lacks "$output" libcuda
+    lacks "$output" nvidia
     contains "$(rpm -qp --qf '[%{filenames} %{fileflags:fflags}\n]' "$(rpm_of ucx)")" '/etc/ucx/ucx.conf cn'
     unpack_rpms ucx ucx-devel
     nvcc -arch=sm_80 -c -Iroot/usr/include "$kit/test/device/every_call.cu"
@@ -85,6 +90,7 @@ load ../packages
 }
 
 @test "from 1.20.1's tree, with make dist and plain rpmbuild offline, the device API compiles through the stubs" {
+    require_namespaces
     require nvcc
     use_release
     conda_ucx 1.20.1
@@ -99,7 +105,7 @@ load ../packages
 @test "a module that is asked for and not built, or a file that no rule claims, stops the package build" {
     packaged rpm rpm
     cd "$build"
-    HOME=$BATS_TEST_TMPDIR run ! rpmbuild -bb ucx.spec --with knem
+    HOME=$BATS_TEST_TMPDIR run -1 rpmbuild -bb ucx.spec --with knem
     contains "$output" 'module knem was asked for'
 
     root=$BATS_TEST_TMPDIR/root

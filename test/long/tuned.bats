@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-load ../helpers
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -11,7 +11,7 @@ setup() {
 
 # code_of OBJECT
 code_of() {
-    objdump -dr "$1" | tail -n +3
+    objdump -fdr "$1" | tail -n +3
 }
 
 @test "a tuned build is a portable release build, trained, with the site's command too" {
@@ -25,7 +25,7 @@ code_of() {
 
 @test "it exports what release does, and is compatible both ways" {
     for name in ucm ucs uct ucp; do
-        diff <(nm -Dj --defined-only "$release/lib/lib$name.so") <(nm -Dj --defined-only "$prefix/lib/lib$name.so")
+        same_output exports_of "$release/lib/lib$name.so" "$prefix/lib/lib$name.so"
     done
     "$audit" abi --strict "$release" "$prefix"
     "$audit" abi --strict "$prefix" "$release"
@@ -35,7 +35,7 @@ code_of() {
     objects=$(cd "$build/_ucx/obj" && find src/ucm src/uct/ib -path '*/.libs/*.o' && find src/ucp/tag -maxdepth 1 -name '*.o')
     (($(wc -l <<<"$objects") > 30))
     for object in $objects; do
-        cmp <(code_of "$build/_ucx/obj/$object") <(code_of "$release_build/_ucx/obj/$object")
+        same_output code_of "$build/_ucx/obj/$object" "$release_build/_ucx/obj/$object"
     done
     contains "$(ping_statically "$prefix" lld)" 'all intact'
 }
@@ -75,6 +75,7 @@ SOURCE
 }
 
 @test "Open MPI and MPICH run over it" {
+    require_namespaces
     sed 's/MPI_THREAD_MULTIPLE/MPI_THREAD_SINGLE/' "$cases/mpi_threads.c" >mpi_threads.c
     contains "$(cases=$PWD run_open_mpi "$prefix/lib")" 'sum 3'
     contains "$(cases=$PWD run_mpich "$prefix/lib")" 'sum 3'
@@ -83,8 +84,8 @@ SOURCE
 @test "saved training data is refused for another source, compiler or switch" {
     make -C "$build" pgo-data
     data=$build/ucx-pgo-data.tar.gz
-    use_fake
-    for pair in "--with-ucx-source=$fake|source" 'CC=clang|compiler' '--enable-mt|switches'; do
+    use_stand_in
+    for pair in "--with-ucx-source=$stand_in|source" 'CC=clang|compiler' '--enable-mt|switches'; do
         rm -rf ./*
         run -1 "$kit/contrib/configure-tuned" --disable-lto --with-pgo-data="$data" "${pair%|*}"
         contains "$output" 'is for another build' "ours   ${pair#*|}:"

@@ -1,7 +1,6 @@
 #!/usr/bin/env bats
 # What needs root, or a build by the first release.
-load ../helpers
-load ../install
+. "$BATS_TEST_DIRNAME/../install.bash"
 
 @test "a UCX that the first release built from source upgrades to what a fresh one is" {
     use_release
@@ -48,12 +47,13 @@ cut_power_at_each_mv() {
 @test "after a power cut in an upgrade, the next install ends as a fresh one" {
     [[ $EUID == 0 && -e /dev/loop-control ]] || skip 'this needs root and loop devices'
     require mkfs.ext4
+    require_namespaces
     install_copy 1.18.1 "$home/fresh"
     old=$copy
     copy_of 1.22.0
     truncate --size=160M disk.img
     mkfs.ext4 -q disk.img
     mkdir disk cut
-    export -f cut_power_at_each_mv cut_power_at_mv has_tree tree_of
+    export -f cut_power_at_each_mv cut_power_at_mv has_tree tree_of fail
     home=$home unshare --mount bash -c 'cut_power_at_each_mv "$@"' bash "$old" "$copy"
 }

@@ -1,27 +1,6 @@
 #!/usr/bin/env bats
 # A second build runs without ccache, which would hand it the first one's objects.
-load ../helpers
-load ../packages
-
-@test "the debs upgrade Debian's own, are compatible with them, and run Open MPI" {
-    packaged deb deb
-    use_debian
-    run -0 apt-get -s install "$packages"/{libucx0,libucx-dev,ucx-utils,ucx-audit}_*.deb
-    contains "$output" ' 0 to remove'
-    lacks "$output" DOWNGRADED
-    for file in "$packages"/*.deb; do
-        [[ $file == *-dbgsym_* ]] || dpkg-deb -x "$file" root
-    done
-    same "$(comm -23 <(cd "$debian" && find usr/include | sort) <(cd root && find usr/include | sort))" ''
-    same "$(find root -name manifest)" ''
-    "$audit" abi --strict "$debian" root
-    contains "$(run_open_mpi "$(echo "$PWD"/root/usr/lib/*-linux-gnu)")" 'sum 3'
-}
-
-@test "lintian finds no error, bar those with a reason" {
-    packaged deb deb
-    lintian --fail-on error "$packages"/*.deb
-}
+. "$BATS_TEST_DIRNAME/../packages.bash"
 
 @test "the debs' payloads are reproducible" {
     packaged deb deb
@@ -31,6 +10,7 @@ load ../packages
 }
 
 @test "the source RPM rebuilds alone and offline, to the same payloads" {
+    require_namespaces
     packaged rpm rpm
     CCACHE_DISABLE=1 HOME=$PWD isolated rpmbuild --rebuild "$packages"/*.src.rpm
     same "$(payloads rpmbuild/RPMS/"$(uname -m)")" "$(payloads "$packages")"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-load ../helpers
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -25,12 +25,13 @@ setup() {
 
 @test "--disable-shared builds the tools too, and links with every linker and with CMake" {
     built static release --disable-shared "$hasty"
-    same "$(find "$prefix" -name '*.so*')" ''
+    prints_nothing find "$prefix" -name '*.so*'
     contains "$("$prefix/bin/ucx_info" -d)" 'Transport: cma'
     for linker in bfd gold lld; do
         contains "$(ping_statically "$prefix" "$linker")" cma/memory 'all intact'
     done
-    cmake -S "$kit/examples/cmake" -B out -DCMAKE_PREFIX_PATH="$prefix" && cmake --build out
+    cmake -S "$kit/examples/cmake" -B out -DCMAKE_PREFIX_PATH="$prefix"
+    cmake --build out
     out/ping
 }
 
@@ -57,6 +58,7 @@ setup() {
 }
 
 @test "Clang 19 builds it tuned and multi-threaded, and both MPIs run over that" {
+    require_namespaces
     built clang-tuned tuned CC=clang-19 CXX=clang++-19 --enable-mt
     contains "$(run_open_mpi "$prefix/lib")" 'sum 3'
     contains "$(run_mpich "$prefix/lib")" 'sum 3'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-load ../helpers
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 @test "opt, prof and devel build and run, and show agrees with their ucx_info" {
     use_release

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-load ../helpers
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -19,7 +19,8 @@ verdicts() {
 }
 
 @test "1.9.0 to 1.12.1 is broken, by uct_md_attr" {
-    conda_ucx 1.9.0 && old=$conda
+    conda_ucx 1.9.0
+    old=$conda
     conda_ucx 1.12.1
     run -1 "$audit" abi "$old" "$conda"
     contains "$output" 'libucp   compatible' 'libuct   broken' 'uct_md_attr: ' '(size 216 to 224)'
@@ -43,6 +44,7 @@ verdicts() {
     symbol=$(comm -23 <(nm -Dj --defined-only "$prefix/lib/libucp.so" | sort) <(nm -Dj --defined-only "$conda/lib/libucp.so" | sort) | grep -m1 '^ucp_')
     echo "void $symbol(void); void f(void) { $symbol(); }" | cc -shared -fPIC -x c - -o consumer.so
     run "$audit" abi "$prefix" "$conda"
+    contains "$output" 'to 1.22.0'
     lacks "$output" "$symbol is missing"
     run -1 "$audit" abi "$prefix" "$conda" --consumer consumer.so
     contains "$output" "$symbol is missing"
@@ -72,7 +74,7 @@ verdicts() {
         rm -rf new/include
         cp -R "$prefix/include" new/include
         sed -i "$edit" new/include/ucp/api/ucp.h
-        run ! cmp -s new/include/ucp/api/ucp.h "$prefix/include/ucp/api/ucp.h"
+        run -1 cmp -s new/include/ucp/api/ucp.h "$prefix/include/ucp/api/ucp.h"
         run "$audit" abi old.abi new
         same "$status for $edit" "$expected for $edit"
     done

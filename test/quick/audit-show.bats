@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-load ../helpers
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -10,11 +10,14 @@ setup() {
 agrees() {
     local truth modules
     truth=$(LD_LIBRARY_PATH=$2 "$1/bin/ucx_info" -b)
-    modules=$("$kit/scripts/list-modules" <<<"$truth")
-    rm -rf bare && mkdir bare && cp -a "$2" bare/lib
+    modules=$("$kit/scripts/configure/list-modules" <<<"$truth")
+    rm -rf bare
+    mkdir bare
+    cp -a "$2" bare/lib
     find bare -name '*.so.*' -type f -exec strip --strip-all -R .comment {} +
     for target in "$1" bare; do
         same "$(switches_of "$target")" "$(switches_in <<<"$truth")"
+        contains "$modules" cma
         same "$(fact "$target" '.modules | join(" ")')" "$modules"
         contains "$(LD_LIBRARY_PATH=$2 "$1/bin/ucx_info" -v)" "$(fact "$target" .version)"
         same "$(fact "$target" .findings)" '[]'
@@ -153,6 +156,7 @@ agrees() {
 }
 
 @test "the manual page and the completion know every option" {
+    # shellcheck source=/dev/null
     . "$prefix/share/bash-completion/completions/ucx-audit"
     manual=$(sed 's/\\-/-/g' "$prefix/share/man/man1/ucx-audit.1")
     for command in show verify abi which; do

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Each check, on a real tree that was damaged for it.
-load ../helpers
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -20,8 +20,9 @@ module() {
 }
 
 @test "our build passes every check" {
-    run -0 "$audit" verify ucx --strict --profile release --threads single --modules cma,ib,mlx5 --cpu "$(fact ucx '.cpu // "none"')"
-    contains "$output" '0 failed, 0 skipped'
+    [[ $(uname -m) == x86_64 ]] || skip 'this is not an x86-64 machine'
+    run -0 "$audit" verify ucx --strict --profile release --threads single --modules cma,ib,mlx5,numa --cpu x86-64
+    contains "$output" ' 0 failed, 0 skipped'
 }
 
 @test "conda-forge's 1.13.1 is not release, and its 1.20.0 lacks a header" {
@@ -45,6 +46,8 @@ module() {
 
 @test "profile, threads and modules are as demanded" {
     finds profile 'not a debug build' --profile debug
+    finds profile 'stats=on was demanded' --switches assertions=off,STATS=on
+    run -2 "$audit" verify ucx --switches stats=yes
     finds threads 'multi-threading is off' --threads multi
     finds modules 'cuda is missing' --modules cma,cuda
 }
@@ -70,7 +73,8 @@ module() {
     finds modules 'lists the module cma'
     run -0 "$audit" verify ucx --modules none
     contains "$output" 'note     modules'
-    tar -C ucx -cf data.tar lib && ar rc core.deb data.tar
+    tar -C ucx -cf data.tar lib
+    ar rc core.deb data.tar
     run -0 "$audit" verify core.deb --checks modules
     contains "$output" 'note     modules'
 }
@@ -110,6 +114,15 @@ module() {
         patchelf --set-rpath "${pair%|*}" ucx/lib/libuct.so.0.0.0
         finds runpath "${pair#*|}"
     done
+}
+
+@test "runpath: a folder of this machine says nothing of a package" {
+    mkdir elsewhere
+    touch elsewhere/Makefile
+    patchelf --set-rpath "$PWD/elsewhere" ucx/lib/libuct.so.0.0.0
+    finds runpath 'build folder'
+    tar -C ucx -cf ucx.tar lib
+    "$audit" verify ucx.tar --strict --checks runpath
 }
 
 @test "hardening: an executable stack, and text relocations" {

@@ -1,13 +1,13 @@
 #!/usr/bin/env bats
 # The main job, on real UCX.
-load ../helpers
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 @test "configure-release and make install give a release UCX with cma, ib and rdmacm" {
     use_release
     same "$("$prefix/bin/ucx_info" -b | switches_in)" '[false,false,false,false,false,false,"debug"]'
     contains "$("$prefix/bin/ucx_info" -b | grep 'define uct_MODULES')" :cma :ib :rdmacm
     contains "$(<"$build.log")" 'messages each way, all intact' 'files done'
-    same "$(find "$prefix" -name '*.la')" ''
+    prints_nothing find "$prefix" -name '*.la'
 }
 
 @test "the summary names the source, the modules left out with their packages, and the threading trap" {
@@ -26,30 +26,15 @@ load ../helpers
 @test "all that UCX's own makefiles install is installed, less the .la files" {
     use_debian
     use_release
-    run comm -23 <(cd "$debian/usr" && find . ! -type d | sed 's,/lib/[^/]*-linux-gnu/,/lib/,' | grep -v -e share/doc -e ucp/core | sort) \
-        <(cd "$prefix" && find . ! -type d | sort)
-    same "$output" ''
+    all_among "$(cd "$debian/usr" && find . ! -type d | sed 's,/lib/[^/]*-linux-gnu/,/lib/,' | grep -v -e share/doc -e ucp/core)" \
+        "$(cd "$prefix" && find . ! -type d)"
 }
 
 @test "a second make does nothing" {
     use_release
     touch before
     run -0 make -C "$build"
-    same "$(find "$build" -newer before -type f ! -path '*/prefix/*')" ''
-}
-
-@test "another build folder and prefix reuse the objects" {
-    use_release
-    mkdir -p _ucx/obj/src/ucp/core
-    ln -s "$source" _ucx/src
-    cp "$build"/_ucx/settings.sh _ucx
-    cp "$build"/_ucx/obj/libtool.sh _ucx/obj
-    (cd "$build/_ucx/obj" && find src -name '*.h' -exec cp --parents -t "$BATS_TEST_TMPDIR/_ucx/obj" {} +)
-    sed "s|$prefix|/$RANDOM$RANDOM|" "$build/_ucx/obj/config.h" >_ucx/obj/config.h
-    read -ra command < <(grep -m1 'ucp_ep\.c' "$build/_ucx/build.log" | sed 's/^+ [^ ]*//; s/ -ffile-prefix-map.*//')
-    CCACHE_STATSLOG=$PWD/stats UCXKIT_WORK=$(pwd -P)/_ucx env -C _ucx/obj/src/ucp \
-        "$kit/scripts/compile-step" core/ucp_ep.lo libtool --tag=CC --mode=compile "${command[@]}"
-    contains "$(<stats)" preprocessed_cache_hit
+    prints_nothing find "$build" -newer before -type f ! -path '*/prefix/*'
 }
 
 @test "DESTDIR holds the whole install, and uninstall leaves nothing" {
@@ -57,13 +42,14 @@ load ../helpers
     make -C "$build" install DESTDIR="$PWD/root"
     diff -r "$PWD/root$prefix" "$prefix"
     make -C "$build" uninstall DESTDIR="$PWD/root"
-    same "$(find root ! -type d)" ''
+    prints_nothing find root ! -type d
 }
 
 @test "Open MPI refuses MPI_THREAD_MULTIPLE over release, as the summary warns" {
+    require_namespaces
     use_release
-    run ! run_open_mpi "$prefix/lib"
-    lacks "$output" 'sum 3'
+    OMPI_MCA_pml_ucx_verbose=1 run -1 run_open_mpi "$prefix/lib"
+    contains "$output" 'UCP worker does not support MPI_THREAD_MULTIPLE'
 }
 
 @test "the default build runs on a Nehalem" {
@@ -93,14 +79,21 @@ load ../helpers
     use_release
     cp -a "$build/_ucx/stage" damaged
     rm damaged/"$prefix"/lib/libuct.so.0
-    mkdir -p copy/_ucx copy/src
-    sed "s|^ucx_builddir=.*|ucx_builddir=$PWD/copy|" "$build/_ucx/settings.sh" >copy/_ucx/settings.sh
-    cp "$audit" copy/src
-    run -1 env -C copy "$kit/scripts/verify-stage" "$PWD/damaged"
+    run -1 env -C "$build" "$kit/scripts/stage/gate" "$PWD/damaged"
     contains "$output" 'libuct.so.0, which does not exist' 'Nothing was installed'
     rm damaged/"$prefix"/lib/ucx/libuct_cma*
-    run -1 env -C copy "$kit/scripts/verify-stage" "$PWD/damaged"
+    run -1 env -C "$build" "$kit/scripts/stage/gate" "$PWD/damaged"
     contains "$output" 'promised the module cma'
+}
+
+@test "the gate takes only a call into libnuma for proof of numa, and not UCX's own ucs_numa_ functions" {
+    use_release
+    cp -a "$build/_ucx/stage" damaged
+    rm damaged/"$prefix"/lib/libucs.a
+    sed -i --follow-symlinks 's/\x00numa_/\x00none_/g' damaged/"$prefix"/lib/libucs.so
+    contains "$(exports_of damaged/"$prefix"/lib/libucs.so)" ucs_numa_
+    run -1 env -C "$build" "$kit/scripts/stage/gate" "$PWD/damaged"
+    contains "$output" 'promised the module numa'
 }
 
 @test "make check runs the unit tests and the staged tree" {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Programs that use an installed UCX, here always after its prefix has moved.
-load ../helpers
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -30,7 +30,7 @@ autoconf_with() {
 
 @test "the binaries and every .pc file follow the prefix" {
     same "$(ldd "$moved"/bin/ucx_info "$moved"/lib/ucx/*.so | grep 'libuc.*=>' | grep -vc "$moved")" 0
-    run ! grep -rF "$prefix" "$moved/lib/pkgconfig" "$moved/lib/cmake"
+    run -1 grep -rF "$prefix" "$moved/lib/pkgconfig" "$moved/lib/cmake"
     "$audit" verify "$moved" --strict
 }
 
@@ -45,17 +45,20 @@ autoconf_with() {
 }
 
 @test "the CMake example builds and runs" {
-    cmake -S cmake -B out && cmake --build out
+    cmake -S cmake -B out
+    cmake --build out
     pings out/ping
 }
 
 @test "the Meson example builds and runs" {
-    meson setup out meson && ninja -C out
+    meson setup out meson
+    ninja -C out
     pings out/ping
 }
 
 @test "CMake finds the package twice" {
-    cmake -S "$cases/find-twice" -B out && cmake --build out
+    cmake -S "$cases/find-twice" -B out
+    cmake --build out
     same "$(out/version)" "$(pkg-config --modversion ucx)"
     contains "$(ldd out/version)" "$moved/lib/libucp.so"
 }

@@ -1,7 +1,6 @@
 #!/usr/bin/env bats
 # Prefixes that the first release, which kept no manifest, installed or mended.
-load ../helpers
-load ../install
+. "$BATS_TEST_DIRNAME/../install.bash"
 
 install_released() {
     use_released_kit

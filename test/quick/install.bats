@@ -1,7 +1,6 @@
 #!/usr/bin/env bats
 # Installing, upgrading and uninstalling conda-forge's UCX, as a user who is not root.
-load ../helpers
-load ../install
+. "$BATS_TEST_DIRNAME/../install.bash"
 
 @test "the manifest has its format, and every installed path with its hash" {
     install_copy 1.22.0
@@ -68,7 +67,7 @@ load ../install
     install_copy 1.20.1
     cp "$P/etc/ucx/ucx.conf" first
     install_copy 1.22.0
-    run ! cmp -s first "$P/etc/ucx/ucx.conf"
+    run -1 cmp -s first "$P/etc/ucx/ucx.conf"
     is_as_fresh 1.22.0
     install_copy 1.13.1
     [[ ! -e $P/etc ]]
@@ -100,7 +99,7 @@ load ../install
     install_copy 1.22.0
     cmp "$P/etc/ucx/ucx.conf" "$conda/etc/ucx/ucx.conf"
     uninstall
-    same "$(find "$P" ! -type d)" ''
+    prints_nothing find "$P" ! -type d
 }
 
 @test "others' files and folders outlast upgrade and uninstall, and so does any file that was changed" {
@@ -146,8 +145,8 @@ load ../install
     mk first install
     rm -r first
     mv before "$P"
-    use_fake
-    conf unbuilt --with-ucx-source="$fake" --prefix="$P"
+    use_stand_in
+    conf unbuilt --with-ucx-source="$stand_in" --prefix="$P"
     cp -a "$P" upgraded
     mk unbuilt uninstall
     is_empty "$P"

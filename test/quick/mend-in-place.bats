@@ -1,7 +1,6 @@
 #!/usr/bin/env bats
 # Mending a UCX in its own prefix, and giving it back, as a user who is not root.
-load ../helpers
-load ../install
+. "$BATS_TEST_DIRNAME/../install.bash"
 
 # Makes $P conda-forge's 1.22.0, $before its tree, and ./build a built mend of it.
 prepare_mend() {
@@ -22,7 +21,7 @@ prepare_mend() {
 
 @test "a mend on a full disk changes nothing, wherever the space ends" {
     prepare_mend
-    user unshare -rm true || skip 'this user may not make a mount namespace'
+    user unshare -rm true || lacking 'this user may not make a mount namespace'
     mv "$P" ucx
     user mkdir "$P"
     export -f tree_of

@@ -1,7 +1,6 @@
 #!/usr/bin/env bats
 # A path is text, whatever it holds. Run as a user who is not root.
-load ../helpers
-load ../install
+. "$BATS_TEST_DIRNAME/../install.bash"
 
 # shellcheck disable=SC2016
 odd_names=('my place' "it's" 'a "b' 'm* [y]?' '-x' 'a\1&b\n' 'a;touch ran' '`touch ran`' 'a:b,c%#=d' 'größe')
@@ -14,7 +13,7 @@ lay_bait() {
 
 bait_is_whole() {
     same "$(cat my/precious m/precious | xargs)" 'bait bait'
-    same "$(find . -name ran)" ''
+    prints_nothing find . -name ran
 }
 
 @test "DESTDIR may be relative and new, and hold anything that make passes on" {
@@ -63,8 +62,8 @@ bait_is_whole() {
 
 @test "configure touches nothing outside a cache whose path holds a space" {
     lay_bait
-    use_fake
-    tar -C "$scratch" -czf ucx.tar.gz fake
+    use_stand_in
+    tar -C "$scratch" -czf ucx.tar.gz stand-in-1.22
     XDG_CACHE_HOME="$home/my cache" conf build --with-ucx-source="file://$home/ucx.tar.gz" --with-ucx-sha256="$(sha256sum <ucx.tar.gz | cut -c-64)"
     [[ -d 'my cache/ucxkit' ]]
     bait_is_whole
@@ -72,14 +71,15 @@ bait_is_whole() {
 
 @test "HOME, XDG_CACHE_HOME and TMPDIR may be relative or odd" {
     lay_bait
-    use_fake
-    tar -C "$scratch" -czf ucx.tar.gz fake
+    use_stand_in
+    tar -C "$scratch" -czf ucx.tar.gz stand-in-1.22
     hash=$(sha256sum <ucx.tar.gz | cut -c-64)
     for name in "${odd_names[@]}"; do
         for variable in HOME XDG_CACHE_HOME; do
             rm -rf work "./$name"
             user mkdir work "./$name"
-            user env XDG_CACHE_HOME= "$variable=$name" "TMPDIR=$name" "$kit/scripts/get-source" "$home/work" "file://$home/ucx.tar.gz" "$hash"
+            user env XDG_CACHE_HOME= "$variable=$name" "TMPDIR=$name" "$kit/scripts/configure/get-source" \
+                ucx_work="$home/work" with_ucx_source="file://$home/ucx.tar.gz" with_ucx_sha256="$hash"
             [[ -x work/src/configure && -n $(find "./$name" -path '*/ucxkit/*' -name ucx.tar.gz) ]]
         done
     done
@@ -96,17 +96,17 @@ bait_is_whole() {
 
 @test "a source folder or archive may have any name, and is only read" {
     lay_bait
-    use_fake
+    use_stand_in
     for name in "${odd_names[@]}"; do
-        user cp -R "$fake" "./$name"
+        user cp -R "$stand_in" "./$name"
         tar --no-unquote -czf "./$name.tar.gz" "./$name"
         before=$(tree_of "./$name")
         for source in "$name" "$name.tar.gz"; do
             rm -rf work
             user mkdir work
-            user "$kit/scripts/get-source" "$home/work" "$source" ''
+            user "$kit/scripts/configure/get-source" ucx_work="$home/work" with_ucx_source="$source" with_ucx_sha256= >outputs
             # shellcheck disable=SC2016
-            same "$(bash -c '. work/source.sh && echo "$ucx_source_origin"')" "$home/$source"
+            same "$(sh -c '. ./outputs && echo "$ucx_source_origin"')" "$home/$source"
         done
         has_tree "./$name" "$before"
     done
@@ -114,17 +114,17 @@ bait_is_whole() {
 }
 
 @test "a source or prefix that the build would clear away is refused" {
-    use_fake
+    use_stand_in
     user mkdir -p _ucx/obj
-    user cp -R "$fake" _ucx/obj/mine
-    user tar -C "$scratch" -czf ucx-1.22.0-source.tar.gz fake
+    user cp -R "$stand_in" _ucx/obj/mine
+    user tar -C "$scratch" -czf ucx-1.22.0-source.tar.gz stand-in-1.22
     for option in --with-ucx-source=_ucx/obj/mine --with-ucx=_ucx/obj/mine --prefix="$home/_ucx/obj/mine"; do
         run -1 conf . "$option"
         contains "$output" _ucx/obj/mine "this build's own folder"
     done
     run -1 conf . --with-ucx-source=ucx-1.22.0-source.tar.gz
     contains "$output" 'would overwrite the source'
-    diff -r "$fake" _ucx/obj/mine
+    diff -r --no-dereference "$stand_in" _ucx/obj/mine
 }
 
 @test "configured through a relative path, make finds its scripts" {

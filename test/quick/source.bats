@@ -1,16 +1,16 @@
 #!/usr/bin/env bats
 # Getting UCX's source.
-load ../helpers
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    use_fake
+    use_stand_in
     mkdir work
     export XDG_CACHE_HOME=$PWD/cache
 }
 
 get() {
-    "$kit/scripts/get-source" "$PWD/work" "$1" "${2-}"
+    get_source "$PWD/work" "$@"
 }
 
 hash_of() {
@@ -19,9 +19,9 @@ hash_of() {
 
 @test "every kind of tarball unpacks" {
     for ending in gz xz bz2 zst; do
-        tar -C "$scratch" -caf "ucx.tar.$ending" fake
-        get "ucx.tar.$ending" "$(hash_of "ucx.tar.$ending")"
-        contains "$(<work/source.sh)" "ucx_version='1.22.0'" "$(hash_of "ucx.tar.$ending")"
+        tar -C "$scratch" -caf "ucx.tar.$ending" stand-in-1.22
+        run -0 get "ucx.tar.$ending" "$(hash_of "ucx.tar.$ending")"
+        contains "$output" "ucx_version='1.22.0'" "$(hash_of "ucx.tar.$ending")"
     done
 }
 
@@ -33,19 +33,19 @@ hash_of() {
 }
 
 @test "a folder is only read, and is bootstrapped only if it has no configure" {
-    cp -a "$fake" 'my checkout'
+    cp -a "$stand_in" 'my checkout'
     rm 'my checkout/configure'
     touch 'my checkout/stale.o' before
     get 'my checkout'
-    same "$(find 'my checkout' -newer before)" ''
+    prints_nothing find 'my checkout' -newer before
     [[ -x work/src/configure && ! -e work/src/stale.o ]]
-    run -0 get "$fake"
+    run -0 get "$stand_in"
     lacks "$output" bootstrapping
 }
 
 @test "an edit in a source folder makes make configure again" {
-    cp -a "$fake" checkout
-    fake=$PWD/checkout configure_fake
+    cp -a "$stand_in" checkout
+    stand_in=$PWD/checkout configure_stand_in
     echo '/* edited */' >>checkout/src/ucp/api/ucp.h
     make Makefile
     grep -q edited _ucx/src/src/ucp/api/ucp.h
@@ -57,7 +57,7 @@ hash_of() {
 }
 
 @test "a wrong hash is refused, and a URL needs one" {
-    tar -C "$scratch" -czf ucx.tar.gz fake
+    tar -C "$scratch" -czf ucx.tar.gz stand-in-1.22
     run -1 get ucx.tar.gz "$(hash_of /dev/null)"
     contains "$output" "has the SHA-256 $(hash_of ucx.tar.gz)"
     run -1 get "file://$PWD/ucx.tar.gz"
@@ -65,31 +65,42 @@ hash_of() {
 }
 
 @test "a cut-off archive or download is refused, and never cached" {
-    tar -C "$scratch" -czf whole.tar.gz fake
+    tar -C "$scratch" -czf whole.tar.gz stand-in-1.22
     head -c 9000 whole.tar.gz >ucx.tar.gz
     run -1 get ucx.tar.gz
     contains "$output" 'is cut off'
     run -1 get "file://$PWD/ucx.tar.gz" "$(hash_of whole.tar.gz)"
-    same "$(find cache -type f ! -name lock)" ''
+    prints_nothing find cache -type f ! -name lock
 }
 
 @test "two builds share one download, which then needs no network" {
-    tar -C "$scratch" -czf ucx.tar.gz fake
+    tar -C "$scratch" -czf ucx.tar.gz stand-in-1.22
     hash=$(hash_of ucx.tar.gz)
     mkdir other
-    "$kit/scripts/get-source" "$PWD/other" "file://$PWD/ucx.tar.gz" "$hash" 2>first &
+    get_source "$PWD/other" "file://$PWD/ucx.tar.gz" "$hash" 2>first &
     get "file://$PWD/ucx.tar.gz" "$hash" 2>second
     wait $!
     same "$(cat first second | grep -c downloading)" 1
-    diff -r other/src work/src
+    diff -r --no-dereference other/src work/src
     rm -r ucx.tar.gz work/src
     get "file://$PWD/ucx.tar.gz" "$hash"
 }
 
 @test "with no network and no source, the remedy is named" {
-    run -1 isolated "$kit/scripts/get-source" "$PWD/work" '' ''
+    require_namespaces
+    run -1 isolated "$kit/scripts/configure/get-source" ucx_work="$PWD/work" with_ucx_source= with_ucx_sha256=
     contains "$output" 'cannot get the source package' --with-ucx-source
-    same "$(find cache -type f ! -name lock)" ''
+    prints_nothing find cache -type f ! -name lock
+}
+
+@test "a test that needs a namespace skips where there is none, and says why, but not in CI" {
+    mkdir bin
+    printf '#!/bin/sh\necho "unshare: Operation not permitted" >&2; exit 1\n' >bin/unshare
+    chmod +x bin/unshare
+    CI='' PATH=$PWD/bin:$PATH run -0 bats --tap --filter '^with no network' "$BATS_TEST_FILENAME"
+    contains "$output" '# skip this user may not make namespaces (unshare: Operation not permitted)'
+    CI=true PATH=$PWD/bin:$PATH run -1 bats --tap --filter '^with no network' "$BATS_TEST_FILENAME"
+    contains "$output" 'may not make namespaces'
 }
 
 @test "an archive cannot write outside its folder" {
@@ -105,5 +116,5 @@ hash_of() {
         run -1 get "$archive.tar"
         contains "$output" "$archive.tar" 'that you trust'
     done
-    same "$(ls outside)" ''
+    prints_nothing ls outside
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The fallback device headers, over conda-forge's UCX.
-load ../helpers
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 device=$kit/test/device
 gdaki=uct/ib/mlx5/gdaki/gdaki.cuh
@@ -24,11 +24,14 @@ compiles_every_call() {
     require nvcc
     over "$1"
     run ! nvcc -c -I"$conda/include" "$cases/device_put.cu"
+    contains "$output" 'gdaki.cuh: No such file'
     nvcc -c "${cflags[@]}" "$cases/device_put.cu"
     run -0 nvcc -c -Xcompiler -Wall,-Wextra,-Wno-unused-parameter "${cflags[@]}" "$device/every_call.cu"
     same "$output" ''
-    cmake -S "$device" -B by-cmake && cmake --build by-cmake
-    meson setup by-meson "$device" && ninja -C by-meson
+    cmake -S "$device" -B by-cmake
+    cmake --build by-cmake
+    meson setup by-meson "$device"
+    ninja -C by-meson
 
     cp -R "$conda/include" include
     rm -r include/uct/cuda
@@ -117,7 +120,9 @@ compiles_every_call() {
     use_release
     (cd "$prefix/include/stubs" && find uct -type f -printf '#include <%p>\n') >use.c
     read -ra cflags <<<"$(pkg "$prefix" --cflags ucx)"
-    same "$(cc -E -P -Wall -Wpedantic -Werror "${cflags[@]}" use.c | xargs)" ''
+    contains "$(<use.c)" gdaki.cuh
+    cc -E -P -Wall -Wpedantic -Werror "${cflags[@]}" use.c -o use.i
+    run -1 grep '[^[:space:]]' use.i
 }
 
 @test "the CUDA example builds and runs" {

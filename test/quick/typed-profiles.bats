@@ -1,13 +1,12 @@
 #!/usr/bin/env bats
 # What configure makes of a profile as people type it, for a user who is not root.
-load ../helpers
-load ../install
+. "$BATS_TEST_DIRNAME/../install.bash"
 
 # configure_with FILE LINE...
 configure_with() {
-    use_fake
+    use_stand_in
     printf '%s\n' "${@:2}" >"$1"
-    user "$kit/configure" --disable-audit --with-ucx-source="$fake" --with-profile="$1"
+    user "$kit/configure" --disable-audit --with-ucx-source="$stand_in" --with-profile="$1"
 }
 
 @test "two options on a line, two compilers on a line and a continued line all reach UCX" {
@@ -15,7 +14,7 @@ configure_with() {
     contains "$output" 'multi-threading on'
     contains "$(paste -sd'|' _ucx/arguments)" '|--with-soname-suffix=64|--enable-mt|'
     contains "$(<_ucx/obj/Makefile)" '-O1 -g1'
-    contains "$(<_ucx/settings.sh)" "ucx_cc='gcc'" "ucx_cxx='clang++"
+    contains "$(<_ucx/obj/Makefile)" $'\nCC = gcc\n' $'\nCXX = clang++'
 }
 
 @test "flags that make would cut at a # stop configure" {

@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
-load ../helpers
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 options_of() {
-    "$kit/scripts/read-profile" "$1" | grep -v '^file '
+    "$kit/scripts/configure/read-profile" "$1" | grep -v '^file '
 }
 
 @test "a site's profile of format 1 reads as it always has" {
@@ -15,13 +15,13 @@ options_of() {
     clean=$kit/test/formats/site-1.conf
     sed 's/$/\r/' "$clean" >crlf
     tr '\n' '\r' <"$clean" >cr
-    { printf '\xef\xbb\xbf' && cat "$clean"; } >bom
+    sed '1s/^/\xef\xbb\xbf/' "$clean" >bom
     iconv -t UTF-16 "$clean" >utf16
     sed 's/^/ \t/; s/$/  \n/; s/ *= */ = /' "$clean" >spaces
     sed 's/^--[a-z-]*/\U&/; s/^extends.*/\U&/; s/^CFLAGS/cflags/' "$clean" >cases
     printf '%s' "$(<"$clean")" >unfinished
     for variant in crlf cr bom utf16 spaces cases unfinished; do
-        same "$(options_of "./$variant")" "$(options_of "$clean")"
+        same_output options_of "./$variant" "$clean"
     done
 }
 
@@ -38,7 +38,7 @@ options_of() {
     printf 'extends = loop.conf\n' >loop.conf
     printf '# nothing\n' >empty.conf
     for pair in words.conf:words.conf:2 'future.conf:reads format 1' 'loop.conf:extends itself' 'empty.conf:is empty' relaese:release-mt; do
-        run -1 "$kit/scripts/read-profile" "${pair%%:*}"
+        run -1 "$kit/scripts/configure/read-profile" "${pair%%:*}"
         contains "$output" "${pair#*:}"
     done
 }
@@ -46,7 +46,7 @@ options_of() {
 # settings_in TEXT: prints what a profile with these lines sets, joined by "|".
 settings_in() {
     printf '%b\n' "$1" >site.conf
-    "$kit/scripts/read-profile" site.conf | grep -vE '^(file|name|warning) ' | paste -sd'|'
+    "$kit/scripts/configure/read-profile" site.conf | grep -vE '^(file|name|warning) ' | paste -sd'|'
 }
 
 @test "a line is read as a shell user means it" {
@@ -89,7 +89,7 @@ TABLE
 @test "a line that cannot be taken as meant is refused, with its number and a remedy" {
     while IFS='@' read -r text cause remedy; do
         printf 'extends = \\\n release\n%b\n' "$text" >site.conf
-        run -1 "$kit/scripts/read-profile" site.conf
+        run -1 "$kit/scripts/configure/read-profile" site.conf
         contains "${lines[0]}" site.conf:3: "$cause"
         contains "${lines[1]}" "$remedy"
     done <<'TABLE'
@@ -101,6 +101,9 @@ CC=gcc; CXX=g++@ends as a shell@a line of its own
 CC=gcc LIBS=-lm@cannot read 'LIBS=-lm'@Write an option
 --with-cuda=/opt/cuda --prefix=/opt/ucx@cannot read '--prefix@Write an option
 --with-cache-line-size=64 enable-mt@what follows the value@two dashes
+switches = statistics=on@no switch 'statistics'@Choose among
+switches = stats=yes@bad value@on off
+switches = stats@bad value@stats=VALUE
 --with-cuda /opt/cuda@cannot read@--with-cuda=DIR
 TABLE
 }
@@ -113,22 +116,13 @@ TABLE
         for ((round = 0; round < 5; round++)); do
             text=
             for option in $clean; do text+=$option${joints[RANDOM % ${#joints[@]}]}; done
-            same "$(settings_in "$text")" "$(settings_in "$clean")"
+            same_output settings_in "$text" "$clean"
         done
     done
 }
 
-@test "a profile has a built-in one's name only with that one's checks" {
-    while IFS='@' read -r file text expected; do
-        printf '%b\n' "$text" >"$file"
-        same "$("$kit/scripts/read-profile" "./$file" | sed -n 's/^name //p' | tail -n 1)" "$expected"
-    done <<'TABLE'
-release.conf@--enable-mt@custom
-Release-MT.conf@--enable-mt@custom
-site.conf@name = release\n--enable-mt@custom
-release.conf@extends = release\n--enable-assertions@release-modified
-release.conf@extends = release\n--enable-mt@release
-profile.conf@name = tuned\n--disable-logging\n--disable-assertions\n--disable-params-check@tuned
-site.conf@--enable-mt@site
-TABLE
+@test "a statement of switches reads however it is spaced or cased" {
+    for text in 'switches = stats=on max_log_level=info' 'SWITCHES=Stats = ON, max-log-level=Info' 'switches="stats=on" switches=max_log_level=info'; do
+        same "$(settings_in "$text")" 'switches stats=on|switches max_log_level=info'
+    done
 }

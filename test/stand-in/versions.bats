@@ -1,0 +1,63 @@
+#!/usr/bin/env bats
+# The kit builds the stand-in as each UCX, and the stand-in has that UCX's traits.
+. "$BATS_TEST_DIRNAME/../stand-in.bash"
+
+@test "as each version it passes the gate, and loads the modules that the summary names" {
+    while IFS='|' read -r version features loaded files; do
+        stand_in_built "$version"
+        contains "$(<"$build.log")" "UCX $version.0" "modules in   $features"$'\n' AUDIT
+        same "$(loaded_by "$prefix")" "ucm_cuda uct_cma uct_cuda uct_ib $loaded"
+        same "$(cd "$prefix" && find . -name ucx.conf -printf '%f\n' -o -name '*.cuh' -printf '%P\n' | sed 's,/uct/.*/,/,' | sort | xargs)" "$files"
+    done <<'TABLE'
+1.13|cma verbs mlx5 rdmacm numa cuda|uct_rdmacm|include/stubs/cuda_ipc.cuh include/stubs/gdaki.cuh
+1.18|cma verbs mlx5 rdmacm cuda|uct_ib_mlx5 uct_rdmacm|include/stubs/cuda_ipc.cuh include/stubs/gdaki.cuh ucx.conf
+1.20|cma verbs mlx5 efa rdmacm cuda|uct_ib_efa uct_ib_mlx5 uct_rdmacm|include/cuda_ipc.cuh include/stubs/cuda_ipc.cuh include/stubs/gdaki.cuh ucx.conf
+1.22|cma verbs mlx5 efa rdmacm cuda|uct_ib_efa uct_ib_mlx5 uct_rdmacm|include/cuda_ipc.cuh ucx.conf
+1.23|cma verbs mlx5 efa rdmacm cuda|uct_ib_efa uct_ib_mlx5 uct_rdmacm|include/cuda_ipc.cuh ucx.conf
+TABLE
+}
+
+@test "up to 1.21 it loads what it lists, from 1.22 whatever it finds, and a moved tree falls back on the old prefix" {
+    for pair in 1.20:0 1.22:2; do
+        stand_in_built "${pair%:*}"
+        rm -rf moved plugins
+        cp -a "$prefix" moved
+        mkdir plugins
+        for place in moved/lib/ucx/libuct_stale plugins/libuct_plugin; do
+            echo 'int puts(const char *); __attribute__((constructor)) void f(void) { puts("stray"); }' | cc -shared -fPIC -x c - -o "$place.so.0"
+        done
+        rm moved/lib/ucx/libuct_cma*
+        run -0 env UCX_PLUGIN_PATH="$PWD/plugins" moved/bin/ucx_info -d
+        contains "$output" uct_cma
+        same "$(grep -c stray <<<"$output")" "${pair#*:}"
+        same "$(UCX_MODULES=cma loaded_by "$prefix")" uct_cma
+    done
+}
+
+@test "GDA in 1.20 takes DOCA's folder, and reads yes as one" {
+    use_stand_in 1.20
+    use_toolkit
+    run -1 "$stand_in/configure" --with-doca-gpunetio
+    contains "$output" 'yes lacks doca_gpunetio.h'
+    mock_dependency doca doca_gpunetio.h
+    "$stand_in/configure" --with-doca-gpunetio="$PWD/doca" --with-cuda="$toolkit"
+    contains "$(<config.h)" 'uct_ib_mlx5_MODULES ":gda"'
+}
+
+@test "GDA from 1.21 on needs the five headers of the submodule, and so do the kernels; then it is delivered" {
+    require nvcc
+    use_toolkit
+    mock_dependency rocm hsa-runtime64:hsa_init hsa/hsa.h
+    own_stand_in 1.23
+    configure_stand_in --with-cuda="$toolkit" --with-gda --with-rocm=rocm --with-soname-suffix=site --prefix="$PWD/prefix"
+    run -2 make -C _ucx/obj/src/uct
+    contains "$output" "No rule to make target 'ib/mlx5/gdaki/gpunetio/common/"
+    run -2 make -C _ucx/obj/src/modules kernels.fatbin
+    contains "$output" 'doca_gpunetio_dev_verbs_qp.cuh: No such file'
+
+    mock_dependency _ucx/src/external/gpunetio common/doca_gpunetio_verbs_{def,dev}.h device/doca_gpunetio_dev_verbs_{common,qp,cq}.cuh
+    make install
+    contains "$(loaded_by prefix)" uct_ib_mlx5_gda uct_rocm
+    contains "$(readelf -d prefix/lib/ucx/libuct_rocm-site.so.0)" /opt/rocm/hip/lib libucs-site.so.0
+    ls prefix/include/uct/{rocm,ib/mlx5/gdaki/{d2p.cuh,gpunetio/device}} _ucx/obj/src/modules/kernels.fatbin
+}
