@@ -16,18 +16,18 @@ load_modules() {
     module_names=()
     declare -gA entry=()
     for file in "$kit"/config/modules/*.conf; do
-        read_entry "$file" "$keys"
+        read_module_entry "$file" "$keys"
     done
 }
 
-# read_entry FILE KEYS
-read_entry() {
-    local name=${1##*/} number=0 line key other
+# read_module_entry FILE KEYS
+read_module_entry() {
+    local name=${1##*/} number=0 line key
     local remedy="See $kit/config/modules/README.md."
     name=${name%.conf}
     [[ $name == +([0-9])-+([a-z0-9]) ]] || die "$1 is not called NUMBER-NAME.conf, with small letters and digits" "$remedy"
     name=${name#*-}
-    ! has "${module_names[*]}" "$name" || die "$1 is the second entry for $name" "Remove one of them."
+    if has "${module_names[*]}" "$name"; then die "$1 is the second entry for $name" "Remove one of them."; fi
     for key in $2; do entry[$name.$key]=; done
 
     while IFS= read -r line || [[ -n $line ]]; do
@@ -42,18 +42,37 @@ read_entry() {
         entry[$name.$key]=${BASH_REMATCH[2]}
     done <"$1"
 
+    check_module_entry "$name" "$1"
+    complete_module_entry "$name"
+    module_names+=("$name")
+}
+
+# check_module_entry NAME FILE
+check_module_entry() {
+    local name=$1 file=$2 key other remedy="See $kit/config/modules/README.md."
     # The description goes into a spec, where other characters are macros.
-    [[ ${entry[$name.description]} =~ ^[-A-Za-z0-9\ (),./+]+$ ]] || die "$1 needs a description in plain words" "$remedy"
-    [[ -n ${entry[$name.files]}${entry[$name.symbol]} ]] || die "$1 has neither files nor a symbol to prove that it was built" "$remedy"
+    [[ ${entry[$name.description]} =~ ^[-A-Za-z0-9\ (),./+]+$ ]] || die "$file needs a description in plain words" "$remedy"
+    [[ -n ${entry[$name.files]}${entry[$name.symbol]} ]] || die "$file has neither files nor a symbol to prove that it was built" "$remedy"
+    if is_probed "$name"; then
+        for key in options apt dnf; do
+            [[ -n ${entry[$name.$key]} ]] || die "$file has a header, and so needs the key $key" "$remedy"
+        done
+    fi
     for other in ${entry[$name.needs]} ${entry[$name.folder_from]}; do
-        has "${module_names[*]}" "$other" || die "$1 relies on $other, which is no earlier entry" "Give it a higher number than that one."
+        has "${module_names[*]}" "$other" || die "$file relies on $other, which is no earlier entry" "Give it a higher number than that one."
     done
-    # These follow from the others.
+}
+
+# Fills in what follows from the other keys. That includes file (the first of files) and ucx_name.
+complete_module_entry() {
+    local name=$1
     entry[$name.file]=${entry[$name.files]%% *}
     name_of_file "${entry[$name.file]}"
     entry[$name.ucx_name]=$REPLY
     entry[$name.rpm_switch]=${entry[$name.rpm_switch]:-$name}
-    module_names+=("$name")
+    if is_probed "$name" && ! has "${entry[$name.options]}" "with_$name"; then
+        entry[$name.options]+=" with_$name"
+    fi
 }
 
 # name_of_file STEM: sets REPLY to UCX's name for that file: uct_ib_mlx5 is ib-mlx5, and ucm_x is ucm-x.

@@ -11,7 +11,7 @@
     cp -a "$kit" kit
     cat >kit/config/modules/70-novelty.conf <<'ENTRY'
 description = transport by a made-up device
-options = with_novel with_novelty
+options = with_novel
 needs = cma
 header = novel.h
 libraries = novelty

@@ -129,6 +129,7 @@ spec() {
 01-x|files = a\nfiles = b|given twice
 01-x|files = uct_x\nneeds = verbs|no earlier entry
 01-x|header = x.h|neither files nor a symbol
+01-x|files = uct_x\nheader = x.h|needs the key options
 11-cma|files = uct_x|second entry
 x|files = uct_x|NUMBER-NAME.conf
 TABLE

@@ -56,9 +56,14 @@ libtool|s/^hardcode_libdir_flag_spec=/other=/|no setting hardcode_libdir_flag_sp
 libtool|s/^runpath_var=/other=/|no setting runpath_var
 libtool|s/^pic_flag=/other=/|no setting pic_flag
 src/ucp/Makefile|/^CXXFLAGS =/d|src/ucp/Makefile does not set CXXFLAGS
-src/ucp/Makefile|s/$(AM_V_CCLD)//|link without AM_V_CCLD: work/obj/src/ucp/Makefile
-*Makefile|s/$(AM_V_CC)//|no makefile compiles through AM_V_CC
+*Makefile|s/$(AM_V_CCLD)//|starts with AM_V_CCLD
+*Makefile|s/$(AM_V_CC)//|starts with AM_V_CC
+*Makefile|1d|none of its makefiles is Automake's
 TABLE
+    cp -a "$build/_ucx/obj" work
+    install -D <(echo all:) work/obj/test/Makefile
+    "$kit/scripts/build/hooks/attach" work -O1 -O2
+    same "$(<work/obj/test/Makefile)" all:
 }
 
 @test "--disable-fast-build builds a UCX that defeats the hooks, to the same files, which can move" {
@@ -67,8 +72,8 @@ TABLE
     # shellcheck disable=SC2016
     sed -i 's/$(AM_V_CCLD)//' source/src/ucp/Makefile.in
     options=(--with-cuda="$toolkit" --disable-audit CXXFLAGS=-DFROM_CXXFLAGS)
-    run -1 install_stand_in "${options[@]}"
-    contains "$output" 'Configure with --disable-fast-build'
+    run -2 install_stand_in "${options[@]}"
+    contains "$output" 'libucp.so was linked without the hook' 'Configure with --disable-fast-build'
     run -0 install_stand_in "${options[@]}" --disable-fast-build
     contains "$output" 'files done'
     lacks "$(<_ucx/build.log)" hooks/

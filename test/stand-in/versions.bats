@@ -50,7 +50,7 @@ TABLE
     mock_dependency rocm hsa-runtime64:hsa_init hsa/hsa.h
     own_stand_in 1.23
     configure_stand_in --with-cuda="$toolkit" --with-gda --with-rocm=rocm --with-soname-suffix=site --prefix="$PWD/prefix"
-    run -2 make -C _ucx/obj/src/uct
+    run -2 make
     contains "$output" "No rule to make target 'ib/mlx5/gdaki/gpunetio/common/"
     run -2 make -C _ucx/obj/src/modules kernels.fatbin
     contains "$output" 'doca_gpunetio_dev_verbs_qp.cuh: No such file'

@@ -69,6 +69,10 @@ lies_at() {
     [[ -e $1 || -L $1 ]]
 }
 
+is_plain_folder() {
+    [[ -d $1 && ! -L $1 ]]
+}
+
 # nearest_existing PATH: sets REPLY to PATH, or to the closest folder above it that exists.
 nearest_existing() {
     REPLY=$1

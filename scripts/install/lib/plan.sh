@@ -60,7 +60,7 @@ make_room() {
     if [[ -z $present ]] || is_ours "$path" || is_same_as_original "$path"; then
         keep_original "$path"
     else
-        ! has_original "$path" || set_original_aside "$path"
+        if has_original "$path"; then set_original_aside "$path"; fi
         save_original "$path"
     fi
 }
@@ -86,7 +86,7 @@ plan_removal() {
         remove "${original_of[$path]}"
     elif [[ -n ${content_of[$path]-} ]] && ! is_ours "$path"; then
         remarks+=("kept your $path, which is not as it was installed")
-        ! has_original "$path" || set_original_aside "$path"
+        if has_original "$path"; then set_original_aside "$path"; fi
     elif has_original "$path"; then
         restore_original "$path"
     elif [[ -n ${original_of[$path]-} && $record_kind == mend ]]; then
@@ -121,7 +121,7 @@ save_original() {
 keep_original() {
     [[ -n ${original_of[$1]-} ]] || return 0
     list_entry original "$1" "${original_content_of[$1]}" "${original_of[$1]}"
-    ! has_original "$1" || in_use[${original_of[$1]}]=yes
+    if has_original "$1"; then in_use[${original_of[$1]}]=yes; fi
 }
 
 restore_original() {

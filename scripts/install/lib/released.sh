@@ -21,7 +21,7 @@ adopt_released_install() {
     if [[ -f $build_record && -r $build_record ]]; then
         record_text=$(<"$build_record")
         [[ $record_text == *'"ucxkit":'* && $record_text != *'"manifest_format":'* ]] || return 0
-        ! belongs_to_a_package "$build_record" || [[ -d $originals ]] || return 0
+        if belongs_to_a_package "$build_record" && [[ ! -d $originals ]]; then return 0; fi
     fi
 
     if [[ -d $originals && (-z $record_text || $record_text == *'"kind": "installed"'*) ]]; then
@@ -81,10 +81,10 @@ adopt_ucx_files() {
     # A stage begins with libucm, or with the programs if it is a copy.
     start=${time_of[$header]}
     for path in "$lib"/libucm*.so "$bindir/ucx_info"; do
-        ! was_written "$path" $((end - longest_stage)) "$start" || start=${time_of[$path]}
+        if was_written "$path" $((end - longest_stage)) "$start"; then start=${time_of[$path]}; fi
     done
     for path in "${ucx_files[@]}" "${settings[@]}"; do
-        ! was_written "$path" $((start - one_second)) "$end" || adopt "$path"
+        if was_written "$path" $((start - one_second)) "$end"; then adopt "$path"; fi
     done
     adopt_stripped_binaries
 }
@@ -97,7 +97,7 @@ adopt_stripped_binaries() {
     done
     for path in "${!installed[@]}"; do
         content=${installed[$path]}
-        [[ $content != link:lib* || $content == */* ]] || adopt "${path%/*}/${content#link:}"
+        if [[ $content == link:lib* && $content != */* ]]; then adopt "${path%/*}/${content#link:}"; fi
     done
     for path in "$bindir"/{ucx_{info,perftest,perftest_daemon,read_profile,vfs},ucs_stats_parser,io_demo}; do
         adopt "$path"
@@ -125,12 +125,12 @@ adopt_kit_files() {
 
     # A file that a cut-short uninstall has put back may be as old as ours, so look inside too.
     for path in "${texts[@]}"; do
-        ! was_written "$path" 0 "$to" || unedited+=("$path")
+        if was_written "$path" 0 "$to"; then unedited+=("$path"); fi
     done
     mapfile -t marked < <(grep -lsE 'ucxkit|UCXKIT|_ucx_|a scope of its own|^multi_thread=' /dev/null "${unedited[@]}")
     for path in "${marked[@]}"; do adopt "$path"; done
     for path in "${module_pcs[@]}" "${!original_of[@]}"; do
-        ! was_written "$path" $((from - longest_stage)) "$to" || adopt "$path"
+        if was_written "$path" $((from - longest_stage)) "$to"; then adopt "$path"; fi
     done
     # The manual vouches for ucx-audit, which may have been stripped.
     if was_written "$manual" "$from" $((to + one_minute)); then
@@ -190,7 +190,7 @@ adopt_originals() {
     if [[ ! -f $originals/done ]]; then
         survey "${!original_of[@]}" "$originals"
         for path in "${!original_of[@]}"; do
-            ! was_written "$path" "${time_of[${original_of[$path]}]}" "${time_of[$originals]}" || adopt "$path"
+            if was_written "$path" "${time_of[${original_of[$path]}]}" "${time_of[$originals]}"; then adopt "$path"; fi
         done
     fi
 }

@@ -50,7 +50,9 @@ survey() {
 # In a folder that we may not enter, a file only seems to be missing.
 confirm_missing() {
     nearest_existing "$1"
-    [[ ! -d $REPLY || -x $REPLY ]] || die "cannot look into $REPLY; nothing was changed" "Make it readable, or use sudo."
+    if [[ -d $REPLY && ! -x $REPLY ]]; then
+        die "cannot look into $REPLY; nothing was changed" "Make it readable, or use sudo."
+    fi
 }
 
 hash_files() {

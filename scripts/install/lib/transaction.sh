@@ -31,7 +31,7 @@ remove() {
 
 # It goes only if it ends up empty.
 remove_folder() {
-    [[ ! -d $1 || -L $1 ]] || action_on[$1]=drop
+    if is_plain_folder "$1"; then action_on[$1]=drop; fi
 }
 
 commit() {
@@ -246,7 +246,7 @@ finish() {
 
     select_paths "$1"
     for folder in "${paths[@]}"; do
-        [[ ! -d $folder || -L $folder ]] || folders+=("$folder")
+        if is_plain_folder "$folder"; then folders+=("$folder"); fi
     done
     ((${#folders[@]} == 0)) || attempt "remove the empty folders from $prefix" remove_empty_folders "${folders[@]}"
 

@@ -7,7 +7,7 @@ find_ucx_files() {
     local path places=()
     for path in "$bindir"/{ucx_*,ucs_stats_parser,io_demo} "$1"/lib{uc[mspt],jucx}{.so*,.a,.la,[-_]*} "$1"/ucx/libuc* \
         "$1"/pkgconfig/ucx{,-*}.pc "$1"/cmake/ucx "$includedir"/uc[mspt] "$datadir/ucx"; do
-        ! lies_at "$path" || places+=("$path")
+        if lies_at "$path"; then places+=("$path"); fi
     done
     ucx_files=()
     ((${#places[@]} == 0)) || mapfile -d '' ucx_files < <(find "${places[@]}" ! -type d ! -name '*[[:cntrl:]]*' -print0 | sort -z)
