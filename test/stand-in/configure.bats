@@ -35,6 +35,7 @@ arguments() {
 }
 
 @test "what debhelper, rpm and conda always pass is accepted" {
+    use_stand_in 1.20
     triplet=$(cc -dumpmachine)
     # shellcheck disable=SC2016
     configure_stand_in --build="$triplet" --host="$triplet" --prefix=/usr --includedir='${prefix}/include' --sysconfdir=/etc \
