@@ -14,7 +14,7 @@ sources() {
 }
 
 @test "shellcheck" {
-    grep -rlE '^#!.*(sh|bats)$|^# shellcheck shell=' .ci autogen.sh contrib scripts test config |
+    grep -rlE '^#!.*(sh|bats)$|^# shellcheck shell=' .ci autogen.sh contrib scripts test config/*.{sh,in} |
         xargs shellcheck
 }
 

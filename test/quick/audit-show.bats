@@ -17,7 +17,7 @@ agrees() {
     find bare -name '*.so.*' -type f -exec strip --strip-all -R .comment {} +
     for target in "$1" bare; do
         same "$(switches_of "$target")" "$(switches_in <<<"$truth")"
-        contains "$modules" cma
+        contains "$modules" ib
         same "$(fact "$target" '.modules | join(" ")')" "$modules"
         contains "$(LD_LIBRARY_PATH=$2 "$1/bin/ucx_info" -v)" "$(fact "$target" .version)"
         same "$(fact "$target" .findings)" '[]'

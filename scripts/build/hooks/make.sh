@@ -3,6 +3,7 @@
 declare -g kit
 . "$kit/scripts/lib/settings.sh"
 . "$kit/scripts/lib/jobs.sh"
+. "$kit/scripts/build/tuning.sh"
 
 # ucx_make ARGUMENT...
 ucx_make() {
@@ -44,8 +45,22 @@ choose_plain_variables() {
     variables+=("LDFLAGS=$(configured_value LDFLAGS) -Wl,--enable-new-dtags '-Wl,-rpath,$runpath'")
 }
 
+# configured_value NAME: prints a variable of UCX's top makefile.
 configured_value() {
     sed -n "s/^$1 = //p" "$work/obj/Makefile"
+}
+
+# Makes the next make compile the tuned libraries again.
+forget_tuned_objects() {
+    local object
+    while IFS= read -r object; do
+        if is_tuned "$object"; then rm "$object"; fi
+    done < <(find "$work/obj/src" -name '*.lo')
+}
+
+# UCX's 'make clean' does not know of these.
+remove_hook_files() {
+    find "$work/obj" \( -name '*.o' -o -name '*.o.done' -o -name '*.gcda' \) -delete
 }
 
 # Compiles every folder at once, ahead of UCX's own order.
