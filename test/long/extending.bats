@@ -26,17 +26,18 @@ ENTRY
     printf 'extends = release\n--enable-debug-data\nswitches = debug_data=on\n' >kit/config/profiles/nosy.conf
     sed s/release/nosy/ kit/contrib/configure-release >kit/contrib/configure-nosy
     cd kit
-    configure() { sh contrib/configure-nosy --with-ucx-source="$stand_in" --prefix="$PWD/prefix" "$@"; }
+    configure() { sh contrib/configure-nosy --with-ucx-source="$stand_in" --disable-audit "$@"; }
 
-    run -0 configure --disable-audit
+    run -0 configure
     contains "$output" 'profile      nosy' 'novelty  novel.h not found (apt: libnovelty-dev, dnf: novelty-devel)'
     run -0 configure --with-novelty=../novelty
     contains "$output" 'modules in   cma verbs mlx5 efa rdmacm novelty' 'also on      debug data'
     contains "$(<ucx.spec)" 'for the profile nosy' '%bcond_without new' '%{?with_new:BuildRequires: novelty-devel}' '|libnovelty)'
     lacks "$(rpmspec -P ucx.spec --without cma)" '%package novelty'
 
-    HOME=$PWD/home make rpm
-    packages=$PWD/packages
+    make dist
+    HOME=$PWD/home rpmbuild -bb ucx.spec
+    packages=$PWD/home/rpmbuild/RPMS/$(uname -m)
     same "$(rpm -qp --qf '%{summary}' "$(rpm_of ucx-novelty)")" 'UCX transport by a made-up device'
     contains "$(rpm -qpR "$(rpm_of ucx-novelty)")" 'ucx-cma('
     unpack_rpms ucx ucx-devel ucx-audit ucx-novelty

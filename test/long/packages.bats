@@ -1,10 +1,13 @@
 #!/usr/bin/env bats
-# The debs and the tarball. test/matrix has conda, and reproducibility.
+# The debs and the tarball. test/matrix has conda, reproducibility, and the debs with Debian's flags.
 . "$BATS_TEST_DIRNAME/../packages.bash"
 
 @test "the debs upgrade Debian's own, are compatible with them, and run Open MPI" {
     require_namespaces
-    packaged deb deb
+    # With the flags of the RPMs, ccache has nearly every object.
+    packaged rpm rpm
+    optflags=$(rpm --eval '%{optflags}')
+    DEB_CFLAGS_SET=$optflags DEB_CXXFLAGS_SET=$optflags DEB_CPPFLAGS_SET='' packaged deb-as-rpm deb
     use_debian
     run -0 apt-get -s install "$packages"/{libucx0,libucx-dev,ucx-utils,ucx-audit}_*.deb
     contains "$output" ' 0 to remove'
@@ -14,13 +17,9 @@
     done
     all_among "$(cd "$debian" && find usr/include)" "$(cd root && find usr/include)"
     prints_nothing find root -name manifest
+    lintian --fail-on error "$packages"/*.deb
     "$audit" abi --strict "$debian" root
     contains "$(run_open_mpi "$(echo "$PWD"/root/usr/lib/*-linux-gnu)")" 'sum 3'
-}
-
-@test "lintian finds no error, bar those with a reason" {
-    packaged deb deb
-    lintian --fail-on error "$packages"/*.deb
 }
 
 @test "the tarball is what was configured, and works where it is unpacked" {

@@ -2,6 +2,11 @@
 # A second build runs without ccache, which would hand it the first one's objects.
 . "$BATS_TEST_DIRNAME/../packages.bash"
 
+@test "with Debian's flags, lintian finds no error in the debs" {
+    packaged deb deb
+    lintian --fail-on error "$packages"/*.deb
+}
+
 @test "the debs' payloads are reproducible" {
     packaged deb deb
     first=$(payloads "$packages")
