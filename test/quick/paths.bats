@@ -106,7 +106,7 @@ bait_is_whole() {
             user mkdir work
             user "$kit/scripts/configure/get-source" ucx_work="$home/work" with_ucx_source="$source" with_ucx_sha256= >outputs
             # shellcheck disable=SC2016
-            same "$(sh -c '. ./outputs && echo "$ucx_source_origin"')" "$home/$source"
+            same "$(sh -c '. ./outputs && printf %s "$ucx_source_origin"')" "$home/$source"
         done
         has_tree "./$name" "$before"
     done
