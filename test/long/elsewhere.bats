@@ -14,6 +14,7 @@ setup() {
     make -C "$scratch/builds/distcheck" distcheck AM_DISTCHECK_CONFIGURE_FLAGS=--disable-audit \
         DISTCHECK_CONFIGURE_FLAGS="--with-ucx-source=$source"
     tarball=$(echo "$scratch"/builds/distcheck/ucxkit-*.tar.gz)
+    lacks "$(tar -tzf "$tarball" --exclude=test/stand-in/ucx)" ucp.h
     lacks "$(tar -tzf "$tarball")" ucp_ep.c
 
     home=$(mktemp -d "$scratch/home.XXXXXX")
