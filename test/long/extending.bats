@@ -30,7 +30,7 @@ ENTRY
 
     run -0 configure
     contains "$output" 'profile      nosy' 'novelty  novel.h not found (apt: libnovelty-dev, dnf: novelty-devel)'
-    run -0 configure --with-novelty="$BATS_TEST_TMPDIR/novelty"
+    run -0 configure --with-novelty=../novelty
     contains "$output" 'modules in   cma verbs mlx5 efa rdmacm novelty' 'also on      debug data'
     contains "$(<ucx.spec)" 'for the profile nosy' '%bcond_without new' '%{?with_new:BuildRequires: novelty-devel}' '|libnovelty)'
     lacks "$(rpmspec -P ucx.spec --without cma)" '%package novelty'

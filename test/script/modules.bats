@@ -32,7 +32,7 @@ old|with_cma with_mlx5=no with_numa=guess||enable_cma=yes with_mlx5_dv=no
 new|with_mlx5_dv|with_mlx5=no|with_mlx5=yes
 new|with_mlx5|with_mlx5_dv=no|with_mlx5=yes
 new||enable_numa with_mlx5_dv=no|with_mlx5=no
-new|with_verbs=dependency with_efa||with_verbs=./dependency with_efa=yes with_rdmacm=./dependency
+new|with_verbs=dependency with_efa||with_verbs=dependency with_efa=yes with_rdmacm=dependency
 new|with_rocm=-I/a||with_rocm=-I/a
 TABLE
 }

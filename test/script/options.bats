@@ -74,6 +74,18 @@ check() {
     same "${out[ucx_chosen_options]//$'\n'/ }" '--enable-stubs=check --enable-logging=trace_req --enable-level=3 --without-mlx5-dv --enable-numa=check '
 }
 
+@test "every module's relative folder becomes absolute, also for the packages, and a keyword stays one" {
+    mkdir -p near/by check
+    names=$(grep -l '^header' "$kit"/config/modules/*.conf | xargs sed -n 's/^options *= *//p' | grep -o 'with_[a-z0-9_]*')
+    contains "$names" with_verbs with_cuda
+    for name in $names; do
+        check "$(options user "$name=./near/by/")" ucx_known_options=
+        same "${out[ucx_chosen_options]}" "--${name//_/-}=$PWD/near/by"$'\n'
+    done
+    check "$(options profile with_mlx5=near with_verbs=check enable_level=near)" ucx_known_options='with_mlx5 enable_level'
+    same "$(resulting_options)" "with_mlx5=$PWD/near with_verbs=check enable_level=near"
+}
+
 @test "an unknown option or a bad value is refused, with the right ones" {
     while IFS='|' read -r option mode cause remedy; do
         run -1 check "$(options user "$option")" ucx_mode="$mode"
