@@ -68,11 +68,11 @@ make_objects_ahead() {
     ucx_make -f Makefile -f "$kit/scripts/build/hooks/objects.mk" ucxkit-objects
 }
 
-# only_came_too_early LOG: whether make_objects_ahead failed for want of a file that UCX's own order would have made.
+# only_came_too_early COMPLAINTS: whether make_objects_ahead failed for want of a file that UCX's own order would have made.
 only_came_too_early() {
     local error=$work/obj/first-error header
     if [[ ! -f $error ]]; then
-        grep -q '\*\*\* No rule to make target' "$1"
+        [[ $1 == *'*** No rule to make target'* ]]
         return
     fi
     header=$(sed -nE "s/.*fatal error: '?([^ ':]+)(: No such file|' file not found).*/\1/p" "$error" | head -n 1)
