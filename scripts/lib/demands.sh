@@ -15,7 +15,7 @@ print_demands() {
     [[ -z $ucx_modules ]] || echo "--modules=${ucx_modules// /,}"
     echo "--profile=$ucx_profile_kind"
     switches=$(audited_switches "$ucx_demanded_switches")
-    [[ -z $switches ]] || echo "--switches=$switches"
+    [[ -z $switches ]] || echo "--switches=${switches// /,}"
     [[ $ucx_shared == yes ]] || echo --static
     # Without the stubs that it declined, UCX 1.20 lacks a header.
     [[ $enable_stubs != no ]] || echo --skip=headers

@@ -96,6 +96,11 @@ is_listed() {
     [[ -n ${entry[$1.ucx_name]} ]] && has "$2" "${entry[$1.ucx_name]}"
 }
 
+# is_built_into NAME READELF FILE: whether that library or archive defines or uses the module's symbol.
+is_built_into() {
+    symbols_of "$2" "$3" | grep -xF -e "${entry[$1.symbol]}" >/dev/null
+}
+
 # needs_of NAME: prints the entries that it needs, directly or not.
 needs_of() {
     local need

@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 # What configure hands to the scripts that make runs. config/settings.sh has the list.
+declare -g kit
+. "$kit/scripts/lib/switches.sh"
 
 # Reads the settings of the build folder that we are in. Also sets $work and $stage.
 load_settings() {
@@ -13,9 +15,8 @@ load_settings() {
 
 # result_of SWITCH: prints on, off or a log level, as the build has it.
 result_of() {
-    local rest=" $ucx_result_switches"
-    rest=${rest#*" $1="}
-    echo "${rest%% *}"
+    value_in "$ucx_result_switches" "$1"
+    echo "$REPLY"
 }
 
 # Whether libucp, libuct and libucs get link-time or profile-guided optimisation.

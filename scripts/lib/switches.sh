@@ -71,7 +71,7 @@ profile_switches() {
     merge_switches "$(stated_switches "$1")" "$(switches_from_options <<<"$1")"
 }
 
-# audited_switches SET: prints it as 'ucx-audit verify --switches' takes it, without
+# audited_switches SET: prints those that 'ucx-audit verify --switches' takes, without
 # threading, which has an option of its own. Of the log level, only tracing costs time.
 audited_switches() {
     local pair parts=()
@@ -83,7 +83,6 @@ audited_switches() {
         *) [[ ${switch[${pair%=*}.define]} == - ]] || parts+=("$pair") ;;
         esac
     done
-    local IFS=,
     echo "${parts[*]}"
 }
 
