@@ -5,8 +5,8 @@ bats_require_minimum_version 1.5.0
 scratch=${UCXKIT_SCRATCH:?run the tests through contrib/run-tests}
 kit=$scratch/kit
 cases=$kit/test/cases
-# For builds whose speed is not at stake: they compile in half the time.
-hasty='CFLAGS=-O1 -g0'
+# For builds whose speed is not at stake: they compile in a fraction of the time.
+hasty='CFLAGS=-O0 -g0'
 export UCX_TLS=self,sm
 
 setup() {

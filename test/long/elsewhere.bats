@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
-# The main job from a tarball and from a clone. ucx-audit is left out for time;
-# the quickstart test in test/matrix has it in.
+# The main job from a tarball and from a clone. For time, ucx-audit is left out, and distcheck
+# takes a UCX that is built already. The quickstart test in test/matrix has neither shortcut.
 . "$BATS_TEST_DIRNAME/../helpers.bash"
 
 setup() {
@@ -11,8 +11,7 @@ setup() {
 @test "distcheck passes; its tarball does the main job in tree, offline, and not as root" {
     require_namespaces
     once builds/distcheck mend "$prefix" --disable-audit
-    make -C "$scratch/builds/distcheck" distcheck AM_DISTCHECK_CONFIGURE_FLAGS=--disable-audit \
-        DISTCHECK_CONFIGURE_FLAGS="--with-ucx-source=$source"
+    make -C "$scratch/builds/distcheck" distcheck DISTCHECK_CONFIGURE_FLAGS='--disable-audit --enable-ucx-copy'
     tarball=$(echo "$scratch"/builds/distcheck/ucxkit-*.tar.gz)
     lacks "$(tar -tzf "$tarball" --exclude=test/stand-in/ucx)" ucp.h
     lacks "$(tar -tzf "$tarball")" ucp_ep.c

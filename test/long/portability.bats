@@ -16,7 +16,8 @@
 
 @test "a ppc64le build is audited, sends messages under qemu, and takes nothing from this machine" {
     use_release
-    built ppc64le release --host=powerpc64le-linux-gnu --with-cpu=power9
+    # Only debug information names the CPU. With the release build's g++, ccache has ucx-audit.
+    built ppc64le release --host=powerpc64le-linux-gnu --with-cpu=power9 CFLAGS=-O0 CXX_FOR_BUILD=g++
     contains "$(<"$build.log")" 'AUDIT' 'all intact' 'verbs    '
     same "$(fact "$prefix" '[.arch, .profile, .modules, .cpu]')" '["ppc64le","release",["cma"],"power9"]'
     [[ ! -e $prefix/bin/ucx-audit ]]

@@ -12,7 +12,7 @@ setup() {
     mkdir -p "$sysroot/usr"
     cp -a /usr/aarch64-linux-gnu "$sysroot/usr"
     ln -sfn usr/aarch64-linux-gnu/lib "$sysroot/lib"
-    built aarch64 release --build="$(cc -dumpmachine)" --host=aarch64-linux-gnu --with-sysroot="$sysroot" CC_FOR_BUILD=gcc "$hasty"
+    built aarch64 release --build="$(cc -dumpmachine)" --host=aarch64-linux-gnu --with-sysroot="$sysroot" CC_FOR_BUILD=gcc
     contains "$(<"$build.log")" 'all intact'
     contains "$(<"$build/_ucx/build.log")" "--sysroot=$sysroot"
     same "$(fact "$prefix" '[.arch, .profile]')" '["aarch64","release"]'

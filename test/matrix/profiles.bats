@@ -1,12 +1,29 @@
 #!/usr/bin/env bats
 . "$BATS_TEST_DIRNAME/../helpers.bash"
 
-@test "opt, prof and devel build and run, and show agrees with their ucx_info" {
+# profile_gives PROFILE SWITCHES [OPTION...]: it builds and runs, and both its ucx_info and the audit find those switches.
+profile_gives() {
     use_release
-    for profile in opt prof devel; do
-        # UCX's own test suite takes an hour to compile.
-        built "$profile" "$profile" --disable-audit --disable-gtest "$hasty"
-        same "$(switches_of "$prefix")" "$("$prefix/bin/ucx_info" -b | switches_in)"
-        "$audit" verify "$prefix" --strict --profile "$profile"
-    done
+    built "$1" "$1" --disable-audit "$hasty" "${@:3}"
+    same "$("$prefix/bin/ucx_info" -b | switches_in)" "$2"
+    same "$(switches_of "$prefix")" "$2"
+    "$audit" verify "$prefix" --strict --profile "$1"
+}
+
+@test "opt is release, tuned to this CPU, and says so" {
+    profile_gives opt '[false,false,false,false,false,false,"debug"]'
+    contains "$(<"$build/_ucx/obj/config.h")" --enable-optimizations
+    contains "$(<"$build.log")" 'may not run elsewhere'
+}
+
+@test "prof is release with statistics, profiling and frame pointers" {
+    profile_gives prof '[false,false,false,false,true,true,"debug"]'
+    contains "$(grep ^BASE_CFLAGS "$build/_ucx/obj/Makefile")" -fno-omit-frame-pointer
+}
+
+@test "devel has every check, and UCX's tests" {
+    # UCX's own test suite takes an hour to compile, so it is only configured.
+    profile_gives devel '[true,true,true,true,true,true,"trace_poll"]' --disable-gtest
+    "$kit/contrib/configure-devel" --with-ucx-source="$source" --disable-audit
+    contains "$(<_ucx/arguments)" --enable-gtest --enable-examples
 }

@@ -34,6 +34,17 @@ arguments() {
     contains "$output" --with-cpu=
 }
 
+@test "prof and devel get their switches, and keep their names" {
+    while IFS='|' read -r profile switches; do
+        run -0 configure_stand_in --with-profile="$profile"
+        contains "$output" "profile      $profile"$'\n'
+        same "$(switches_in <_ucx/obj/config.h)" "$switches"
+    done <<'TABLE'
+prof|[false,false,false,false,true,true,"debug"]
+devel|[true,true,true,true,true,true,"trace_poll"]
+TABLE
+}
+
 @test "what debhelper, rpm and conda always pass is accepted" {
     use_stand_in 1.20
     triplet=$(cc -dumpmachine)
