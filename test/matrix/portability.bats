@@ -53,7 +53,7 @@ setup() {
 }
 
 @test "Clang 19 builds it" {
-    built clang-19 release --disable-audit CC=clang-19 CXX=clang++-19 --enable-mt
+    built clang-19 release --disable-audit CC=clang-19 CXX=clang++-19 --enable-mt "$hasty"
     contains "$(fact "$prefix" .compiler)" 'clang version 19'
 }
 

@@ -25,7 +25,8 @@ get_mpich() {
 
 @test "quickstart builds into ./install, and ends with ucx-audit show" {
     use_release
-    run -0 "$kit/contrib/quickstart"
-    same "$(tail -n 14 <<<"$output")" "$(install/bin/ucx-audit show install)"
+    once builds/quickstart "$kit/contrib/quickstart"
+    cd "$scratch/builds/quickstart"
+    same "$(tail -n 14 "$PWD.log")" "$(install/bin/ucx-audit show install)"
     make -C build distcheck
 }

@@ -1,0 +1,29 @@
+#!/usr/bin/env bats
+. "$BATS_TEST_DIRNAME/../packages.bash"
+
+@test "the conda package installs into a new environment, and passes the audit there" {
+    conda_env rattler-build rattler-build
+    PATH=$PATH:$conda/bin RATTLER_CACHE_DIR=$scratch/rattler packaged conda conda
+    file=$(echo "$packages"/*.conda)
+    # A package given as a file comes without its dependencies.
+    mapfile -t depends < <(bsdtar -xOf "$file" 'info-*' | tar --zstd -xO info/index.json | jq -r '.depends[] | select(startswith("__") | not)')
+    micromamba create --yes --quiet --prefix "$PWD/env" --override-channels --channel conda-forge "${depends[@]}"
+    micromamba install --yes --quiet --prefix "$PWD/env" "$file"
+    [[ ! -e env/lib/ucx/manifest ]]
+    env/bin/ucx-audit verify env --profile release --threads multi --modules cma,ib,rdmacm
+    contains "$(<"$packages/conda-recipe/recipe.yaml")" --profile=release --modules=cma,ib,rdmacm
+}
+
+@test "a second make conda writes the recipe anew, and keeps the files beside it" {
+    conda_env rattler-build rattler-build
+    PATH=$PATH:$conda/bin RATTLER_CACHE_DIR=$scratch/rattler packaged conda conda
+    # Handing over is what is at stake, so the first package serves again.
+    mkdir shims
+    printf '#!/bin/sh\ninstall -D -t _ucx/packaging/conda/out/linux-64 packages/*.conda\n' >shims/rattler-build
+    chmod +x shims/rattler-build
+    echo mine >"$packages/conda-recipe/site.patch"
+    rm "$packages/conda-recipe/recipe.yaml"
+    PATH=$PWD/shims:$PATH make -C "$build" conda
+    same "$(<"$packages/conda-recipe/site.patch")" mine
+    contains "$(<"$packages/conda-recipe/recipe.yaml")" --profile=release
+}
