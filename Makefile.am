@@ -28,7 +28,7 @@ _ucx/obj/built:
 
 stage_inputs = _ucx/settings.sh ucx.pc _ucx/ucx-config.cmake _ucx/ucx-config-version.cmake \
 	_ucx/ucx-targets.cmake $(stub_headers) config/downstream/ucx.m4 config/ucx-audit.bash.in \
-	scripts/stage/stage scripts/stage/write-metadata scripts/stage/build-record
+	scripts/stage/stage scripts/stage/write-pc-files scripts/stage/write-cmake-package scripts/stage/build-record
 if BUILD_UCX
 stage_inputs += _ucx/obj/built
 endif

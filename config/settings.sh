@@ -93,7 +93,19 @@ declare ucx_profile_kind    # release, debug or mixed, as ucx-audit would say
 declare ucx_modules         # the modules with files, by UCX's names
 declare ucx_features        # the entries of config/modules that are in
 declare ucx_left_out        # the others, as lines of NAME|REASON|REMEDY
+declare ucx_transports      # those of the entries' transports that are in
 declare ucx_module_dirs     # the folders of dependencies outside /usr
+declare ucx_module_places   # the options that lead to the dependencies on this machine, one a line
+
+## GPU code
+
+declare ucx_nvcc            # the nvcc that was found or named, or empty
+declare ucx_NVCCFLAGS       # the profile's flags for it and the user's, as shell text
+declare ucx_nvcc_flags      # all that it gets through its environment
+declare ucx_toolkit_version # the CUDA toolkit's, as in 12.9, or empty
+declare ucx_gpus            # what the benchmark's kernels are built for, or empty if they are not built
+declare ucx_gencode         # the flags with which UCX selects those
+declare ucx_no_kernels      # why they are not built
 
 ## The metadata
 

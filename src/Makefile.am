@@ -33,7 +33,7 @@ libaudit_la_SOURCES = \
 	audit/facts/headers.cpp audit/facts/headers.h audit/facts/install.cpp \
 	audit/facts/install.h audit/facts/metadata.cpp audit/facts/metadata.h \
 	audit/facts/modules.cpp audit/facts/names.cpp audit/facts/names.h \
-	audit/facts/switches.cpp \
+	audit/facts/switches.cpp audit/facts/transports.cpp \
 	audit/loader/system.cpp audit/loader/system.h audit/loader/which.cpp \
 	audit/loader/which.h \
 	audit/report/json.cpp audit/report/report.h audit/report/text.cpp \

@@ -114,6 +114,10 @@ conda_ucx() {
     conda_env "$1" --no-deps "ucx=$1"
 }
 
+conda_cuda() {
+    conda_env cuda-12 cuda-version=12.9 cuda-cudart-dev cuda-driver-dev cuda-nvml-dev cuda-crt-dev_linux-64
+}
+
 # conda_gcc MAJOR: sets $compilers to configure's arguments for that GCC.
 conda_gcc() {
     conda_env "gcc-$1" "gcc_linux-64=$1" "gxx_linux-64=$1"

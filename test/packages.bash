@@ -16,6 +16,13 @@ packaged() {
     build=$scratch/builds/$1 packages=$scratch/builds/$1/packages
 }
 
+# Gives the debs the flags of the RPMs, and builds those, after which ccache has nearly every object.
+share_objects_with_rpms() {
+    packaged rpm rpm
+    DEB_CFLAGS_SET=$(rpm --eval '%{optflags}')
+    export DEB_CFLAGS_SET DEB_CXXFLAGS_SET=$DEB_CFLAGS_SET DEB_CPPFLAGS_SET=''
+}
+
 # rpm_of NAME
 rpm_of() {
     find "$packages" -name "$1-[0-9]*.rpm" ! -name '*.src.rpm'

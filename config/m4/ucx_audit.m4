@@ -64,9 +64,16 @@ for ucx_pair in libelf:libelf.h libdw:elfutils/libdwfl.h libarchive:archive.h fm
     ucx_missing="$ucx_missing $ucx_name"
 done
 if test -z "$ucx_missing"; then
-  ucx_try_libs=$AUDIT_LIBS
-  UCX_TRY([cc], [$CXX -std=c++17 $LDFLAGS], [@%:@include <filesystem>
-int main() { return std::filesystem::exists("."); }]) || ucx_missing=" a C++17 compiler that links its libraries (see config.log)"
+  ucx_missing=" a C++17 compiler that links its libraries (see config.log)"
+  dnl GCC 8 keeps <filesystem> in a library of its own.
+  for ucx_try_libs in "$AUDIT_LIBS" "$AUDIT_LIBS -lstdc++fs"; do
+    if UCX_TRY([cc], [$CXX -std=c++17 $LDFLAGS], [@%:@include <filesystem>
+int main() { return std::filesystem::exists("."); }]); then
+      AUDIT_LIBS=$ucx_try_libs
+      ucx_missing=
+      break
+    fi
+  done
   ucx_try_libs=
 fi
 AC_MSG_RESULT([${ucx_missing:+missing}${ucx_missing:-yes}])

@@ -19,6 +19,10 @@ AC_ARG_WITH([profile], [AS_HELP_STRING([--with-profile=NAME|FILE],
 AC_ARG_ENABLE([debug], [AS_HELP_STRING([--enable-debug], [use the debug profile])])
 AC_ARG_WITH([cpu], [AS_HELP_STRING([--with-cpu=BASELINE],
   [x86-64-v2, armv8.2-a, power9, native, ... (default: the compiler's)])])
+AC_ARG_WITH([gpunetio], [AS_HELP_STRING([--with-gpunetio=DIR],
+  [GPUNetIO's checkout or include folder, for a source whose submodule is empty])])
+AC_ARG_ENABLE([gpu-kernels], [AS_HELP_STRING([--enable-gpu-kernels],
+  [demand the benchmark's GPU kernels, which need nvcc (default: check)])])
 AC_ARG_ENABLE([stubs], [AS_HELP_STRING([--disable-stubs],
   [install no fallback device headers (default: those that this UCX needs)])])
 AC_ARG_ENABLE([audit], [AS_HELP_STRING([--disable-audit],
@@ -36,4 +40,6 @@ AC_ARG_WITH([pgo-data], [AS_HELP_STRING([--with-pgo-data=FILE],
 AC_ARG_WITH([pgo-training], [AS_HELP_STRING([--with-pgo-training=COMMAND],
   [also train with this shell command])])
 AC_ARG_VAR([CUDA_HOME], [folder of the CUDA toolkit])
+AC_ARG_VAR([NVCC], [compiler of GPU code (default: the toolkit's, or the one on PATH)])
+AC_ARG_VAR([NVCCFLAGS], [its flags])
 ])

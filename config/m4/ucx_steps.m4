@@ -7,7 +7,8 @@
 AC_DEFUN([UCX_READ_REQUEST], [
 eval "ucx_fn_call read-arguments $ac_configure_args"
 AM_CONDITIONAL([BUILD_UCX], [test $ucx_mode = build])
-UCX_CALL([merge-profile], [ucx_profile_source ucx_options ucx_mode CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS])
+UCX_CALL([merge-profile], [ucx_profile_source ucx_options ucx_mode CC CXX NVCC CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
+  NVCCFLAGS])
 AC_SUBST([CONFIG_STATUS_DEPENDENCIES], ["$ucx_profile_files `echo "$ucx_kit"/config/modules/*.conf`"])
 
 test "$prefix" != NONE || prefix=$ac_default_prefix
@@ -38,15 +39,21 @@ UCX_CHECK_ARCHITECTURE
 UCX_COMPILER_WORKAROUNDS
 UCX_CALL([choose-cpu], [ucx_options ucx_cc ucx_CFLAGS ucx_cross host_cpu])
 UCX_TUNING
+UCX_CALL([choose-valgrind], [ucx_options ucx_cc ucx_CPPFLAGS])
+UCX_CALL([gpu/supply-gpunetio], [ucx_work ucx_version with_gpunetio])
 UCX_CALL([resolve-modules], [ucx_options ucx_known_options ucx_version ucx_cc ucx_CPPFLAGS ucx_LDFLAGS
-  ucx_target_env ucx_cross ucx_sysroot ucx_prefix host_cpu])
+  ucx_target_env ucx_cross ucx_sysroot ucx_prefix ucx_work host_cpu])
+UCX_CALL([gpu/hide-gda-headers], [ucx_work ucx_options])
+UCX_CALL([gpu/choose-nvcc], [ucx_options ucx_version ucx_headers ucx_cross NVCC ucx_NVCCFLAGS])
 UCX_CALL([list-arguments], [ucx_options ucx_known_options ucx_prefix ucx_exec_prefix ucx_bindir ucx_libdir
   ucx_includedir ucx_datadir ucx_sysconfdir ucx_cross build build_alias host_alias program_prefix program_suffix])
 UCX_CALL([configure-ucx], [ucx_work ucx_arguments ucx_shared ucx_fast_build ucx_target_env ucx_libdir
   ucx_cc ucx_cxx ucx_ccache ucx_prefix_map ucx_warning_flags ucx_cpu_flags ucx_CFLAGS ucx_CXXFLAGS ucx_CPPFLAGS
-  ucx_LDFLAGS ucx_source_sha256 ucx_cc_version ucx_tuning_key ucx_module_dirs ucx_module_verdicts enable_packaging])
+  ucx_LDFLAGS ucx_kernel_nvcc ucx_nvcc_flags ucx_source_sha256 ucx_gpunetio_sha256 ucx_cc_version ucx_tuning_key
+  ucx_module_dirs ucx_module_verdicts enable_packaging])
 _UCX_READ_SWITCHES
-UCX_CALL([confirm-modules], [ucx_module_verdicts ucx_modules ucx_config_h])
+UCX_CALL([confirm-modules], [ucx_options ucx_module_verdicts ucx_modules ucx_config_h])
+UCX_CALL([gpu/confirm-kernels], [ucx_work ucx_kernel_wish ucx_kernel_nvcc ucx_nvcc_flags ucx_no_kernels ucx_features])
 ])
 
 # UCX_FROM_INSTALL
@@ -59,6 +66,8 @@ ucx_headers=$ucx_from_includedir
 ucx_distcheck_source=--with-ucx=$ucx_from_prefix
 _UCX_READ_SWITCHES
 ucx_profile=$ucx_profile_kind
+ucx_nvcc=$NVCC
+ucx_nvcc_flags=$ucx_NVCCFLAGS
 ])
 
 AC_DEFUN([_UCX_CHECK_OPTIONS],
@@ -85,7 +94,7 @@ UCX_SUBST([ucx_profile ucx_multi_thread ucx_modules STUB_CFLAGS
 # Fills ucx.spec.
 AC_DEFUN([UCX_PACKAGES], [
 UCX_CALL([describe-spec], [ucx_mode ucx_modules ucx_features ucx_known_options ucx_static ucx_multi_thread
-  ucx_from_libdir enable_mt])
+  ucx_from_libdir ucx_pgo_data enable_mt])
 UCX_SUBST([ucx_rpm_prebuilt ucx_rpm_switches ucx_rpm_dependents ucx_rpm_drivers ucx_rpm_build_requires
   ucx_rpm_parts ucx_rpm_options])
 ])

@@ -6,13 +6,13 @@ declare -g kit
 # print_demands THREADED: prints, one a line, the options of 'ucx-audit verify' that
 # demand what the profile and the user asked for. THREADED is yes or no.
 print_demands() {
-    local threads=single switches
+    local threads=single switches modules=$ucx_modules${ucx_transports:+ $ucx_transports}
     load_switches
     [[ $1 != yes ]] || threads=multi
     if threading_shows "$(result_of max_log_level)" "$ucx_version"; then
         echo "--threads=$threads"
     fi
-    [[ -z $ucx_modules ]] || echo "--modules=${ucx_modules// /,}"
+    [[ -z $modules ]] || echo "--modules=${modules// /,}"
     echo "--profile=$ucx_profile_kind"
     switches=$(audited_switches "$ucx_demanded_switches")
     [[ -z $switches ]] || echo "--switches=${switches// /,}"

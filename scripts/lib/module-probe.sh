@@ -3,18 +3,20 @@
 declare -g kit
 . "$kit/scripts/lib/modules.sh"
 . "$kit/scripts/lib/probe.sh"
-declare -g ucx_cc ucx_CPPFLAGS ucx_LDFLAGS ucx_target_env ucx_cross ucx_sysroot ucx_prefix host_cpu
+declare -g ucx_cc ucx_CPPFLAGS ucx_LDFLAGS ucx_target_env ucx_cross ucx_sysroot ucx_prefix ucx_work host_cpu
 
-# probe_module NAME FOLDER FLAGS: the last two are the user's, and may be empty.
-# Sets found_folder, found_problem (empty if all is well) and found_remedy (empty for the usual one).
+# probe_module NAME OPTION FOLDER FLAGS: OPTION is this UCX's. The last two are the user's, and may be empty.
+# Sets found_folder, found_problem (empty if all is well), found_remedy (empty for the usual one)
+# and found_value (empty unless OPTION must have just that value).
 probe_module() {
-    local name=$1 flags=$3 outputs
-    found_folder=$2 found_problem='' found_remedy=''
+    local name=$1 flags=$4 outputs
+    found_folder=$3 found_problem='' found_remedy='' found_value=''
     if [[ -n ${entry[$name.finder]} ]]; then
-        outputs=$("$kit/scripts/configure/finders/${entry[$name.finder]}" given_folder="$2" \
-            ucx_cross="$ucx_cross" ucx_sysroot="$ucx_sysroot" ucx_prefix="$ucx_prefix" host_cpu="$host_cpu")
+        outputs=$("$kit/scripts/configure/finders/${entry[$name.finder]}" option="$2" given_folder="$3" ucx_work="$ucx_work" \
+            ucx_target_env="$ucx_target_env" ucx_cross="$ucx_cross" ucx_sysroot="$ucx_sysroot" ucx_prefix="$ucx_prefix" \
+            host_cpu="$host_cpu")
         eval "$outputs"
-        [[ -z $found_problem ]] || return 0
+        [[ -z $found_problem && -n ${entry[$name.header]} ]] || return 0
     fi
     if [[ -z $found_folder$flags ]]; then
         found_folder=$(usual_folder_of "$name")
@@ -25,8 +27,15 @@ probe_module() {
 }
 
 usual_folder_of() {
-    local usual=${entry[$1.usual_folder]}
-    if [[ -n $usual && -d $ucx_sysroot$usual ]]; then echo "$ucx_sysroot$usual"; fi
+    local usual below
+    for usual in ${entry[$1.usual_folders]}; do
+        for below in include ${entry[$1.include_folders]}; do
+            if [[ -f $ucx_sysroot$usual/$below/${entry[$1.header]} ]]; then
+                echo "$ucx_sysroot$usual"
+                return
+            fi
+        done
+    done
 }
 
 pkg_config_flags_of() {

@@ -3,9 +3,9 @@
 declare -g kit
 
 entry_keys() {
-    echo description options needs unneeded header libraries probe_flags include_folders library_folders \
-        pkg_config usual_folder folder_from finder takes_folder ucx_assumes apt dnf \
-        files built_into define symbol headers programs driver_libraries \
+    echo description options needs default warning unneeded header libraries probe_flags include_folders library_folders \
+        pkg_config usual_folders folder_from finder takes_folder ucx_assumes apt dnf comes_from \
+        files built_into define symbol transports needs_transport archive_calls headers programs driver_libraries \
         rpm_switch rpm_package deb_package rpm_build_requires deb_build_depends conda
 }
 
@@ -49,16 +49,16 @@ read_module_entry() {
 
 # check_module_entry NAME FILE
 check_module_entry() {
-    local name=$1 file=$2 key other remedy="See $kit/config/modules/README.md."
+    local name=$1 file=$2 other remedy="See $kit/config/modules/README.md."
     # The description goes into a spec, where other characters are macros.
     [[ ${entry[$name.description]} =~ ^[-A-Za-z0-9\ (),./+]+$ ]] || die "$file needs a description in plain words" "$remedy"
     [[ -n ${entry[$name.files]}${entry[$name.symbol]} ]] || die "$file has neither files nor a symbol to prove that it was built" "$remedy"
-    if is_probed "$name"; then
-        for key in options apt dnf; do
-            [[ -n ${entry[$name.$key]} ]] || die "$file has a header, and so needs the key $key" "$remedy"
-        done
+    [[ -n ${entry[$name.options]} ]] || die "$file needs the key options" "$remedy"
+    [[ -n ${entry[$name.header]}${entry[$name.finder]} ]] || die "$file has neither a header nor a finder to probe with" "$remedy"
+    if [[ -z ${entry[$name.comes_from]} && (-z ${entry[$name.apt]} || -z ${entry[$name.dnf]}) ]]; then
+        die "$file needs the keys apt and dnf, or comes_from" "$remedy"
     fi
-    for other in ${entry[$name.needs]} ${entry[$name.folder_from]}; do
+    for other in ${entry[$name.needs]} ${entry[$name.folder_from]} ${entry[$name.archive_calls]}; do
         has "${module_names[*]}" "$other" || die "$file relies on $other, which is no earlier entry" "Give it a higher number than that one."
     done
 }
@@ -70,9 +70,7 @@ complete_module_entry() {
     name_of_file "${entry[$name.file]}"
     entry[$name.ucx_name]=$REPLY
     entry[$name.rpm_switch]=${entry[$name.rpm_switch]:-$name}
-    if is_probed "$name" && ! has "${entry[$name.options]}" "with_$name"; then
-        entry[$name.options]+=" with_$name"
-    fi
+    has "${entry[$name.options]}" "with_$name" || entry[$name.options]+=" with_$name"
 }
 
 # name_of_file STEM: sets REPLY to UCX's name for that file: uct_ib_mlx5 is ib-mlx5, and ucm_x is ucm-x.
@@ -81,9 +79,13 @@ name_of_file() {
     REPLY=${REPLY//_/-}
 }
 
-# Whether configure decides on this module, and does not leave it to UCX.
-is_probed() {
-    [[ -n ${entry[$1.header]} ]]
+# advice_for NAME: prints where its dependency is to be had.
+advice_for() {
+    if [[ -n ${entry[$1.comes_from]} ]]; then
+        echo "from ${entry[$1.comes_from]}"
+    else
+        echo "apt: ${entry[$1.apt]}, dnf: ${entry[$1.dnf]}"
+    fi
 }
 
 # module_is_built NAME FEATURES MODULES: by the lists in ucx_features and ucx_modules.

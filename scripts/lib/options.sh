@@ -34,6 +34,11 @@ option_is() {
     has_option "$1" && [[ ${option_value[$1]} == "$2" ]]
 }
 
+# is_place VALUE: whether it says where a dependency is, by an absolute folder or by flags.
+is_place() {
+    [[ $1 == @(/|-[IL])* ]]
+}
+
 # set_option ORIGIN VARIABLE VALUE: an option that is there keeps its place.
 set_option() {
     has_option "$2" || option_names+=("$2")
@@ -60,6 +65,8 @@ parse_option() {
     without-*) option=with${option#without} parsed_value=no ;;
     esac
     parsed_name=${option//[-+.]/_}
+    # Spack's spelling, which UCX itself ignores.
+    [[ $parsed_name != with_openmp ]] || parsed_name=enable_openmp
 }
 
 # spell_option VARIABLE: sets REPLY to the option as a user would type it.

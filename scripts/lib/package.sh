@@ -37,6 +37,9 @@ refuse_unfit_build() {
     if [[ $format != tarball ]]; then
         [[ $ucx_cross == no ]] || die "a cross build has no $format package" "Use 'make tarball'."
         [[ $ucx_shared == yes ]] || die "a $format package needs shared libraries" "Use 'make tarball', or drop --disable-shared."
+        [[ -z $ucx_pgo_data || $ucx_package_mt == "$(configured_threading)" ]] ||
+            die "the training data is for one thread, and a $format package is multi-threaded" \
+                "Train and configure with --enable-mt, or configure with --disable-mt for a single-threaded package."
     fi
     tar -tzf "$bundle" ./UCX-LICENSE >/dev/null 2>&1 || die "a package must carry UCX's licence" "Add UCX_LICENSE=FILE to the make command."
 }
@@ -53,8 +56,13 @@ logged() {
 # Unpacks both archives, and prints their folder.
 unpack_sources() {
     tar -C "$place" -xzf "$kit_archive"
-    tar -C "$place/$kit_name" -xzf "$bundle"
+    unpack_bundle "$place/$kit_name"
     echo "$place/$kit_name"
+}
+
+# unpack_bundle FOLDER
+unpack_bundle() {
+    tar -C "$1" -xzf "$bundle" && cat "$work/local.conf" >>"$1/profile.conf"
 }
 
 # audit_packages THREADED FILE...

@@ -88,9 +88,9 @@ starts_with_option() {
 }
 
 starts_with_assignment() {
-    local taken='format|name|extends|switches|cc|cxx|cflags|cxxflags|cppflags|ldflags'
+    local taken='format|name|extends|switches|cc|cxx|cflags|cxxflags|cppflags|ldflags|nvcc|nvccflags'
     # A profile refuses these, so they must not vanish into a value.
-    local refused='libs|ld|ar|cpp|nvcc|nvccflags|mpicc|pkg_config_path|cuda_home|--prefix|--libdir|--host'
+    local refused='libs|ld|ar|cpp|mpicc|pkg_config_path|cuda_home|--prefix|--libdir|--host'
     [[ ${1,,} =~ ^($taken|$refused)[[:space:]]*= ]]
 }
 

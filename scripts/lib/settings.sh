@@ -33,3 +33,33 @@ delivers_libraries() {
 folders_for_runpath() {
     if [[ $ucx_cross == no && $enable_packaging != yes ]]; then echo "$ucx_module_dirs"; fi
 }
+
+# Prints the dependencies' folders that a package must not tell of. In conda they lie in the prefix.
+folders_to_hide() {
+    local folder
+    [[ $enable_packaging == yes ]] || return 0
+    for folder in $ucx_module_dirs; do
+        [[ $folder/ == "$ucx_prefix"/* ]] || echo "$folder"
+    done
+}
+
+# hide_folders TEXT: prints it with DIR for each of those.
+hide_folders() {
+    local text=$1 folder
+    for folder in $(folders_to_hide); do text=${text//"$folder"/DIR}; done
+    printf '%s\n' "$text"
+}
+
+# Whether objects have the same bytes in any build folder, which also lets ccache share them.
+maps_build_folder() {
+    [[ $ucx_prefix_map == yes && -z ${UCXKIT_KEEP_DEBUG_PATHS-} ]]
+}
+
+# Sets prefix_map to the compiler's flags that keep this machine's folders out of an object.
+find_prefix_maps() {
+    local folder
+    prefix_map=()
+    if maps_build_folder; then prefix_map=("-ffile-prefix-map=$work=."); fi
+    [[ $ucx_prefix_map == yes && $enable_packaging == yes && -n $ucx_module_dirs ]] || return 0
+    for folder in $(folders_to_hide); do prefix_map+=("-ffile-prefix-map=$folder=DIR"); done
+}

@@ -36,7 +36,7 @@ void add_verify_options(CLI::App &command, Request &request)
     command.add_option("--threads", demands.threads, "Demand this threading")
         ->transform(CLI::IsMember(Strings{"single", "multi"}, CLI::ignore_case));
     command.add_option("--cpu", demands.cpu, "Demand that it runs on this baseline");
-    add_list("--modules", demands.modules, "Demand these modules; 'none' lets any be missing");
+    add_list("--modules", demands.modules, "Demand these modules or transports; 'none' lets any be missing");
     command.add_flag("--static", demands.static_only, "Expect archives, not shared libraries");
     command.add_flag("--packaged", demands.packaged, "Leave other libraries to the package manager");
     add_list("--library-path", demands.library_path, "Also look here for other libraries");

@@ -4,10 +4,8 @@
 
 @test "the debs upgrade Debian's own, are compatible with them, and run Open MPI" {
     require_namespaces
-    # With the flags of the RPMs, ccache has nearly every object.
-    packaged rpm rpm
-    optflags=$(rpm --eval '%{optflags}')
-    DEB_CFLAGS_SET=$optflags DEB_CXXFLAGS_SET=$optflags DEB_CPPFLAGS_SET='' packaged deb-as-rpm deb
+    share_objects_with_rpms
+    packaged deb-as-rpm deb
     use_debian
     run -0 apt-get -s install "$packages"/{libucx0,libucx-dev,ucx-utils,ucx-audit}_*.deb
     contains "$output" ' 0 to remove'

@@ -10,6 +10,7 @@
     contains "$(rpm -qpl "$(rpm_of ucx)")" /ucx/build.json
     lacks "$(rpm -qpl "$packages"/*.rpm)" manifest
     contains "$(rpm -qpl "$(rpm_of ucx-devel)")" /usr/include/stubs/
+    contains "$(rpm -qpd "$(rpm_of ucx)")" /NEWS
     for file in "$packages"/*."$(uname -m)".rpm; do
         contains "$(rpm -qpL "$file")" UCX-LICENSE
     done
@@ -41,6 +42,7 @@
     run -0 rpmspec -P "$build/ucx.spec" --with debug --without mt --without ib
     contains "$output" --with-profile=./debug.conf --disable-mt --without-verbs --without-rdmacm '%package cma'
     lacks "$output" '%package rdmacm'
+    same "$(rpmspec -q --srpm --qf '%{release}' "$build/ucx.spec" --define 'ucx_release 7')" 7
 }
 
 @test "rpmlint finds no error, bar those with a reason" {
@@ -64,7 +66,7 @@
 @test "install-deps installs through dnf" {
     require_namespaces
     printf '%s\n' 'Name: everything' 'Version: 1' 'Release: 1' 'Summary: x' 'License: x' 'BuildArch: noarch' \
-        "Provides: $(awk '/^[a-z]/ { gsub(/,/, " ", $3); printf "%s ", $3 }' "$kit/config/deps.table")" %description %files >everything.spec
+        "Provides: $(awk '/^[a-z]/ { gsub(/[,?]/, " ", $3); printf "%s ", $3 }' "$kit/config/deps.table")" %description %files >everything.spec
     rpmbuild --define "_topdir $PWD/top" -bb everything.spec
     local_repository top/RPMS/noarch/*.rpm
     UCXKIT_DNF_OPTIONS+=" --installroot=$PWD/root --nogpgcheck" HOME=$PWD run -0 unshare -r "$kit/contrib/install-deps"

@@ -21,3 +21,12 @@
     once builds/rpm-again isolated env CCACHE_DISABLE=1 HOME="$home" rpmbuild --rebuild "$packages"/*.src.rpm
     same "$(payloads "$home"/rpmbuild/RPMS/"$(uname -m)")" "$(payloads "$packages")"
 }
+
+@test "the prof profile can be packaged as RPMs, and devel as debs" {
+    packaged prof-rpm rpm --with-profile=prof "$hasty"
+    contains "$(rpm -qpl "$(rpm_of ucx)")" /bin/ucs_stats_parser
+    "$audit" verify "$(rpm_of ucx)" --profile prof
+    # UCX's own test suite takes an hour to compile, and is not installed.
+    packaged devel-deb deb --with-profile=devel --disable-gtest "$hasty"
+    "$audit" verify "$packages"/libucx0_*.deb --profile devel
+}

@@ -17,7 +17,7 @@ get_mpich() {
 
 @test "the CUDA modules build with conda-forge's CUDA 12, found by its layout, with no driver" {
     use_release
-    conda_env cuda-12 cuda-version=12.9 cuda-cudart-dev cuda-driver-dev cuda-nvml-dev cuda-crt-dev_linux-64
+    conda_cuda
     CUDA_HOME=$conda built cuda release --with-cuda
     contains "$(fact "$prefix" .modules)" '"cuda"' '"ucm-cuda"'
     contains "$(ldd "$prefix/lib/ucx/libuct_cuda.so")" "$conda/targets"
@@ -27,6 +27,6 @@ get_mpich() {
     use_release
     once builds/quickstart "$kit/contrib/quickstart"
     cd "$scratch/builds/quickstart"
-    same "$(tail -n 14 "$PWD.log")" "$(install/bin/ucx-audit show install)"
+    same "$(tail -n 15 "$PWD.log")" "$(install/bin/ucx-audit show install)"
     make -C build distcheck
 }

@@ -21,6 +21,8 @@ agrees() {
         same "$(fact "$target" '.modules | join(" ")')" "$modules"
         contains "$(LD_LIBRARY_PATH=$2 "$1/bin/ucx_info" -v)" "$(fact "$target" .version)"
         same "$(fact "$target" .findings)" '[]'
+        same "$(fact "$target" '[.ib_transports[][:2] | select(IN("dc", "rc", "ud"))] | unique | join(" ")')" \
+            "$(sed -nE 's/^#define HAVE_TL_(DC|RC|UD) +1/\L\1/p' <<<"$truth" | sort | xargs)"
     done
 }
 

@@ -34,6 +34,11 @@ autoconf_with() {
     "$audit" verify "$moved" --strict
 }
 
+@test "each .pc file and CMake target links a program on its own, shared and static" {
+    run -0 "$kit/test/link-each-target" "$moved"
+    contains "$output" ucx{,-ucs,-uct,-cma,-ib,-rdmacm}.pc ucx::{ucm,ucm_static,ib_static,rdmacm_static}
+}
+
 @test "the Make example builds and runs" {
     make -C make
     pings make/ping

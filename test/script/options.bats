@@ -35,7 +35,7 @@ merge() {
     read -ra user <<<"$2"
     printf '%b\n' "$1" >site.conf
     call merge-profile ucx_profile_source=site.conf ucx_options="$(options user "${user[@]}")" ucx_mode=build \
-        CC= CXX= CFLAGS= CXXFLAGS= CPPFLAGS= LDFLAGS= "${@:3}"
+        CC= CXX= NVCC= CFLAGS= CXXFLAGS= CPPFLAGS= LDFLAGS= NVCCFLAGS= "${@:3}"
 }
 
 @test "the user's option beats the profile's, but a bare one keeps its folder" {
@@ -74,16 +74,39 @@ check() {
     same "${out[ucx_chosen_options]//$'\n'/ }" '--enable-stubs=check --enable-logging=trace_req --enable-level=3 --without-mlx5-dv --enable-numa=check '
 }
 
-@test "every module's relative folder becomes absolute, also for the packages, and a keyword stays one" {
+@test "every module's relative folder becomes absolute, and a keyword stays one" {
     mkdir -p near/by check
     names=$(grep -l '^header' "$kit"/config/modules/*.conf | xargs sed -n 's/^options *= *//p' | grep -o 'with_[a-z0-9_]*')
     contains "$names" with_verbs with_cuda
     for name in $names; do
         check "$(options user "$name=./near/by/")" ucx_known_options=
-        same "${out[ucx_chosen_options]}" "--${name//_/-}=$PWD/near/by"$'\n'
+        same "$(resulting_options)" "$name=$PWD/near/by"
     done
     check "$(options profile with_mlx5=near with_verbs=check enable_level=near)" ucx_known_options='with_mlx5 enable_level'
     same "$(resulting_options)" "with_mlx5=$PWD/near with_verbs=check enable_level=near"
+}
+
+@test "a package's source carries a profile's folder, and not one from the command line" {
+    check "$(options profile with_cuda=/site/cuda && options user with_rocm=/my/rocm with_verbs=-I/my/verbs with_knem)"
+    same "${out[ucx_chosen_options]}" $'--with-cuda=/site/cuda\n--with-knem\n'
+}
+
+@test "Spack's --with-openmp is UCX's --enable-openmp" {
+    call read-arguments --without-openmp
+    same "$(resulting_options)" enable_openmp=no
+}
+
+@test "a guess at valgrind is never a demand" {
+    make_compiler
+    valgrind() { call choose-valgrind ucx_options="$(options profile "$1")" ucx_cc=./cc ucx_CPPFLAGS=; }
+    valgrind with_valgrind=guess
+    same "$(resulting_options)" with_valgrind=guess
+    echo valgrind/memcheck.h >refused
+    valgrind with_valgrind=guess
+    same "$(resulting_options)" with_valgrind=no
+    contains "${out[ucx_notes]}" "left out valgrind's annotations" 'apt: valgrind'
+    valgrind with_valgrind
+    same "$(resulting_options)" with_valgrind=yes
 }
 
 @test "an unknown option or a bad value is refused, with the right ones" {
@@ -169,6 +192,10 @@ with_sse42||x86-64-v2,,x86-64-v2,yes
 with_avx||x86-64-v3,,x86-64-v3,yes
 with_cpu=native||native,-march=native,,no
 enable_optimizations||native,,,no
+enable_optimizations with_avx=no||x86-64-v2,,x86-64-v2,yes
+enable_optimizations with_avx||x86-64-v3,,x86-64-v3,yes
+enable_optimizations with_avx=no with_sse41=no with_sse42=no||x86-64,,x86-64,yes
+enable_optimizations with_avx=no|host_cpu=aarch64|native,,,no
 |ucx_CFLAGS=-O2 -mcpu=native|native,,,no
 with_cpu=power9|host_cpu=powerpc64le|power9,-mcpu=power9,power9,yes
 with_cpu=cortex-a76|host_cpu=aarch64|cortex-a76,-mcpu=cortex-a76,cortex-a76,yes

@@ -19,9 +19,9 @@ settings() {
     # shellcheck disable=SC2016
     names=$(with_entries 'for name in "${module_names[@]}"; do echo "$name ${entry[$name.ucx_name]}"; done' | xargs | tr ' ' '|')
     contains "$names" '|verbs|ib|' '|gda|'
-    # Comments, examples in help texts, a module's own finder and the paths of the stubs may.
-    allowed='^\s*(#|//|dnl)|uct/(ib|cuda)/|ucx-audit verify|with-cuda=DIR|A module is yes|cuda_home|-fuse-ld'
-    run -1 grep -rP --exclude-dir=finders --exclude='*.rpmlintrc' "^(?!.*($allowed)).*(?<![a-z0-9])($names)(?![a-z0-9])" \
+    # Comments, examples in help texts, a module's own finder, the steps for GPU code and the paths of the stubs may.
+    allowed='^\s*(#|//|dnl)|\[gpu/|uct/(ib|cuda)/|ucx-audit verify|with-cuda=DIR|A module is yes|cuda_home|-fuse-ld'
+    run -1 grep -rP --exclude-dir={finders,gpu} --exclude='*.rpmlintrc' "^(?!.*($allowed)).*(?<![a-z0-9])($names)(?![a-z0-9])" \
         scripts config/m4/ucx_* config/packaging config/*.in src/audit ucx.{pc,spec}.in
 }
 
@@ -45,7 +45,7 @@ settings() {
 }
 
 @test "configure gives each script the inputs that it declares" {
-    calls=$(cat config/m4/ucx_*.m4 | tr '\n' ' ' | grep -oE 'UCX_CALL\(\[[a-z-]+\], \[[^]]*' | tr -d '[],' | cut -d'(' -f2)
+    calls=$(cat config/m4/ucx_*.m4 | tr '\n' ' ' | grep -oE 'UCX_CALL\(\[[a-z/-]+\], \[[^]]*' | tr -d '[],' | cut -d'(' -f2)
     (($(wc -l <<<"$calls") > 15))
     while read -r script inputs; do
         same "$script $(xargs -n1 <<<"$inputs" | sort | xargs)" \
@@ -54,7 +54,7 @@ settings() {
 }
 
 @test "sourcing a library only defines functions" {
-    for library in scripts/lib/*.sh; do
+    for library in scripts/lib/{,*/}*.sh; do
         run -0 env PS4='+ ' bash -x -c "kit=.; . $library"
         run -1 grep -vE '^\++ (kit=\.$|\. |declare -g [A-Za-z_ ]+$)' <<<"$output"
     done

@@ -44,20 +44,14 @@ TABLE
     contains "$(<config.h)" 'uct_ib_mlx5_MODULES ":gda"'
 }
 
-@test "GDA from 1.21 on needs the five headers of the submodule, and so do the kernels; then it is delivered" {
+@test "without the kit, GDA from 1.21 on fails for want of the submodule, and so do the kernels without GDA" {
     require nvcc
     use_toolkit
-    mock_dependency rocm hsa-runtime64:hsa_init hsa/hsa.h
-    own_stand_in 1.23
-    configure_stand_in --with-cuda="$toolkit" --with-gda --with-rocm=rocm --with-soname-suffix=site --prefix="$PWD/prefix"
+    use_stand_in 1.22
+    "$stand_in/configure" --with-cuda="$toolkit" --without-verbs --without-gda
+    run -2 make
+    contains "$output" 'doca_gpunetio_dev_verbs_qp.cuh: No such file'
+    "$stand_in/configure" --with-cuda="$toolkit"
     run -2 make
     contains "$output" "No rule to make target 'ib/mlx5/gdaki/gpunetio/common/"
-    run -2 make -C _ucx/obj/src/modules kernels.fatbin
-    contains "$output" 'doca_gpunetio_dev_verbs_qp.cuh: No such file'
-
-    mock_dependency _ucx/src/external/gpunetio common/doca_gpunetio_verbs_{def,dev}.h device/doca_gpunetio_dev_verbs_{common,qp,cq}.cuh
-    make install
-    contains "$(loaded_by prefix)" uct_ib_mlx5_gda uct_rocm
-    contains "$(readelf -d prefix/lib/ucx/libuct_rocm-site.so.0)" /opt/rocm/hip/lib libucs-site.so.0
-    ls prefix/include/uct/{rocm,ib/mlx5/gdaki/{d2p.cuh,gpunetio/device}} _ucx/obj/src/modules/kernels.fatbin
 }

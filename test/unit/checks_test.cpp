@@ -111,6 +111,24 @@ TEST_F(Verify, EachRowOfEvidenceGivesItsValue)
     }
 }
 
+TEST_F(Verify, ModulesTakesATransportByItsNameOrItsFirstWord)
+{
+    library("uct").texts = {":ib:cma"};
+    files.add_library("/ucx/lib/ucx", "uct_ib").exports = {"uct_ud_verbs_tl", "uct_rc_iface_flush"};
+    files.add_library("/ucx/lib/ucx", "uct_ib_mlx5").exports = {"uct_dc_mlx5_tl"};
+    cma().exports = {"uct_cma_tl"};
+    EXPECT_EQ(find_transports(Install(Tree(files, "/ucx", origin))).at("ib").value,
+              (Strings{"dc_mlx5", "ud_verbs"}));
+    for (const char *present : {"ud", "ud_verbs", "dc-mlx5"}) {
+        demands.modules = {present};
+        EXPECT_EQ(said_by("modules").find("is missing"), std::string::npos) << present;
+    }
+    for (const char *absent : {"rc", "u", "ud_mlx5"}) {
+        demands.modules = {absent};
+        EXPECT_NE(said_by("modules").find("is missing"), std::string::npos) << absent;
+    }
+}
+
 TEST_F(Verify, ProfileWarnsOfASlowBuildUnlessTheKitMadeIt)
 {
     library("ucp").texts.emplace_back("signal.tid == ");

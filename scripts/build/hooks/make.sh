@@ -4,6 +4,7 @@ declare -g kit
 . "$kit/scripts/lib/settings.sh"
 . "$kit/scripts/lib/jobs.sh"
 . "$kit/scripts/build/tuning.sh"
+. "$kit/scripts/build/hooks/ask.sh"
 
 # ucx_make ARGUMENT...
 ucx_make() {
@@ -12,8 +13,16 @@ ucx_make() {
     jobs=$(default_jobs)
     rm -f "$work/obj/first-error"
     # Variables on the user's command line, DESTDIR for one, are meant for our makefile.
-    UCXKIT_WORK=$work MAKEFLAGS=${flags%% -- *} DESTDIR='' \
+    UCXKIT_WORK=$work MAKEFLAGS=${flags%% -- *} DESTDIR='' NVCC_APPEND_FLAGS=$(print_nvcc_flags) \
         "${MAKE:-make}" --no-print-directory -C "$work/obj" ${jobs:+"$jobs"} "${variables[@]}" "$@"
+}
+
+# The rule for .cu files goes past the hooks, and its wrapper drops flags that it does not know.
+print_nvcc_flags() {
+    local map
+    find_prefix_maps
+    printf %s "${NVCC_APPEND_FLAGS-} $ucx_nvcc_flags"
+    for map in "${prefix_map[@]}"; do printf ' -Xcompiler %s' "$map"; done
 }
 
 choose_hook_variables() {
@@ -35,7 +44,11 @@ choose_plain_variables() {
     variables=(V=1)
     # Up to 1.17, UCX's configure overwrites CXXFLAGS with CFLAGS. Its makefiles add to CXXFLAGS, but not to this.
     [[ $ucx_CXXFLAGS == "$ucx_CFLAGS" ]] || variables+=("CXX=$(configured_value CXX) $ucx_CXXFLAGS")
-    [[ $ucx_system_prefix == no ]] || return 0
+    if [[ $ucx_system_prefix == yes ]]; then
+        # Only a module's makefile sets this variable.
+        variables+=("LDFLAGS=$(configured_value LDFLAGS) -Wl,--enable-new-dtags \$(module_LTLIBRARIES:%='-Wl,-rpath,\$\$ORIGIN')")
+        return
+    fi
     runpath="\$\$ORIGIN:\$\$ORIGIN/..:\$\$ORIGIN/$(relative_path "$ucx_bindir" "$ucx_libdir")"
     for dir in $(folders_for_runpath); do
         for libdir in "$dir"/lib{,64}; do
@@ -43,11 +56,6 @@ choose_plain_variables() {
         done
     done
     variables+=("LDFLAGS=$(configured_value LDFLAGS) -Wl,--enable-new-dtags '-Wl,-rpath,$runpath'")
-}
-
-# configured_value NAME: prints a variable of UCX's top makefile.
-configured_value() {
-    sed -n "s/^$1 = //p" "$work/obj/Makefile"
 }
 
 # Makes the next make compile the tuned libraries again.

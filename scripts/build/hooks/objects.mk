@@ -6,10 +6,15 @@ ucxkit_reverse = $(if $1,$(call ucxkit_reverse,$(wordlist 2,$(words $1),$1)) $(f
 
 # The tools come last in SUBDIRS, and hold the slowest files.
 ucxkit_folders := $(addprefix ucxkit-in/,$(call ucxkit_reverse,$(filter-out . bindings/%,$(SUBDIRS))))
-ucxkit_objects := $(foreach product,$(LTLIBRARIES) $(PROGRAMS),$($(subst -,_,$(subst .,_,$(product)))_OBJECTS))
+ucxkit_products := $(subst -,_,$(subst .,_,$(LTLIBRARIES) $(PROGRAMS)))
+ucxkit_objects := $(foreach product,$(ucxkit_products),$($(product)_OBJECTS))
 
-.PHONY: ucxkit-objects $(ucxkit_folders)
+.PHONY: ucxkit-objects ucxkit-sources $(ucxkit_folders)
 ucxkit-objects: $(ucxkit_folders) $(ucxkit_objects)
 $(ucxkit_folders) $(ucxkit_objects): | $(BUILT_SOURCES)
 $(ucxkit_folders):
 	@$(MAKE) -C $(@:ucxkit-in/%=%) -f Makefile -f $(ucxkit_makefile) ucxkit-objects
+
+# For ask.sh: what this folder compiles.
+ucxkit-sources:
+	@echo $(foreach product,$(ucxkit_products),$($(product)_SOURCES))

@@ -19,13 +19,9 @@ target=$1
 shift
 folder=${PWD#"$work"/obj}
 
-# The same bytes in any build folder, which also lets ccache share them.
-prefix_map=()
-if [[ $ucx_prefix_map == yes && -z ${UCXKIT_KEEP_DEBUG_PATHS-} ]]; then
-    prefix_map=("-ffile-prefix-map=$work=.")
-    # Counts are written to a path that the instrumented object holds.
-    is_instrumented "$target" || export CCACHE_NOHASHDIR=1
-fi
+find_prefix_maps
+# Counts are written to a path that the instrumented object holds.
+if maps_build_folder && ! is_instrumented "$target"; then export CCACHE_NOHASHDIR=1; fi
 
 # fail TEXT: ends this step, and all that follow. Only the first one's text is kept.
 fail() {

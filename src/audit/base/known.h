@@ -12,6 +12,7 @@ struct ModuleEntry {
     std::string built_into;
     std::string symbol;
     Strings driver_libraries;
+    bool needs_transport = false;
 };
 
 /// From config/profiles.

@@ -26,6 +26,20 @@ bool is_present(const Check &check, const std::string &wanted)
     return has(modules, name);
 }
 
+/// Takes a transport's name, or its first word: rc stands for rc_verbs and its kin.
+bool has_transport(const Facts &facts, const std::string &wanted)
+{
+    const std::string start = replace_all(wanted, "-", "_") + "_";
+    for (const auto &module : facts.transports) {
+        for (const std::string &name : module.second.value.value_or(Strings{})) {
+            if (starts_with(name + "_", start)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /// UCX opens libFRAMEWORK_MODULE with the ending of the libucs that was loaded.
 bool is_loadable(const Check &check, const Binary &ucs, const std::string &stem, std::string &expected)
 {
@@ -44,7 +58,7 @@ void check_modules(Check &check)
 {
     const Install &install = check.install;
     for (const std::string &wanted : check.demands.modules) {
-        if (wanted != "none" && !is_present(check, wanted)) {
+        if (wanted != "none" && !is_present(check, wanted) && !has_transport(check.facts, wanted)) {
             check.error("the module " + wanted + " is missing", "add its package, or rebuild UCX with it");
         }
     }

@@ -91,6 +91,7 @@ Facts gather_facts(const Install &install)
     std::sort(modules.begin(), modules.end());
     facts.modules = {modules, "the files in " + install.module_dir};
     facts.listed_modules = find_listed_modules(install);
+    facts.transports = find_transports(install);
     facts.cpu = find_cpu_baseline(install);
     facts.compiler = find_compiler(sample);
     facts.device_api = find_device_api(install, facts.version.value);

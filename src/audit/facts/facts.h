@@ -52,6 +52,8 @@ struct Facts {
     Switches switches;
     Fact<Strings> modules;
     std::vector<ListedModule> listed_modules;
+    /// By the name of each module that may be built with no transport: its own and its children's.
+    std::map<std::string, Fact<Strings>> transports;
     Fact<std::string> cpu;
     Fact<std::string> compiler;
     /// real, stub, broken or none.
@@ -64,6 +66,7 @@ Facts gather_facts(const Install &install);
 Fact<std::string> find_version(const Install &install);
 Switches find_switches(const Install &install, const std::optional<std::string> &version);
 std::vector<ListedModule> find_listed_modules(const Install &install);
+std::map<std::string, Fact<Strings>> find_transports(const Install &install);
 Fact<std::string> find_cpu_baseline(const Install &install);
 std::vector<Claim> find_claims(const Install &install);
 Claim parse_configure_line(std::string_view line);

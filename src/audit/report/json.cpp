@@ -17,7 +17,7 @@ Json or_null(const std::string &text)
 
 void add_facts(const Facts &facts, Json &json)
 {
-    const auto add = [&](Json &parent, const char *key, const auto &fact) {
+    const auto add = [&](Json &parent, const std::string &key, const auto &fact) {
         parent[key] = fact.value ? Json(*fact.value) : Json();
         json["evidence"][key] = fact.evidence;
     };
@@ -29,6 +29,9 @@ void add_facts(const Facts &facts, Json &json)
     }
     add(json["switches"], "max_log_level", facts.switches.max_log_level);
     add(json, "modules", facts.modules);
+    for (const auto &[module, transports] : facts.transports) {
+        add(json, module + "_transports", transports);
+    }
     add(json, "cpu", facts.cpu);
     add(json, "compiler", facts.compiler);
     add(json, "device_api", facts.device_api);

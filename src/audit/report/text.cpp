@@ -35,8 +35,10 @@ public:
                 blocks_mpi ? " (Open MPI refuses MPI_THREAD_MULTIPLE)" : "");
         }
         row("max log level", facts.switches.max_log_level);
-        const Strings modules = facts.modules.value.value_or(Strings{});
-        row("modules", {modules.empty() ? "none" : join(modules, " "), facts.modules.evidence});
+        list_row("modules", facts.modules);
+        for (const auto &[module, transports] : facts.transports) {
+            list_row(module + " transports", transports);
+        }
         row("cpu baseline", facts.cpu);
         row("compiler", facts.compiler);
         row("device api", facts.device_api, "",
@@ -134,6 +136,12 @@ private:
         if (style_.explain) {
             text += fmt::format("{:16} {}\n", "", paint(fact.evidence, Colour::dim));
         }
+    }
+
+    void list_row(const std::string &label, const Fact<Strings> &fact)
+    {
+        const Strings names = fact.value.value_or(Strings{});
+        row(label, {names.empty() ? "none" : join(names, " "), fact.evidence});
     }
 
     Style style_;

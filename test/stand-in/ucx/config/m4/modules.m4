@@ -3,7 +3,7 @@ AC_DEFUN([DEPENDENCY], [
 OPTIONS([WITH], [$2])
 wish=${AS_TR_SH([with_$2])-guess}
 AS_CASE([$wish],
-  [/*], [CPPFLAGS="$CPPFLAGS -I$wish/include" $1_LIBS="-L$wish/lib -L$wish/lib/stubs"],
+  [/*], [CPPFLAGS="$CPPFLAGS -I$wish/include -I$wish/include/habanalabs" $1_LIBS="-L$wish/lib -L$wish/lib/stubs"],
   [-*], [CPPFLAGS="$CPPFLAGS $wish"])
 have_$1=no
 AS_IF([test "$wish" = no], [],
@@ -24,20 +24,21 @@ have_cma=${enable_cma-yes}
 DEPENDENCY([ib], [verbs], [infiniband/verbs.h])
 DEPENDENCY([rdmacm], [rdmacm], [rdma/rdma_cma.h])
 DEPENDENCY([mlx5], SINCE([18], [mlx5], [mlx5-dv]), [infiniband/mlx5dv.h], [-lmlx5])
-DEPENDENCY([cuda], [cuda], [nvml.h], [-lcuda])
+DEPENDENCY([cuda], [cuda], [nvml.h], [-lcuda -lcudart])
 DEPENDENCY([gdrcopy], [gdrcopy], [gdrapi.h])
 DEPENDENCY([rocm], [rocm], [hsa/hsa.h])
 DEPENDENCY([knem], [knem], [knem_io.h])
 DEPENDENCY([xpmem], [xpmem], [xpmem.h])
 DEPENDENCY([ugni], [ugni], [gni_pub.h])
-DEPENDENCY([fuse], [fuse3], [fuse.h])
+DEPENDENCY([fuse], [fuse3], [fuse.h], [-lfuse3])
+DEPENDENCY([bfd], [bfd], [bfd.h], [-lbfd])
 DEPENDENCY([novel], [novel], [novel.h])
 SINCE([16], [DEPENDENCY([mad], [mad], [infiniband/mad.h])])
 SINCE([17], [DEPENDENCY([ze], [ze], [level_zero/ze_api.h])], [have_mad=no])
 SINCE([19], [DEPENDENCY([efa], [efa], [infiniband/efadv.h])])
 SINCE([21], [DEPENDENCY([gaudi], [gaudi], [hlthunk.h])])
 SINCE([20], [GPU_DIRECT])
-AM_CONDITIONAL([HAVE_NVCC], [test -n "$have_nvcc"])
+AM_CONDITIONAL([HAVE_KERNELS], [test "$have_kernels" = yes])
 BUILT_IN
 
 LIST([ib], [uct])
@@ -68,26 +69,30 @@ OPTIONS([ENABLE], [numa])
 AS_IF([test "$enable_numa" != no],
   [AC_CHECK_LIB([numa], [numa_node_to_cpus], [AC_DEFINE([HAVE_NUMA], [1], [libnuma]) NUMA_LIBS=-lnuma])])])
 AC_SUBST([NUMA_LIBS])
-SINCE([18], [], [
-AS_IF([test $have_ib:$have_mlx5 = yes:yes], [AC_DEFINE([HAVE_MLX5_DV], [1], [mlx5 in ib]) ib_LIBS="$ib_LIBS $mlx5_LIBS"])
-have_mlx5=no])
+AS_IF([test $have_bfd = yes], [AC_DEFINE([HAVE_DETAILED_BACKTRACE], [1], [libbfd])])
+AS_IF([test $have_ib:$have_mlx5 = yes:yes], [AC_DEFINE([HAVE_MLX5_DV], [1], [mlx5])], [with_dc=no mlx5_LIBS=])
+SINCE([18], [], [ib_LIBS="$ib_LIBS $mlx5_LIBS" have_mlx5=no])
 m4_foreach_w([transport], [rc ud dc], [
 AS_IF([test $have_ib = yes && test "$with_[]transport" != no], [AC_DEFINE([HAVE_TL_]m4_toupper(transport), [1], [A transport])])])
 ])
 
-# GDA, and the benchmark's kernels.
+# GDA, and the benchmark's kernels. A probe of nvcc that fails only drops those.
 AC_DEFUN([GPU_DIRECT], [
 AC_ARG_VAR([NVCC], [CUDA's compiler])
-AS_IF([test $have_cuda = yes], [AC_PATH_PROG([NVCC], [nvcc], [], [$with_cuda/bin:$PATH])
-  have_nvcc=$NVCC])
-AC_SUBST([GENCODE], [${with_nvcc_gencode--arch=sm_80}])
+AC_PATH_PROG([NVCC], [nvcc], [], [$with_cuda/bin:$PATH])
+AC_SUBST([BASE_NVCCFLAGS], ["-g ${with_nvcc_gencode--gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=compute_90}"])
+echo '@%:@include <cuda_runtime.h>' >conftest.cu
+test $have_cuda = yes && $NVCC $BASE_NVCCFLAGS $NVCCFLAGS -E conftest.cu >/dev/null 2>&1 || NVCC=
+test -z "$NVCC" || have_kernels=yes
 SINCE([21], [
 OPTIONS([WITH], [gda])
 test "${with_gda-yes}" != yes || have_gda=$have_cuda], [
 OPTIONS([WITH], [doca-gpunetio])
 AS_CASE([${with_doca_gpunetio-guess}],
   [no], [],
-  [guess], [pkg-config --exists doca-gpunetio && have_gda=$have_cuda],
+  [guess], [GPUNETIO_CFLAGS=`pkg-config --cflags doca-gpunetio 2>/dev/null` && have_gda=$have_cuda],
   [test -f "$with_doca_gpunetio/include/doca_gpunetio.h" || AC_MSG_ERROR([$with_doca_gpunetio lacks doca_gpunetio.h])
-   have_gda=$have_cuda])])
+   GPUNETIO_CFLAGS=-I$with_doca_gpunetio/include have_gda=$have_cuda])
+test "$have_gda" = yes || have_kernels=no])
+AC_SUBST([GPUNETIO_CFLAGS])
 ])

@@ -2,7 +2,7 @@ moduledir = $(libdir)/ucx
 module_LTLIBRARIES =
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA =
-CLEANFILES = $(pkgconfig_DATA) kernels.fatbin
+CLEANFILES = $(pkgconfig_DATA)
 AM_LDFLAGS = -module $(LIBRARY_FLAGS)
 core = ../ucs/libucs.la
 
@@ -33,22 +33,23 @@ libuct_cuda_gdrcopy_la_SOURCES = module.c
 libuct_cuda_gdrcopy_la_CFLAGS = -DMODULE=uct_cuda_gdrcopy -DCALLS=uct_cuda_init
 libuct_cuda_gdrcopy_la_LIBADD = $(core) libuct_cuda.la
 endif
-if HAVE_NVCC
-noinst_DATA = kernels.fatbin
+if HAVE_KERNELS
+libucx_perftest_cuda_la_SOURCES += kernels.cu
+libucx_perftest_cuda_la_LIBADD += $(cuda_LIBS) -lstdc++
 endif
 endif
 
 if HAVE_IB
 module_LTLIBRARIES += libuct_ib.la
 libuct_ib_la_SOURCES = module.c
-libuct_ib_la_CFLAGS = -DMODULE=uct_ib -DCHILDREN=uct_ib_MODULES -DHOLDS_MLX5
+libuct_ib_la_CFLAGS = -DMODULE=uct_ib -DCHILDREN=uct_ib_MODULES -DIS_IB
 libuct_ib_la_LIBADD = $(core) $(ib_LIBS)
 pkgconfig_DATA += ucx-ib.pc
 if HAVE_RDMACM
 module_LTLIBRARIES += libuct_rdmacm.la
 libuct_rdmacm_la_SOURCES = module.c
-libuct_rdmacm_la_CFLAGS = -DMODULE=uct_rdmacm -DCALLS=uct_ib_init
-libuct_rdmacm_la_LIBADD = $(core) libuct_ib.la
+libuct_rdmacm_la_CFLAGS = -DMODULE=uct_rdmacm -DCALLS=uct_ib_init -DIS_RDMACM
+libuct_rdmacm_la_LIBADD = $(core) libuct_ib.la $(mlx5_LIBS)
 pkgconfig_DATA += ucx-rdmacm.pc
 endif
 if HAVE_EFA
@@ -61,8 +62,8 @@ endif
 if HAVE_MLX5
 module_LTLIBRARIES += libuct_ib_mlx5.la
 libuct_ib_mlx5_la_SOURCES = module.c
-libuct_ib_mlx5_la_CFLAGS = -DMODULE=uct_ib_mlx5 -DCHILDREN=uct_ib_mlx5_MODULES -DCALLS=uct_ib_init
-libuct_ib_mlx5_la_LIBADD = $(core) libuct_ib.la
+libuct_ib_mlx5_la_CFLAGS = -DMODULE=uct_ib_mlx5 -DCHILDREN=uct_ib_mlx5_MODULES -DCALLS=uct_ib_init -DIS_MLX5
+libuct_ib_mlx5_la_LIBADD = $(core) libuct_ib.la $(mlx5_LIBS)
 pkgconfig_DATA += ucx-ib-mlx5.pc
 if HAVE_GDA
 module_LTLIBRARIES += libuct_ib_mlx5_gda.la
@@ -79,7 +80,7 @@ module_LTLIBRARIES += libuct_rocm.la
 libuct_rocm_la_SOURCES = module.c
 libuct_rocm_la_CFLAGS = -DMODULE=uct_rocm
 libuct_rocm_la_LIBADD = $(core)
-libuct_rocm_la_LDFLAGS = $(AM_LDFLAGS) -Xlinker -rpath=/opt/rocm/hip/lib:/opt/rocm/lib:/opt/rocm/lib64
+libuct_rocm_la_LDFLAGS = $(AM_LDFLAGS) $(patsubst %,-Xlinker -rpath -Xlinker /opt/rocm/%,hip/lib lib lib64)
 module_LTLIBRARIES += libucm_rocm.la
 libucm_rocm_la_SOURCES = module.c
 libucm_rocm_la_CFLAGS = -DMODULE=ucm_rocm
@@ -144,8 +145,8 @@ endif
 if HAVE_FUSE
 module_LTLIBRARIES += libucs_fuse.la
 libucs_fuse_la_SOURCES = module.c
-libucs_fuse_la_CFLAGS = -DMODULE=ucs_fuse
-libucs_fuse_la_LIBADD = $(core)
+libucs_fuse_la_CFLAGS = -DMODULE=ucs_fuse -DCALLS=fuse_mount
+libucs_fuse_la_LIBADD = $(core) $(fuse_LIBS)
 pkgconfig_DATA += ucx-fuse.pc
 endif
 
@@ -157,17 +158,19 @@ libucx_perftest_mad_la_LIBADD = $(core)
 endif
 
 # A rule of its own, which goes past AM_V_CC.
-kernels.fatbin: kernels.cu
-	$(NVCC) $(GENCODE) $(AM_CPPFLAGS) -fatbin $< -o $@
+.cu.lo:
+	$(LIBTOOL) --tag=CXX --mode=compile sh $(top_srcdir)/config/nvcc-wrapper $(NVCC) $(BASE_NVCCFLAGS) $(NVCCFLAGS) \
+		$(AM_CPPFLAGS) $(GPUNETIO_CFLAGS) -c $< -o $@
 
 pc_start = 'prefix = $(prefix)' 'exec_prefix = $${prefix}'
 ucx-ib-mlx5-gda.pc: pc_start =
-ucx-ib-mlx5-gda.pc: pc_end = 'Requires.private: ucx-mlx5 ucx-cuda'
+ucx-ib-mlx5-gda.pc: pc_folders = $(filter -L%,$(cuda_LIBS))
+ucx-ib-mlx5-gda.pc: pc_end = 'Cflags: $(GPUNETIO_CFLAGS)' 'Requires.private: ucx-mlx5 ucx-cuda'
 ucx-fuse.pc: pc_end = 'Requires: fuse3'
 stem = $(if $(filter fuse,$*),ucs,uct)_$(subst -,_,$*)
 ucx-%.pc:
 	printf '%s\n' $(pc_start) 'libdir = $${exec_prefix}/lib/ucx' 'Name: ucx-$*' 'Description: A stand-in' 'Version: $(VERSION)' \
-		'Libs:' 'Libs.private: -L$${libdir} -l$(stem) -Wl,--undefined=$(stem)_init' $(pc_end) >$@
+		'Libs:' 'Libs.private: -L$${libdir} -l$(stem) -Wl,--undefined=$(stem)_init $(pc_folders)' $(pc_end) >$@
 
 # UCX gathers links to the modules that it has built in one folder.
 all-local: $(module_LTLIBRARIES)

@@ -1,10 +1,4 @@
-// Finds these in the source tree, whether or not GDA is built.
-#include <uct/api/version.h>
-#if UCT_API >= ((1L << 24) | (21L << 16)) && __has_include(<uct/ib/mlx5/gdaki/gdaki.cuh>)
-#include <uct/ib/mlx5/gdaki/gdaki.cuh>
-#endif
-#if __has_include(<uct/ib/mlx5/gdaki/d2p.cuh>)
-#include <uct/ib/mlx5/gdaki/d2p.cuh>
-#endif
+// Finds GDA's headers in the source tree, whether or not GDA is built.
+#include <ucp/api/device/ucp_device_impl.h>
 
 __global__ void benchmark() {}

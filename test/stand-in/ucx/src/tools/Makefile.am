@@ -15,3 +15,17 @@ if HAVE_FUSE
 bin_PROGRAMS += ucx_vfs
 ucx_vfs_SOURCES = info.c
 endif
+if HAVE_GO
+bin_PROGRAMS += goperftest
+goperftest_SOURCES = info.c
+endif
+if HAVE_JAVA
+lib_LTLIBRARIES = libjucx.la
+libjucx_la_SOURCES = info.c
+libjucx_la_CFLAGS = -Dmain=jucx_main
+libjucx_la_LIBADD = $(LDADD)
+jardir = $(libdir)
+jar_DATA = jucx-$(VERSION).jar
+$(jar_DATA):
+	echo no Java >$@
+endif

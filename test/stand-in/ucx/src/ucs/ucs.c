@@ -27,6 +27,11 @@ int ucs_numa_node_to_cpus(void)
 #endif
 }
 
+#ifdef HAVE_DETAILED_BACKTRACE
+void bfd_openr(void);
+void (*const ucs_backtrace)(void) = bfd_openr;
+#endif
+
 void ucs_profile_record(void) {}
 
 void ucs_announce(const char *name)

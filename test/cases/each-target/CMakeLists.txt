@@ -1,0 +1,18 @@
+# A program for each of UCX's targets. test/link-each-target builds this.
+cmake_minimum_required(VERSION 3.21)
+project(each_target C)
+find_package(ucx REQUIRED)
+add_link_options(-Wl,--as-needed)
+
+get_directory_property(targets IMPORTED_TARGETS)
+foreach(target ${targets})
+  string(REPLACE "ucx::" "" name ${target})
+  get_target_property(library ${target} IMPORTED_LOCATION)
+  if(NOT library)
+    get_target_property(library ${target}_static IMPORTED_LOCATION)
+  endif()
+  execute_process(COMMAND ${WRITER} --source ${library} OUTPUT_FILE ${PROJECT_BINARY_DIR}/${name}.c COMMAND_ERROR_IS_FATAL ANY)
+  add_executable(${name} ${PROJECT_BINARY_DIR}/${name}.c)
+  target_link_libraries(${name} ${target})
+  message(STATUS ${target})
+endforeach()
