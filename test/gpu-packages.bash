@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # bats' run sets $output.
 # What the tests of packages with GPU modules share.
 # shellcheck source=test/packages.bash
 . "${BASH_SOURCE[0]%/*}/packages.bash"

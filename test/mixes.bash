@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # bats' run sets $output.
 # Builds the stand-in on a machine that has or lacks each thing that GDA and the GPU kernels need.
 # shellcheck source=test/stand-in.bash
 . "${BASH_SOURCE[0]%/*}/stand-in.bash"

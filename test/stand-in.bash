@@ -48,7 +48,7 @@ use_everything() {
     use_gpunetio
     once others make_other_dependencies
     others=$scratch/others
-    everything=(--with-cuda="$toolkit" --with-gda --with-gpunetio="$gpunetio" --with-{rocm,ze,gaudi,gdrcopy,mad,fuse,knem}="$others")
+    everything=(--with-cuda="$toolkit" --with-gda --with-gpunetio="$gpunetio" --with-{rocm,ze,gaudi,gdrcopy,mad,fuse,knem}"=$others")
 }
 
 install_stand_in() {
