@@ -87,3 +87,12 @@ conda_packaged() {
     share_objects_with_rpms
     packaged "$1-1.22.0" "$1" --with-ucx="$conda"
 }
+
+# conda_packages_load_gda FORMAT. That UCX needs a newer libibverbs than Debian 12 has.
+conda_packages_load_gda() {
+    conda_packaged "$1"
+    unpack_packages
+    mock_drivers "$libdir"
+    conda_env rdma-core rdma-core
+    loads_gda_in_both_orders "$PWD/drivers:$conda/lib"
+}

@@ -111,3 +111,8 @@ needs_of() {
         needs_of "$need"
     done
 }
+
+# refuse_module NAME PROBLEM REMEDY: for one that was demanded.
+refuse_module() {
+    die "the module $1 was asked for, but: $2" "${3:+To get what it needs: $3. }To leave the module out, give --without-$1."
+}

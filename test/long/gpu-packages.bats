@@ -29,8 +29,5 @@
 
 @test "from the RPMs of conda-forge's 1.22.0, gda loads in both orders" {
     require_namespaces
-    conda_packaged rpm
-    unpack_packages
-    mock_drivers "$libdir"
-    loads_gda_in_both_orders "$PWD/drivers"
+    conda_packages_load_gda rpm
 }

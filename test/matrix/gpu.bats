@@ -44,10 +44,7 @@
 
 @test "from the debs of conda-forge's 1.22.0, gda loads in both orders" {
     require_namespaces
-    conda_packaged deb
-    unpack_packages
-    mock_drivers "$libdir"
-    loads_gda_in_both_orders "$PWD/drivers"
+    conda_packages_load_gda deb
 }
 
 @test "conda-forge's nvcc is found in its layout, and builds the kernels" {

@@ -72,6 +72,17 @@ with_cma=nowhere|bad value 'nowhere'|the folder it is installed in
 TABLE
 }
 
+@test "a package leaves a demanded module that we cannot find to UCX's search, as the build before it did" {
+    printf '%s\n' hsa/hsa.h infiniband/verbs.h >refused
+    resolve "$new" 'enable_packaging with_rocm' ''
+    lacks "$(resulting_options)" with_rocm
+    contains "${out[ucx_module_verdicts]}" 'rocm|yes|hsa/hsa.h not found|'
+    for demand in with_rocm=dependency with_verbs with_knem; do
+        run -1 resolve "$new" "enable_packaging $demand" ''
+        contains "$output" 'was asked for, but: '
+    done
+}
+
 @test "the first CUDA toolkit counts, in either layout, and one without NVML is reported as just that" {
     find_toolkit() { call finders/cuda-toolkit option=with_cuda given_folder= ucx_cross=no ucx_sysroot= ucx_prefix=/p host_cpu=aarch64; }
     mkdir -p conda/targets
@@ -95,6 +106,8 @@ confirm() {
     same "${out[ucx_left_out]}" $'rdmacm|refused by UCX, see _ucx/configure.log|apt: x\ncuda|turned off|\n'
     run -1 confirm 'rdmacm|yes||'
     contains "$output" "rdmacm was asked for, but UCX's configure left it out"
+    run -1 confirm 'rdmacm|yes|a.h not found|apt: x'
+    contains "$output" 'rdmacm was asked for, but: a.h not found' 'apt: x'
     run -1 confirm 'verbs|no|turned off|'
     contains "$output" "verbs was turned off, yet"
 }
