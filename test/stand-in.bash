@@ -11,7 +11,7 @@ mock_dependency() {
         if [[ $part == *:* ]]; then
             tr , '\n' <<<"${part#*:}" | sed 's/.*/void &(void) {}/' | cc -shared -fPIC -x c - -o "$1/lib/lib${part%:*}.so" || return
         else
-            install -D -m 644 /dev/null "$1/include/$part" || return
+            install -D -m 644 <(echo '/* A mock. */') "$1/include/$part" || return
         fi
     done
 }
@@ -29,7 +29,7 @@ make_doca() {
         printf '%s\n' 'Name: doca-gpunetio' 'Description: A mock' 'Version: 1' "Cflags: -I$PWD/include" >lib/doca-gpunetio.pc
 }
 
-# Sets $gpunetio to a checkout of empty headers, and $doca to an SDK of the same kind.
+# Sets $gpunetio to a checkout of mock headers, and $doca to an SDK of the same kind.
 use_gpunetio() {
     once gpunetio mock_dependency . common/doca_gpunetio_verbs_{def,dev}.h device/doca_gpunetio_dev_verbs_{common,qp,cq}.cuh
     once doca make_doca

@@ -19,7 +19,7 @@ pings_in_root() {
 @test "make rpm passes, and its packages install, run and go again" {
     packaged_in_root rpm-13 rpm --with-ucx-source="$source"
     files=("$packages"/*."$(uname -m)".rpm)
-    contains "${files[*]}" ucx-debuginfo-1 ucx-ib-debuginfo-1
+    contains "$(rpm -qpl "$packages"/ucx-debuginfo-1*)" /libucp.so.0.0.0 /libuct_ib.so.0.0.0
     # Debian's RPM database is empty, so nothing there provides the C library.
     in_root rpm --nodeps -i "${files[@]}"
     libdir=$(in_root rpm --eval '%{_libdir}')
@@ -28,6 +28,15 @@ pings_in_root() {
     # shellcheck disable=SC2046
     in_root rpm --nodeps -e $(rpm -qp --qf '%{name} ' "${files[@]}")
     [[ ! -e $debian_root$libdir/ucx ]]
+}
+
+@test "without elfutils there is a warning, and no empty debuginfo package" {
+    use_stand_in 1.22
+    apt_in_root remove elfutils
+    packaged_in_root stand-in-rpm-13 rpm --with-ucx-source="$stand_in"
+    apt_in_root install elfutils
+    contains "$(<"$build.log")" 'warning: no debuginfo package is made' 'install elfutils'
+    lacks "$(ls "$packages")" debuginfo
 }
 
 @test "make deb passes, and its packages install, run and go again" {
