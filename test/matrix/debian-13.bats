@@ -50,8 +50,8 @@ pings_in_root() {
 
 @test "newer debs take over Debian's ROCm modules, in whichever order they are unpacked" {
     use_stand_in 1.22
-    use_everything
-    packaged_in_root stand-in-deb-13 deb --with-ucx-source="$stand_in" --with-rocm="$others"
+    once rocm mock_dependency . hsa-runtime64:hsa_init hsa/hsa.h
+    packaged_in_root stand-in-deb-13 deb --with-ucx-source="$stand_in" --with-rocm="$scratch/rocm"
     apt_in_root install libucx0 libucx-dev ucx-utils
     contains "$(in_root dpkg -S libuct_rocm.so.0.0.0)" libucx0:
     in_root dpkg --auto-deconfigure --unpack "$packages"/{ucx-rocm,ucx-utils,libucx-dev,libucx0}_*.deb
