@@ -90,7 +90,8 @@ compiles_every_call() {
     over 1.22.0
     [[ ! -e $prefix/include/stubs ]]
     same "${cflags[*]}" "$(pkg "$conda" --cflags ucx | xargs)"
-    same "$(pkg-config --libs ucx)" "$(pkg "$conda" --libs ucx)"
+    # Only the order differs, so that a program that calls libucm alone links.
+    same "$(pkg-config --libs ucx)" "$(pkg "$conda" --libs ucx | sed 's/-lucs -lucm/-lucm -lucs/')"
 }
 
 @test "over 1.22.0 with the stubs forced on, the PTX is identical, and the fallback has the real layout" {
