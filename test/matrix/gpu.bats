@@ -11,7 +11,7 @@
     cd "$scratch/advice"
     once advice/before in_root "$kit/configure" --with-ucx-source="$source" --disable-audit
     mapfile -t advised < <(sed -nE 's/^.{15}(rocm|fuse|bfd) .*\(apt: ([^,]*),.*/\2/p' before.log | xargs -n1)
-    contains "${advised[*]}" libhsa-runtime-dev libfuse3-dev binutils-dev
+    contains "${advised[*]}" libhsa-runtime-dev libfuse3-dev binutils-dev libiberty-dev
     apt_in_root install "${advised[@]}"
 
     options=(--with-ucx-source="$source" --with-cuda="$conda" --with-bfd "$hasty")
