@@ -65,8 +65,9 @@ for ucx_pair in libelf:libelf.h libdw:elfutils/libdwfl.h libarchive:archive.h fm
 done
 if test -z "$ucx_missing"; then
   ucx_missing=" a C++17 compiler that links its libraries (see config.log)"
-  dnl GCC 8 keeps <filesystem> in a library of its own.
-  for ucx_try_libs in "$AUDIT_LIBS" "$AUDIT_LIBS -lstdc++fs"; do
+  dnl GCC 8 keeps <filesystem> in a library of its own, which must be tried first: a newer
+  dnl libstdc++ has the same symbols with another layout, so the program would link and then crash.
+  for ucx_try_libs in "$AUDIT_LIBS -lstdc++fs" "$AUDIT_LIBS"; do
     if UCX_TRY([cc], [$CXX -std=c++17 $LDFLAGS], [@%:@include <filesystem>
 int main() { return std::filesystem::exists("."); }]); then
       AUDIT_LIBS=$ucx_try_libs
