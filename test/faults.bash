@@ -34,8 +34,8 @@ make_tiny_builds() {
 
 # Sets $tiny to the builds, and $P to their prefix, which is empty.
 use_tiny() {
-    once tiny make_tiny_builds
-    tiny=$scratch/tiny P=$scratch/tiny/site/prefix
+    once builds/tiny make_tiny_builds
+    tiny=$scratch/builds/tiny P=$scratch/builds/tiny/site/prefix
     rm -rf "$P"
 }
 
