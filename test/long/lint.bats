@@ -26,7 +26,9 @@ sources() {
 
 @test "shellcheck knows which settings exist" {
     sed 's/ucx_static/ucx_statik/' scripts/configure/summary >"$BATS_TEST_TMPDIR/summary"
-    run -1 shellcheck --external-sources --source-path=.:scripts/configure "$BATS_TEST_TMPDIR/summary"
+    # The project's own settings must leave that check on.
+    cp .shellcheckrc "$BATS_TEST_TMPDIR"
+    run -1 shellcheck --source-path=.:scripts/configure "$BATS_TEST_TMPDIR/summary"
     contains "$output" 'ucx_statik is referenced but not assigned'
     same "$(grep -c '^In ' <<<"$output")" 1
 }
