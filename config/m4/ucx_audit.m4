@@ -50,8 +50,8 @@ AM_CONDITIONAL([UNIT_TESTS], [test $ucx_gtest = yes])
 AC_DEFUN([_UCX_AUDIT_LIBRARIES], [
 AC_MSG_CHECKING([for ucx-audit's libraries])
 ucx_missing=
-for ucx_pair in libelf:libelf.h libdw:elfutils/libdwfl.h libarchive:archive.h fmt:fmt/format.h \
-                CLI11:CLI/Version.hpp nlohmann_json:nlohmann/json_fwd.hpp; do
+for ucx_pair in libelf:libelf.h libdw:elfutils/libdwfl.h libarchive:archive.h zlib:zlib.h \
+                fmt:fmt/format.h CLI11:CLI/Version.hpp nlohmann_json:nlohmann/json_fwd.hpp; do
   ucx_name=${ucx_pair%:*}
   if $ucx_pkg_config --exists $ucx_name 2>/dev/null; then
     AUDIT_CFLAGS="$AUDIT_CFLAGS `$ucx_pkg_config --cflags $ucx_name`"

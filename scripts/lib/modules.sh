@@ -6,7 +6,7 @@ entry_keys() {
     echo description options needs default warning unneeded header libraries probe_flags include_folders library_folders \
         pkg_config usual_folders folder_from finder takes_folder ucx_assumes apt dnf comes_from \
         files built_into define symbol transports needs_transport archive_calls headers programs driver_libraries \
-        rpm_switch rpm_package deb_package rpm_build_requires deb_build_depends conda
+        runtime_libraries rpm_switch rpm_package deb_package rpm_build_requires deb_build_depends deb_depends conda
 }
 
 # Sets module_names, in order, and entry[NAME.KEY], which is empty for a key that is left out.

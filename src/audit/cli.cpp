@@ -22,6 +22,11 @@ void add_targets(CLI::App &command, Request &request)
     command.add_option("TARGET", request.targets, "Several packages are read as one tree")->required();
 }
 
+void add_root(CLI::App &command, Request &request)
+{
+    command.add_option("--root", request.root, "Judge against the system whose files are in this folder");
+}
+
 void add_verify_options(CLI::App &command, Request &request)
 {
     Demands &demands = request.demands;
@@ -39,7 +44,8 @@ void add_verify_options(CLI::App &command, Request &request)
     add_list("--modules", demands.modules, "Demand these modules or transports; 'none' lets any be missing");
     command.add_flag("--static", demands.static_only, "Expect archives, not shared libraries");
     command.add_flag("--packaged", demands.packaged, "Leave other libraries to the package manager");
-    add_list("--library-path", demands.library_path, "Also look here for other libraries");
+    add_list("--library-path", demands.library_path, "Look here first for other libraries");
+    add_root(command, request);
     add_list("--checks", demands.only, "Run only these checks")->check(CLI::IsMember(check_names()));
     add_list("--skip", demands.skip, "Leave these checks out")
         ->check(CLI::IsMember(check_names()).description(""));
@@ -58,8 +64,10 @@ void add_abi_options(CLI::App &command, Request &request)
 
 void add_which_options(CLI::App &command, Request &request)
 {
-    command.add_option("PROGRAM", request.targets, "A program, or a plug-in");
+    command.add_option("PROGRAM", request.targets, "A program, a plug-in, or an MPI launcher");
     command.add_option("--pid", request.pid, "A running process")->check(CLI::PositiveNumber);
+    command.add_option("--expect", request.expected_prefix, "Demand the UCX in this prefix");
+    add_root(command, request);
 }
 
 struct Command {
@@ -80,7 +88,8 @@ constexpr std::array commands = {
             "  ucx-audit abi /usr /opt/ucx --consumer /usr/lib64/libmpich.so.12\n"
             "  ucx-audit abi --save ucx.abi /usr && ucx-audit abi ucx.abi /opt/ucx"},
     Command{"which", "Tell which UCX a program would load, and why", add_which_options, run_which,
-            "  ucx-audit which ./solver\n  ucx-audit which --pid 4242"},
+            "  ucx-audit which ./solver\n  ucx-audit which mpirun --expect /opt/ucx\n  ucx-audit which --pid "
+            "4242"},
 };
 
 int fail(const std::string &message)

@@ -2,9 +2,35 @@
 
 #include "base/error.h"
 #include "checks/abi.h"
-#include "checks/loading.h"
+#include "checks/which.h"
+
+#include <unistd.h>
 
 namespace audit {
+namespace {
+
+Environment own_environment()
+{
+    Environment environment;
+    for (char **entry = environ; *entry != nullptr; entry++) {
+        const std::string text = *entry;
+        environment.emplace(text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
+    }
+    return environment;
+}
+
+/// The folder in which the files of a prefix's UCX really lie.
+std::string real_libdir_of(const std::string &prefix, const Machine &machine)
+{
+    const Install install(Tree({prefix}, machine));
+    const Binary *ucs = install.library("ucs");
+    if (install.tree.is_package() || ucs == nullptr) {
+        throw InputError(prefix, "is not an installed UCX; give --expect its prefix");
+    }
+    return folder_of(ucs->file);
+}
+
+} // namespace
 
 Report run_show(const Request &request)
 {
@@ -19,10 +45,15 @@ Report run_show(const Request &request)
 
 Report run_verify(const Request &request)
 {
-    const Install install(request.targets);
+    const Machine machine(request.root);
+    const Install install(Tree(request.targets, machine));
+    Demands demands = request.demands;
+    for (std::string &folder : demands.library_path) {
+        folder = machine.path_inside(folder).value_or(folder);
+    }
     Report report;
     report.facts = gather_facts(install);
-    Verification verification = verify(install, *report.facts, request.demands);
+    Verification verification = verify(install, *report.facts, demands);
     report.checks = std::move(verification.checks);
     report.findings = std::move(verification.findings);
     report.undecided = verification.undecided;
@@ -35,15 +66,24 @@ Report run_abi(const Request &request)
     if (request.targets.size() != (request.snapshot.empty() ? 2 : 1)) {
         throw InputError("abi", "give OLD and NEW, or --save FILE and one TARGET");
     }
-    const abi::Abi old = abi::load(request.targets.front());
+    // Other threads hold private folders, and must tidy up before a signal ends this one.
+    const DeferredSignals signals;
     if (!request.snapshot.empty()) {
-        abi::save_snapshot(old, request.snapshot);
+        const abi::Abi saved = abi::load(request.targets.front()).get();
+        abi::save_snapshot(saved, request.snapshot);
         report.saved = request.snapshot;
-        report.findings = judge_snapshot(old);
+        report.findings = judge_snapshot(saved);
         return report;
     }
-    report.comparison =
-        abi::compare(old, abi::load(request.targets.back()), abi::symbols_used_by(request.consumers, old));
+    std::future<abi::Abi> old_side = abi::load(request.targets.front());
+    std::future<abi::Abi> new_side = abi::load(request.targets.back());
+    const abi::Abi old = old_side.get();
+    report.comparison = abi::compare(old, new_side.get(), abi::symbols_used_by(request.consumers, old));
+    if (report.comparison->symbols == 0) {
+        throw InputError(
+            request.targets.front(),
+            "has no symbol to compare; give a UCX with its libraries, and a consumer that uses it");
+    }
     report.findings = judge_comparison(*report.comparison);
     return report;
 }
@@ -53,14 +93,15 @@ Report run_which(const Request &request)
     if (request.targets.size() != (request.pid == 0 ? 1 : 0)) {
         throw InputError("which", "give one PROGRAM, or --pid PID");
     }
-    const LoaderEnvironment environment{disk::environment("PATH"), disk::environment("LD_LIBRARY_PATH"),
-                                        disk::environment("LD_PRELOAD")};
-    const Loading loading =
-        request.pid != 0 ? which_from_maps(disk::read("/proc/" + std::to_string(request.pid) + "/maps"))
-                         : which_for_program(request.targets.front(), environment);
+    Machine machine(request.root);
+    const std::string expected =
+        request.expected_prefix.empty() ? "" : real_libdir_of(request.expected_prefix, machine);
     Report report;
-    report.libraries = loading.libraries;
-    report.findings = judge_loading(loading);
+    report.loading =
+        request.pid != 0
+            ? which_from_maps(machine.files(), disk::read("/proc/" + std::to_string(request.pid) + "/maps"))
+            : which_for_program(machine, request.targets.front(), own_environment());
+    report.findings = judge_loading(*report.loading, expected);
     return report;
 }
 

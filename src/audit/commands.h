@@ -11,6 +11,8 @@ struct Request {
     Strings consumers;
     std::string snapshot;
     int pid = 0;
+    std::string root;
+    std::string expected_prefix;
 };
 
 Report run_show(const Request &request);

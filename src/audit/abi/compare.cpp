@@ -34,21 +34,24 @@ void add_reachable(const Abi &abi, Names &types)
 
 class LibraryComparison {
 public:
-    LibraryComparison(std::string stem, const Abi &old, const Abi &now, const std::optional<Names> &used)
-        : stem_(std::move(stem)), old_(old), now_(now), used_(used)
+    LibraryComparison(std::string stem, const Abi &old, const Abi &now, const Renames &renames,
+                      const std::optional<Names> &used)
+        : stem_(std::move(stem)), old_(old), now_(now), renames_(renames), used_(used)
     {
     }
 
-    Verdict run()
+    /// Adds the number of symbols that it judged to `count`.
+    Verdict run(size_t &count)
     {
         const Names symbols = symbols_to_judge();
+        count += symbols.size();
         if (used_ && symbols.empty()) {
             return {"lib" + stem_, "unused", {}};
         }
         if (compare_files()) {
             compare_symbols(symbols);
             if (old_.has_types && now_.has_types) {
-                compare_types(symbols);
+                compare_declared_types(symbols);
             }
             compare_flags();
         }
@@ -131,7 +134,20 @@ private:
         }
     }
 
-    void compare_types(const Names &symbols)
+    void compare_record(const std::string &name, const Record &record)
+    {
+        const std::string tag = renames_.count(name) != 0 ? renames_.at(name) : name;
+        const auto after = now_.records.find(tag);
+        if (after == now_.records.end()) {
+            return add({{Severity::warning, name + " is no longer declared, so it was not compared"}});
+        }
+        if (tag != name) {
+            add({{Severity::note, name + " is now " + tag}});
+        }
+        add(compare_records(tag == name ? name : name + ", now " + tag, record, after->second, renames_));
+    }
+
+    void compare_declared_types(const Names &symbols)
     {
         Names types;
         for (const std::string &name : symbols) {
@@ -139,8 +155,9 @@ private:
             const auto after = now_.declared.find(name);
             if (before != old_.declared.end()) {
                 types.insert(before->second.uses.begin(), before->second.uses.end());
-                add(after == now_.declared.end() ? Changes{}
-                                                 : compare_declarations(name, before->second, after->second));
+                add(after == now_.declared.end()
+                        ? Changes{}
+                        : compare_declarations(name, before->second, after->second, renames_));
             }
         }
         for (const auto &[name, record] : old_.records) {
@@ -151,12 +168,8 @@ private:
         add_reachable(old_, types);
 
         for (const auto &[name, record] : old_.records) {
-            const auto after = now_.records.find(name);
             if (types.count(name) != 0) {
-                add(after == now_.records.end()
-                        ? Changes{{Severity::warning,
-                                   name + " is no longer declared, so it was not compared"}}
-                        : compare_records(name, record, after->second));
+                compare_record(name, record);
             }
         }
         for (const auto &[name, values] : old_.enums) {
@@ -171,10 +184,8 @@ private:
     void compare_flags()
     {
         for (const auto &[name, flag] : old_.flags) {
-            const auto after = now_.flags.find(name);
-            if (after != now_.flags.end() && after->second.value != flag.value) {
-                add_unless_unreachable(flag.header, {{Severity::error, name + " changed from " + flag.value +
-                                                                           " to " + after->second.value}});
+            if (now_.has_headers) {
+                add_unless_unreachable(flag.header, compare_flag(name, flag.value, now_));
             }
         }
     }
@@ -182,6 +193,7 @@ private:
     std::string stem_;
     const Abi &old_;
     const Abi &now_;
+    const Renames &renames_;
     const std::optional<Names> &used_;
     Changes changes_;
 };
@@ -191,9 +203,11 @@ private:
 Comparison compare(const Abi &old, const Abi &now, const std::optional<Names> &used)
 {
     Comparison comparison{old.version, now.version, {}, {}};
+    const Renames renames = find_renames(old, now);
     for (const char *stem : core_libraries) {
         if (old.libraries.count(stem) != 0) {
-            comparison.verdicts.push_back(LibraryComparison(stem, old, now, used).run());
+            comparison.verdicts.push_back(
+                LibraryComparison(stem, old, now, renames, used).run(comparison.symbols));
         }
     }
     for (const auto &[side, abi] : {std::pair("old: ", &old), std::pair("new: ", &now)}) {

@@ -19,6 +19,8 @@ struct Comparison {
     std::string new_version;
     std::vector<Verdict> verdicts;
     Strings skipped;
+    /// How many were judged.
+    size_t symbols = 0;
 };
 
 /// Can programs built against `old` run on `now`? With `used`, only a program that imports these symbols.

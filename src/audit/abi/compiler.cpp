@@ -1,7 +1,9 @@
 #include "abi/compiler.h"
 
 #include "base/disk.h"
-#include "loader/system.h"
+#include "base/private_folder.h"
+#include "elf/binary.h"
+#include "loader/architectures.h"
 
 #include <csignal>
 #include <fcntl.h>
@@ -28,6 +30,9 @@ bool is_on_path(const std::string &program)
 {
     const rlimit memory{max_memory, max_memory};
     const rlimit size{max_file_size, max_file_size};
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
     setpgid(0, 0);
     if (chdir(folder) == 0 && dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
         dup2(creat("messages", 0600), STDERR_FILENO) >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0) {
@@ -63,6 +68,7 @@ CompilerRun run_compiler(const Strings &command, const std::string &folder)
     }
     arguments.push_back(nullptr);
 
+    DeferredSignals::stop_if_signalled();
     const pid_t child = fork();
     if (child == 0) {
         become_compiler(arguments.data(), folder.c_str());

@@ -13,11 +13,12 @@ std::optional<std::set<std::string>> symbols_used_by(const Strings &consumers, c
     std::set<std::string> used;
     for (const std::string &file : consumers) {
         const Binary consumer(file, file);
-        if (std::none_of(consumer.imports.begin(), consumer.imports.end(), is_ucx_symbol)) {
+        const auto is_ours = [](const Import &import) { return is_ucx_symbol(import.name); };
+        if (std::none_of(consumer.imports.begin(), consumer.imports.end(), is_ours)) {
             throw InputError(file, "uses nothing of UCX; give the library or plug-in that links it");
         }
-        for (const std::string_view name : consumer.imports) {
-            used.emplace(name);
+        for (const Import &import : consumer.imports) {
+            used.emplace(import.name);
         }
         // A variable that the program holds a copy of is among its exports.
         for (const auto &library : old.libraries) {

@@ -1,6 +1,7 @@
 // The public ABI is what the installed headers declare. The C compiler turns
 // them into DWARF, so the libraries need no debug information.
 #include "abi/compiler.h"
+#include "abi/constants.h"
 #include "abi/dwarf.h"
 #include "base/error.h"
 #include "facts/headers.h"
@@ -25,15 +26,17 @@ bool is_public(const std::string &header)
                        [](char c) { return is_identifier(c) || c == '/' || c == '.'; });
 }
 
-bool is_flag(const std::string &value)
+/// Unlike a size or a version, a flag is spelt with bits or says so in its name.
+bool is_flag(const std::string &name, const std::string &definition)
 {
-    const std::string bare = replace_all(replace_all(replace_all(value, "(", ""), ")", ""), " ", "");
-    const std::string_view number = starts_with(bare, "UCS_BIT") ? std::string_view(bare).substr(7)
-                                    : starts_with(bare, "1") && contains(bare, "<<")
-                                        ? std::string_view(bare).substr(bare.find("<<") + 2)
-                                        : "";
-    return !number.empty() && std::all_of(number.begin(), number.end(), is_digit);
+    const bool is_spelt_so =
+        contains(definition, "UCS_BIT") || contains(definition, "<<") || contains(definition, "0x");
+    const bool is_version = contains(name, "_API") || contains(name, "_VERSION");
+    return !is_version && (is_spelt_so || contains(name + "_", "_FLAG_") || contains(name, "_FIELD_"));
 }
+
+/// In the preprocessor's output, a line that starts with this holds a macro's name and its expansion.
+constexpr std::string_view macro_mark = "ucx_abi_macro \"";
 
 class Extractor {
 public:
@@ -45,11 +48,11 @@ public:
         for (const std::string &name : headers_.names()) {
             const std::string text = install_.tree.read(install_.include_dir + "/" + name);
             // A copy, so that the compiler follows none of the tree's links.
-            disk::write(folder_.path() + "/include/" + name, text);
+            folder_.write("include/" + name, text);
             if (is_public(name) && (is_api(name) || headers_.missing_from(name).empty())) {
                 public_.push_back(name);
                 names.merge(top_level_names(text));
-                add_flags(name);
+                add_macros(name);
             }
         }
         std::stable_partition(public_.begin(), public_.end(), is_api);
@@ -63,19 +66,50 @@ public:
                 abi_.declared[name] = {};
             }
         }
+        evaluate_macros();
     }
 
 private:
-    void add_flags(const std::string &header)
+    void add_macros(const std::string &header)
     {
-        for (const auto &[name, value] : headers_.directives(header).macros) {
-            if (is_flag(value)) {
-                const std::string_view digits =
-                    std::string_view(value).substr(0, value.find_last_of("0123456789") + 1);
-                abi_.flags[name] = {
-                    header, "bit " + std::string(digits.substr(digits.find_last_not_of("0123456789") + 1))};
+        for (const auto &[name, definition] : headers_.directives(header).macros) {
+            // An opening bracket on its own would swallow the lines after it.
+            if (std::count(definition.begin(), definition.end(), '(') ==
+                std::count(definition.begin(), definition.end(), ')')) {
+                macros_[name] = {header, definition};
+                expansions_[name] = definition;
             }
         }
+    }
+
+    void evaluate_macros()
+    {
+        std::map<std::string, uint64_t> known;
+        for (const auto &entry : abi_.enums) {
+            known.insert(entry.second.values.begin(), entry.second.values.end());
+        }
+        abi_.constants.emplace();
+        for (const auto &[name, macro] : macros_) {
+            if (const auto value = evaluate(expansions_[name], known)) {
+                (*abi_.constants)[name] = spell_constant(*value);
+                if (is_flag(name, macro.value)) {
+                    abi_.flags[name] = {macro.header, spell_constant(*value)};
+                }
+            }
+        }
+    }
+
+    /// Takes the macros' expansions from the end of the preprocessor's output, and returns the rest.
+    std::string_view read_expansions(std::string_view output)
+    {
+        const size_t start = std::min(output.find(macro_mark), output.size());
+        for (const std::string &line : lines_of(output.substr(start))) {
+            const size_t end = line.find('"', macro_mark.size());
+            if (starts_with(line, macro_mark) && end != std::string::npos) {
+                expansions_[line.substr(macro_mark.size(), end - macro_mark.size())] = line.substr(end + 1);
+            }
+        }
+        return output.substr(0, start);
     }
 
     Strings exported_among(const std::set<std::string> &names) const
@@ -97,22 +131,26 @@ private:
         return run_compiler(command, folder_.path());
     }
 
-    CompilerRun compile_once(const Strings &compiler) const
+    CompilerRun compile_once(const Strings &compiler)
     {
         std::string source;
         for (const std::string &header : public_) {
             source += "#include <" + header + ">\n";
         }
-        disk::write(folder_.path() + "/all.c", source);
+        std::string macros;
+        for (const auto &entry : macros_) {
+            macros += std::string(macro_mark) + entry.first + "\" " + entry.first + "\n";
+        }
+        folder_.write("all.c", source + macros);
         CompilerRun run = run_with(compiler, {"-E", "-P", "-o", "all.i"});
         if (!run.succeeded) {
             return run;
         }
-        for (const std::string &name :
-             exported_among(top_level_names(disk::read(folder_.path() + "/all.i")))) {
+        const std::string output = disk::read(folder_.path() + "/all.i");
+        for (const std::string &name : exported_among(top_level_names(read_expansions(output)))) {
             source += "__typeof__(" + name + ") *" + std::string(probe_prefix) + name + " = 0;\n";
         }
-        disk::write(folder_.path() + "/all.c", source);
+        folder_.write("all.c", source);
         return run_with(compiler, {"-gdwarf-5", "-fno-eliminate-unused-debug-types", "-c", "-o", "all.o"});
     }
 
@@ -135,6 +173,8 @@ private:
                 }
                 return read_types(folder_.path() + "/all.o", abi_);
             }
+            // With no room for its messages either, the compiler fails in silence.
+            folder_.require_room();
             const size_t error = std::min(run.messages.find("error"), run.messages.size());
             const size_t place = run.messages.rfind("all.c:", error);
             const size_t line =
@@ -153,29 +193,28 @@ private:
     const Install &install_;
     Headers headers_;
     Abi &abi_;
-    disk::PrivateFolder folder_;
+    PrivateFolder folder_;
     Strings public_;
+    /// Their definitions, and what those expand to. Without a compiler, the two are the same.
+    std::map<std::string, Macro> macros_;
+    std::map<std::string, std::string> expansions_;
 };
 
-} // namespace
-
-Abi extract(const std::string &target)
+Abi abi_of(const Install &install)
 {
-    // A comma joins the packages of one side, such as the runtime and the headers.
-    const Install install(disk::real_path(target) ? Strings{target} : split(target, ','));
     Abi abi;
     abi.version = find_version(install).value.value_or("");
     for (const char *stem : core_libraries) {
         if (const Binary *library = install.library(stem)) {
             abi.arch = library->arch;
             abi.libraries[stem].soname = library->soname;
-            for (const std::string_view name : library->exports) {
-                abi.libraries[stem].exports.emplace(name);
+            for (const auto &symbol : library->exports) {
+                abi.libraries[stem].exports.emplace(symbol.first);
             }
         }
     }
     if (abi.libraries.empty()) {
-        throw InputError(target, "holds only modules; add the package that has libucp");
+        throw InputError(install.tree.name(), "holds only modules; add the package that has libucp");
     }
     if (install.include_dir.empty()) {
         abi.skipped.emplace_back("types were not compared: there are no headers");
@@ -183,6 +222,17 @@ Abi extract(const std::string &target)
         Extractor(install, abi).run();
     }
     return abi;
+}
+
+} // namespace
+
+std::future<Abi> extract(const std::string &target)
+{
+    // A comma joins the packages of one side, such as the runtime and the headers.
+    // They are unpacked in this thread, since an old libarchive changes the current folder.
+    const auto install =
+        std::make_shared<Install>(disk::real_path(target) ? Strings{target} : split(target, ','));
+    return std::async(std::launch::async, [install] { return abi_of(*install); });
 }
 
 } // namespace audit::abi

@@ -3,7 +3,9 @@
 #include "base/text.h"
 
 #include <cstdint>
+#include <future>
 #include <map>
+#include <optional>
 #include <set>
 
 /// What programs built against one UCX depend on. A snapshot holds exactly this.
@@ -33,6 +35,13 @@ struct Record {
     std::vector<Member> members;
 };
 
+inline const Member *member_named(const Record &record, const std::string &name)
+{
+    const auto found = std::find_if(record.members.begin(), record.members.end(),
+                                    [&](const Member &member) { return member.name == name; });
+    return found == record.members.end() ? nullptr : &*found;
+}
+
 struct Enum {
     std::string header;
     std::map<std::string, int64_t> values;
@@ -59,14 +68,19 @@ struct Abi {
     std::map<std::string, Type> declared;
     std::map<std::string, Record> records;
     std::map<std::string, Enum> enums;
+    /// The macros that are bits or masks. Values are as spell_constant has them.
     std::map<std::string, Macro> flags;
+    /// The value of every macro that is an integer, since a flag may come to be spelt as any of them.
+    /// Nothing in a snapshot of the first release, which knew only the flags spelt as a shift.
+    std::optional<std::map<std::string, std::string>> constants;
     /// What could not be read, and why.
     Strings skipped;
 };
 
 /// Reads a tree, or a snapshot that save_snapshot wrote.
-Abi load(const std::string &target);
-Abi extract(const std::string &target);
+/// A tree's headers are compiled in a thread of their own.
+std::future<Abi> load(const std::string &target);
+std::future<Abi> extract(const std::string &target);
 bool is_snapshot(const std::string &file);
 Abi parse_snapshot(std::string_view text, const std::string &name);
 void save_snapshot(const Abi &abi, const std::string &file);

@@ -1,6 +1,7 @@
 #include "abi/model.h"
 #include "base/disk.h"
 #include "base/error.h"
+#include "facts/names.h"
 
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -56,8 +57,12 @@ Abi parse_snapshot(std::string_view text, const std::string &name)
                              "has a snapshot format that this ucx-audit does not know; use a newer one");
         }
         Abi abi = snapshot.get<Abi>();
-        if (abi.libraries.empty()) {
-            throw InputError(name, "names no library; save the snapshot anew");
+        if (snapshot.contains("constants")) {
+            abi.constants = snapshot.at("constants").get<std::map<std::string, std::string>>();
+        }
+        const auto is_ours = [](const auto &library) { return has(core_libraries, library.first); };
+        if (abi.libraries.empty() || !std::all_of(abi.libraries.begin(), abi.libraries.end(), is_ours)) {
+            throw InputError(name, "names no library, or one that is not UCX's; save the snapshot anew");
         }
         return abi;
     } catch (const nlohmann::json::exception &error) {
@@ -73,14 +78,18 @@ void save_snapshot(const Abi &abi, const std::string &file)
     }
     nlohmann::json snapshot = abi;
     snapshot[format_key] = format;
+    if (abi.constants) {
+        snapshot["constants"] = *abi.constants;
+    }
     // Through a link, the snapshot is replaced and the link stays.
     disk::write(disk::real_path(file).value_or(file),
                 snapshot.dump(1, ' ', true, nlohmann::json::error_handler_t::replace) + "\n");
 }
 
-Abi load(const std::string &target)
+std::future<Abi> load(const std::string &target)
 {
-    return is_snapshot(target) ? parse_snapshot(disk::read(target), target) : extract(target);
+    return is_snapshot(target) ? std::async(std::launch::deferred, parse_snapshot, disk::read(target), target)
+                               : extract(target);
 }
 
 } // namespace audit::abi

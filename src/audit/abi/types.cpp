@@ -1,5 +1,7 @@
 #include "abi/types.h"
 
+#include "abi/constants.h"
+
 #include <cstdlib>
 #include <fmt/format.h>
 
@@ -25,24 +27,20 @@ template <typename Predicate> const Member *find_member(const Record &record, Pr
     return found == record.members.end() ? nullptr : &*found;
 }
 
-const Member *member_named(const Record &record, const std::string &name)
+bool same_place(const Member &a, const Member &b, const Renames &renames)
 {
-    return find_member(record, [&](const Member &member) { return member.name == name; });
-}
-
-bool same_place(const Member &a, const Member &b)
-{
-    return a.bit_offset == b.bit_offset && a.bits == b.bits && a.type.shape == b.type.shape;
+    return a.bit_offset == b.bit_offset && a.bits == b.bits &&
+           compare_types(a.type, b.type, renames) != Likeness::different;
 }
 
 /// The first way in which an old member differs now; later ones mostly follow from it.
-std::string first_break(const Record &old, const Record &now, Strings &renamed)
+std::string first_break(const Record &old, const Record &now, const Renames &renames, Strings &renamed)
 {
     for (const Member &member : old.members) {
         const Member *current = member_named(now, member.name);
         if (current == nullptr) {
             current = find_member(now, [&](const Member &other) {
-                return same_place(member, other) && member_named(old, other.name) == nullptr;
+                return same_place(member, other, renames) && member_named(old, other.name) == nullptr;
             });
             if (current == nullptr) {
                 return member.name + " was removed";
@@ -51,7 +49,7 @@ std::string first_break(const Record &old, const Record &now, Strings &renamed)
         } else if (current->bit_offset != member.bit_offset) {
             return fmt::format("{} moved from {} to {}", member.name, position(member.bit_offset),
                                position(current->bit_offset));
-        } else if (current->type.shape != member.type.shape ||
+        } else if (compare_types(member.type, current->type, renames) == Likeness::different ||
                    (current->bits != member.bits && current->type.text != member.type.text)) {
             return fmt::format("{} changed from {} to {}", member.name, member.type.text, current->type.text);
         } else if (current->bits != member.bits) {
@@ -119,10 +117,10 @@ std::string successor_of(const Enum &old, int64_t value, const Abi &now)
 
 } // namespace
 
-Changes compare_records(const std::string &name, const Record &old, const Record &now)
+Changes compare_records(const std::string &name, const Record &old, const Record &now, const Renames &renames)
 {
     Strings renamed;
-    const std::string broken = first_break(old, now, renamed);
+    const std::string broken = first_break(old, now, renames, renamed);
     const Strings added = added_members(old, now);
     const std::string size =
         old.bytes == now.bytes ? "" : fmt::format(" (size {} to {})", old.bytes, now.bytes);
@@ -148,6 +146,11 @@ Changes compare_enum(const Enum &old, const Abi &now)
     Changes changes;
     for (const auto &[name, value] : old.values) {
         const Enum *current = enum_with(now, name);
+        if (current == nullptr && now.constants && now.constants->count(name) != 0) {
+            const Changes as_macro = compare_flag(name, spell_constant(value), now);
+            changes.insert(changes.end(), as_macro.begin(), as_macro.end());
+            continue;
+        }
         if (current == nullptr) {
             const std::string successor = successor_of(old, value, now);
             changes.push_back(successor.empty()
@@ -176,17 +179,33 @@ Changes compare_enum(const Enum &old, const Abi &now)
     return changes;
 }
 
-Changes compare_declarations(const std::string &name, const Type &old, const Type &now)
+Changes compare_declarations(const std::string &name, const Type &old, const Type &now,
+                             const Renames &renames)
 {
-    const std::string message = fmt::format("{} changed from {} to {}", name, old.text, now.text);
-    if (old.shape != now.shape) {
-        return {{Severity::error, message}};
+    const Likeness likeness = compare_types(old, now, renames);
+    if (likeness == Likeness::same) {
+        return {};
     }
-    // Alike to the machine, but it may point at another struct.
-    if (!std::includes(now.uses.begin(), now.uses.end(), old.uses.begin(), old.uses.end())) {
-        return {{Severity::warning, message}};
+    return {{likeness == Likeness::vaguer ? Severity::warning : Severity::error,
+             fmt::format("{} changed from {} to {}", name, old.text, now.text)}};
+}
+
+Changes compare_flag(const std::string &name, const std::string &value, const Abi &now)
+{
+    std::string current;
+    if (now.flags.count(name) != 0) {
+        current = now.flags.at(name).value;
+    } else if (now.constants && now.constants->count(name) != 0) {
+        current = now.constants->at(name);
+    } else if (const Enum *holder = enum_with(now, name)) {
+        current = spell_constant(holder->values.at(name));
+    } else if (now.constants && now.has_types) {
+        return {{Severity::error, name + " was removed"}};
+    } else {
+        return {{Severity::warning, name + " was removed, or is now spelt in a way that was not read"}};
     }
-    return {};
+    return current == value ? Changes()
+                            : Changes{{Severity::error, name + " changed from " + value + " to " + current}};
 }
 
 } // namespace audit::abi

@@ -8,7 +8,10 @@
 #include <cstring>
 #include <filesystem>
 #include <memory>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 namespace fs = std::filesystem;
@@ -21,6 +24,15 @@ constexpr size_t max_text_size = 64UL << 20U;
 struct CloseFile {
     void operator()(FILE *file) const { static_cast<void>(fclose(file)); }
 };
+
+Strings names_in(const std::string &folder, std::error_code &error)
+{
+    Strings names;
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+        names.push_back(entry->path().filename().string());
+    }
+    return names;
+}
 
 } // namespace
 
@@ -66,15 +78,43 @@ std::string link_target(const std::string &path)
 Strings list(const std::string &folder)
 {
     std::error_code error;
-    Strings names;
-    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-        names.push_back(entry->path().filename().string());
-    }
+    Strings names = names_in(folder, error);
     if (error) {
         throw InputError(folder, error.message());
     }
     std::sort(names.begin(), names.end());
     return names;
+}
+
+Strings list_as_stored(const std::string &folder)
+{
+    std::error_code ignored;
+    return names_in(folder, ignored);
+}
+
+std::string identity_of(const std::string &path)
+{
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0 || access(path.c_str(), R_OK) != 0) {
+        return "";
+    }
+    return std::to_string(status.st_dev) + ":" + std::to_string(status.st_ino);
+}
+
+bool raises_privileges(const std::string &program)
+{
+    struct stat status {};
+    struct statvfs mount {};
+    if (stat(program.c_str(), &status) != 0 || statvfs(program.c_str(), &mount) != 0 ||
+        (mount.f_flag & ST_NOSUID) != 0 || prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) == 1) {
+        return false;
+    }
+    const bool sets_user = (status.st_mode & S_ISUID) != 0 && status.st_uid != getuid();
+    const bool sets_group =
+        (status.st_mode & S_ISGID) != 0 && (status.st_mode & S_IXGRP) != 0 && status.st_gid != getgid();
+    const bool adds_capabilities =
+        getuid() != 0 && getxattr(program.c_str(), "security.capability", nullptr, 0) > 0;
+    return sets_user || sets_group || adds_capabilities;
 }
 
 std::string read(const std::string &path)
@@ -118,21 +158,6 @@ std::string environment(const char *name)
 {
     const char *value = getenv(name);
     return value == nullptr ? "" : value;
-}
-
-PrivateFolder::PrivateFolder()
-{
-    const std::string base = environment("TMPDIR").empty() ? "/tmp" : environment("TMPDIR");
-    path_ = real_path(base).value_or(base) + "/ucx-audit.XXXXXX";
-    if (mkdtemp(path_.data()) == nullptr) {
-        throw InputError(base, std::string("cannot hold a private folder (set TMPDIR): ") + strerror(errno));
-    }
-}
-
-PrivateFolder::~PrivateFolder()
-{
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
 }
 
 } // namespace audit::disk

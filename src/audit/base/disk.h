@@ -19,24 +19,16 @@ std::optional<std::string> real_path(const std::string &path);
 std::string link_target(const std::string &path);
 /// Sorted names. Throws if the folder cannot be read.
 Strings list(const std::string &folder);
+/// The names in the file system's own order; none if the folder cannot be read.
+Strings list_as_stored(const std::string &folder);
+/// Equal for all names of one file, and empty if it cannot be opened for reading.
+std::string identity_of(const std::string &path);
+/// Whether the program would run with rights that this user lacks: set-user-ID, set-group-ID or capabilities.
+bool raises_privileges(const std::string &program);
 /// Throws unless this is a readable file of at most 64 MiB.
 std::string read(const std::string &path);
 /// Replaces the file in one step, and creates its folder.
 void write(const std::string &path, std::string_view content);
 std::string environment(const char *name);
-
-/// A folder that only this process uses, removed with the object.
-class PrivateFolder {
-public:
-    PrivateFolder();
-    ~PrivateFolder();
-    PrivateFolder(const PrivateFolder &) = delete;
-    PrivateFolder &operator=(const PrivateFolder &) = delete;
-
-    const std::string &path() const { return path_; }
-
-private:
-    std::string path_;
-};
 
 } // namespace audit::disk

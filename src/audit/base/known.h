@@ -12,6 +12,10 @@ struct ModuleEntry {
     std::string built_into;
     std::string symbol;
     Strings driver_libraries;
+    Strings runtime_libraries;
+    Strings libraries;
+    Strings deb_depends;
+    Strings conda;
     bool needs_transport = false;
 };
 

@@ -118,6 +118,22 @@ std::string join(const Strings &parts, std::string_view separator)
     return result;
 }
 
+Strings lines_of(std::string_view text)
+{
+    Strings lines;
+    for (const std::string &line : split(replace_all(text, "\xef\xbb\xbf", ""), '\n')) {
+        if (!trim(line).empty()) {
+            lines.emplace_back(trim(line));
+        }
+    }
+    return lines;
+}
+
+bool is_older(const std::string &a, const std::string &b)
+{
+    return strverscmp(a.c_str(), b.c_str()) < 0;
+}
+
 std::string abridge(const Strings &parts, size_t most)
 {
     if (parts.size() <= most) {
@@ -152,6 +168,11 @@ std::string folder_of(std::string_view path)
 {
     const size_t slash = path.rfind('/');
     return slash == std::string_view::npos ? "." : std::string(path.substr(0, slash));
+}
+
+bool is_within(const std::string &path, const std::string &folder)
+{
+    return starts_with(path + "/", ends_with(folder, "/") ? folder : folder + "/");
 }
 
 std::string normal_path(std::string_view path)

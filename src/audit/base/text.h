@@ -29,6 +29,12 @@ Strings split(std::string_view text, char separator);
 Strings words(std::string_view text);
 std::string join(const Strings &parts, std::string_view separator);
 
+/// The lines of a text file as people save it: trimmed, with no byte order mark and no empty line.
+Strings lines_of(std::string_view text);
+
+/// Whether `a` is older than `b`, by the numbers in them: GLIBC_2.9 is older than GLIBC_2.17.
+bool is_older(const std::string &a, const std::string &b);
+
 /// "a, b, c and 4 more"
 std::string abridge(const Strings &parts, size_t most = 3);
 
@@ -37,6 +43,8 @@ std::string printable(std::string_view text);
 
 std::string base_name(std::string_view path);
 std::string folder_of(std::string_view path);
+/// Whether `path` is `folder`, or lies below it.
+bool is_within(const std::string &path, const std::string &folder);
 /// Resolves "." and ".." by the text alone; the result starts with '/'.
 std::string normal_path(std::string_view path);
 

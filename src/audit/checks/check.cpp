@@ -1,11 +1,11 @@
 #include "checks/check.h"
 
 // Each is check_NAME, in checks/NAME.cpp.
+// clang-format off
 #define FOR_EACH_CHECK(DO)                                                                                   \
-    DO(profile)                                                                                              \
-    DO(threads)                                                                                              \
-    DO(cpu)                                                                                                  \
-    DO(claims) DO(modules) DO(libraries) DO(symbols) DO(runpath) DO(hardening) DO(headers) DO(metadata)
+    DO(profile) DO(threads) DO(cpu) DO(claims) DO(modules) DO(libraries) DO(copies) DO(symbols) DO(loading)  \
+    DO(depends) DO(runpath) DO(hardening) DO(headers) DO(metadata) DO(manifest)
+// clang-format on
 
 namespace audit {
 
@@ -26,7 +26,19 @@ constexpr std::array all_checks = {FOR_EACH_CHECK(LIST)};
 
 void Check::report(Severity severity, std::string message, std::string remedy)
 {
-    findings.push_back({name_, severity, std::move(message), std::move(remedy)});
+    // Several programs of a tree may meet the same fault.
+    const auto is_same = [&](const Finding &finding) { return finding.message == message; };
+    if (std::none_of(findings.begin(), findings.end(), is_same)) {
+        findings.push_back({name_, severity, std::move(message), std::move(remedy)});
+    }
+}
+
+const Trial &Check::trial() const
+{
+    if (!trial_) {
+        trial_ = try_loading(install, demands.library_path, demands.packaged);
+    }
+    return *trial_;
 }
 
 void Check::cannot_judge(std::string reason)
@@ -47,8 +59,12 @@ Strings check_names()
 Verification verify(const Install &install, const Facts &facts, const Demands &demands)
 {
     Verification result;
+    std::optional<Trial> trial;
     for (const Entry &entry : all_checks) {
-        Check check(entry.name, install, facts, demands);
+        if (entry.run == check_depends && !install.tree.is_package() && !has(demands.only, entry.name)) {
+            continue;
+        }
+        Check check(entry.name, install, facts, demands, trial);
         if (has(demands.skip, entry.name) || (!demands.only.empty() && !has(demands.only, entry.name))) {
             check.skip("not asked for");
         } else {

@@ -2,6 +2,7 @@
 
 #include "base/finding.h"
 #include "facts/facts.h"
+#include "loader/trial.h"
 
 namespace audit {
 
@@ -24,10 +25,14 @@ struct Demands {
 /// What one check reads, and where it reports.
 class Check {
 public:
-    Check(std::string name, const Install &install, const Facts &facts, const Demands &demands)
-        : install(install), facts(facts), demands(demands), name_(std::move(name))
+    Check(std::string name, const Install &install, const Facts &facts, const Demands &demands,
+          std::optional<Trial> &trial)
+        : install(install), facts(facts), demands(demands), name_(std::move(name)), trial_(trial)
     {
     }
+
+    /// How the tree loads. It is worked out once, for the first check that asks.
+    const Trial &trial() const;
 
     void report(Severity severity, std::string message, std::string remedy);
     void error(std::string message, std::string remedy)
@@ -48,6 +53,7 @@ public:
 
 private:
     std::string name_;
+    std::optional<Trial> &trial_;
 };
 
 struct CheckResult {

@@ -1,4 +1,5 @@
 #include "checks/check.h"
+#include "elf/x86_level.h"
 
 namespace audit {
 namespace {
@@ -31,14 +32,26 @@ void check_cpu(Check &check)
     if (wanted.empty()) {
         return check.skip("no --cpu given");
     }
+    const auto limit = parse_baseline(wanted);
+    // Stripping leaves a sound build with no more to show, so that is no reason to refuse it.
+    const auto leave_unconfirmed = [&] {
+        check.skip(cpu.evidence);
+        check.report(Severity::warning, wanted + " cannot be confirmed: " + cpu.evidence,
+                     "verify the libraries before they are stripped");
+    };
     if (!cpu.value) {
-        return check.cannot_judge(cpu.evidence);
+        const bool lacks_decoder = check.facts.arch.value == "x86_64" && !can_decode_x86();
+        return lacks_decoder ? check.cannot_judge(cpu.evidence) : leave_unconfirmed();
     }
-    if (*cpu.value == wanted) {
+    // Every aarch64 CPU has armv8-a, by whichever name it is asked for.
+    const bool is_any_arm = check.facts.arch.value == "aarch64" && !limit;
+    if (*cpu.value == wanted || (is_any_arm && cpu.value == "armv8-a")) {
         return;
     }
+    if (cpu.value == arm_lse_or_later && (is_any_arm || contains(wanted, "+lse"))) {
+        return leave_unconfirmed();
+    }
     const auto found = parse_baseline(*cpu.value);
-    const auto limit = parse_baseline(wanted);
     if (!found || !limit) {
         check.cannot_judge("cannot compare " + wanted + " with " + *cpu.value +
                            "; name a level such as x86-64-v2");
@@ -46,6 +59,8 @@ void check_cpu(Check &check)
         check.error("needs " + *cpu.value + ", not " + wanted + " (" + cpu.evidence + ")",
                     "rebuild with --with-cpu=" + wanted +
                         ", and with no -march flag or --enable-optimizations");
+    } else if (cpu.value == arm_lse_or_later) {
+        leave_unconfirmed();
     }
 }
 

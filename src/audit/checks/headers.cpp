@@ -26,6 +26,41 @@ void check_includes(Check &check, Headers &headers)
     }
 }
 
+void check_wholeness(Check &check, Headers &headers)
+{
+    for (const std::string &name : headers.names()) {
+        const bool is_header = ends_with(name, ".h") || ends_with(name, ".inl") || ends_with(name, ".cuh");
+        if (is_header && headers.directives(name).is_cut_off) {
+            check.error(name + " is cut off", "reinstall UCX's headers");
+        } else if (is_header && headers.directives(name).is_empty) {
+            // An empty device header is a known way round one that UCX lacks.
+            check.report(ends_with(name, ".cuh") ? Severity::warning : Severity::error, name + " is empty",
+                         "reinstall UCX's headers");
+        }
+    }
+}
+
+void check_version(Check &check, Headers &headers)
+{
+    const std::optional<std::string> &actual = check.facts.version.value;
+    const auto compare = [&](const std::string &header, const Strings &macros) {
+        Strings parts;
+        for (const std::string &macro : actual &&headers.exists(header) ? macros : Strings()) {
+            const auto &defined = headers.directives(header).macros;
+            if (defined.count(macro) != 0) {
+                parts.push_back(replace_all(defined.at(macro), "\"", ""));
+            }
+        }
+        const std::string stated = join(parts, ".");
+        if (!stated.empty() && !starts_with(*actual + ".", stated + ".") && !starts_with(stated, *actual)) {
+            check.error(header + " is of UCX " + stated + ", but libucp is " + *actual,
+                        "reinstall UCX into an empty prefix");
+        }
+    };
+    compare("ucp/api/ucp_version.h", {"UCP_API_MAJOR", "UCP_API_MINOR"});
+    compare("uct/api/version.h", {"UCT_VERNO_STRING"});
+}
+
 void check_stubs(Check &check, Headers &headers)
 {
     const std::string folder = check.install.include_dir + "/stubs";
@@ -60,6 +95,8 @@ void check_headers(Check &check)
             check.error(std::string(name) + " is missing", "reinstall UCX's headers");
         }
     }
+    check_wholeness(check, headers);
+    check_version(check, headers);
     check_includes(check, headers);
     check_stubs(check, headers);
 }

@@ -1,7 +1,65 @@
+#include "base/error.h"
 #include "checks/check.h"
 
 namespace audit {
 namespace {
+
+/// Why `other` is no stand-in for `library`, or "". An archive may define more, since it hides nothing.
+std::string difference(const Binary &library, const Binary &other)
+{
+    if (!library.arch.empty() && !other.arch.empty() && other.arch != library.arch) {
+        return "is for " + other.arch;
+    }
+    const auto version = version_of(library).value;
+    const auto other_version = version_of(other).value;
+    if (starts_with(library.soname, "libucp") && version && other_version && version != other_version) {
+        return "is of UCX " + *other_version + ", not " + *version;
+    }
+    Strings lacking;
+    for (const auto &symbol : library.exports) {
+        if (is_ucx_symbol(symbol.first) && other.exports.count(symbol.first) == 0) {
+            lacking.emplace_back(symbol.first);
+        }
+    }
+    std::sort(lacking.begin(), lacking.end());
+    return lacking.empty() ? "" : "is of another build: it lacks " + abridge(lacking);
+}
+
+/// The name that the linker takes, the archive, and any copy that stands in for a link.
+void check_other_name(Check &check, const Binary &library, const std::string &path)
+{
+    const Tree &tree = check.install.tree;
+    std::string problem;
+    try {
+        const bool may_be_script = ends_with(path, ".so") && !tree.files().is_elf(*tree.locate(path));
+        if (!may_be_script || !(contains(tree.read(path), "INPUT") || contains(tree.read(path), "GROUP"))) {
+            problem = difference(library, *check.install.read_binary(path));
+        }
+    } catch (const InputError &) {
+        problem = "is empty, cut off or corrupt";
+    }
+    if (!problem.empty()) {
+        check.error(path + " " + problem, "reinstall UCX into an empty prefix");
+    }
+}
+
+void check_file(Check &check, const std::string &folder, const std::string &file, const LibraryName &name)
+{
+    const Install &install = check.install;
+    const std::string path = folder + "/" + file;
+    const std::optional<std::string> place = install.tree.locate(path);
+    const Binary *library = install.library(name.stem);
+    if (!place) {
+        const bool may_be_apart = install.tree.is_split_package() && folder == install.module_dir;
+        check.report(may_be_apart ? Severity::note : Severity::error, path + " is a link to nothing",
+                     "ship its target, or remove it");
+    } else if (library != nullptr && *place != library->file &&
+               name.suffix == parse_library_name(base_name(install.path_of(*library)))->suffix) {
+        check_other_name(check, *library, path);
+    } else if (library == nullptr && name.extension == ".a") {
+        check_other_name(check, Binary(), path);
+    }
+}
 
 void check_shared(Check &check, const Binary &library, const std::string &stem)
 {
@@ -42,12 +100,9 @@ void check_libraries(Check &check)
         }
     }
     for (const std::string &folder : {install.libdir, install.module_dir}) {
-        for (const std::string &name : install.tree.list(folder)) {
-            if (parse_library_name(name) && !install.tree.locate(folder + "/" + name)) {
-                check.report(install.tree.is_split_package() && folder == install.module_dir
-                                 ? Severity::note
-                                 : Severity::error,
-                             folder + "/" + name + " is a link to nothing", "ship its target, or remove it");
+        for (const std::string &file : install.tree.list(folder)) {
+            if (const auto name = parse_library_name(file)) {
+                check_file(check, folder, file, *name);
             }
         }
     }

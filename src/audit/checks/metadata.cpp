@@ -4,6 +4,8 @@
 namespace audit {
 namespace {
 
+constexpr const char *mend_remedy = "mend it: ./configure --with-ucx=PREFIX --prefix=PREFIX && make install";
+
 class MetadataCheck {
 public:
     explicit MetadataCheck(Check &check)
@@ -18,6 +20,11 @@ public:
             recorded_prefix_ = pc.variables["prefix"];
             check_version(pc.fields["version"]);
         }
+        for (const char *field : {"Name", "Description", "Version"}) {
+            if (pc.fields.count(lower(field)) == 0) {
+                check_.error(name + " has no " + field + ", so pkg-config refuses it", mend_remedy);
+            }
+        }
         for (const std::string &flag : words(pc.fields["cflags"] + " " + pc.fields["libs"])) {
             if (starts_with(flag, "-I") || starts_with(flag, "-L")) {
                 check_path(name, flag.substr(2));
@@ -28,6 +35,53 @@ public:
         }
         check_requires(name, pc.fields["requires"], Severity::error);
         check_requires(name, pc.fields["requires.private"], Severity::warning);
+    }
+
+    /// A program that calls only `stem`'s functions must compile and link with this file's flags.
+    void check_links(const std::string &name, const std::string &stem)
+    {
+        const Install &install = check_.install;
+        const Binary *library = install.library(stem);
+        const std::string headers = stem == "ucs" ? "ucs" : stem + "/api";
+        if (library == nullptr || !tree_.has_file(folder_ + "/" + name) || install.include_dir.empty() ||
+            !tree_.has_folder(install.include_dir + "/" + headers)) {
+            return;
+        }
+        const Strings flags = flags_of(name, 0);
+        // UCX's own files have never served libucm in full. Ours do.
+        const bool is_promised = stem != "ucm" || tree_.has_file(install.module_dir + "/build.json");
+        const auto refuse = [&](const std::string &cause) {
+            check_.report(is_promised ? Severity::error : Severity::warning,
+                          "the functions of " + headers + " do not link through " + name + ": " + cause,
+                          mend_remedy);
+        };
+        const auto own = std::find(flags.rbegin(), flags.rend(), "-l" + stem + install.suffix).base();
+        if (own == flags.begin()) {
+            return refuse("it lacks -l" + stem + install.suffix);
+        }
+        const auto needs_ucs = [](const std::string &needed) { return starts_with(needed, "libucs"); };
+        const bool leans_on_ucs = !library->is_archive && has(library->imports, "ucs_load_modules") &&
+                                  std::none_of(library->needed.begin(), library->needed.end(), needs_ucs);
+        if (leans_on_ucs && std::find(own, flags.end(), "-lucs" + install.suffix) == flags.end()) {
+            refuse("with --as-needed, -lucs must follow -l" + stem);
+        }
+    }
+
+    void check_folders_are_named()
+    {
+        const Strings flags = flags_of("ucx.pc", 0);
+        const std::string place = tree_.root() + check_.install.prefix;
+        const bool is_searched =
+            ends_with(place, "/usr") || ends_with(place, "/usr/local") || recorded_prefix_ == "/usr";
+        for (const std::string option : {"-I", "-L"}) {
+            const auto is_it = [&](const std::string &flag) {
+                return starts_with(flag, option) && !ends_with(flag, "/stubs");
+            };
+            if (!is_searched && std::none_of(flags.begin(), flags.end(), is_it)) {
+                check_.error("ucx.pc has no " + option + ", so programs get another UCX or none",
+                             mend_remedy);
+            }
+        }
     }
 
     void check_path(const std::string &file, const std::string &path)
@@ -55,6 +109,23 @@ public:
     }
 
 private:
+    /// In pkg-config's order: its own, then those of what it requires.
+    Strings flags_of(const std::string &name, int depth)
+    {
+        constexpr int max_depth = 4;
+        if (depth > max_depth || !tree_.has_file(folder_ + "/" + name)) {
+            return {};
+        }
+        PcFile pc = parse_pc(tree_.read(folder_ + "/" + name), folder_);
+        Strings flags = words(pc.fields["cflags"] + " " + pc.fields["libs"]);
+        const Strings required = words(replace_all(pc.fields["requires"], ",", " "));
+        for (const std::string package : {"ucx-uct", "ucx-ucs"}) {
+            const Strings more = has(required, package) ? flags_of(package + ".pc", depth + 1) : Strings();
+            flags.insert(flags.end(), more.begin(), more.end());
+        }
+        return flags;
+    }
+
     bool has_library(const std::string &name) const
     {
         const std::string path = check_.install.libdir + "/lib" + name;
@@ -75,7 +146,7 @@ private:
         for (const std::string &package : words(replace_all(list, ",", " "))) {
             if (starts_with(package, "ucx") && !tree_.has_file(folder_ + "/" + package + ".pc")) {
                 check_.report(severity, name + " requires " + package + ", which has no .pc file",
-                              "mend it: ./configure --with-ucx=PREFIX --prefix=PREFIX && make install");
+                              mend_remedy);
             }
         }
     }
@@ -93,7 +164,9 @@ void check_metadata(Check &check)
 {
     const Install &install = check.install;
     if (!install.tree.has_file(install.libdir + "/pkgconfig/ucx.pc")) {
-        return check.skip("there is no ucx.pc");
+        const bool had_one =
+            install.tree.has_file(install.libdir + "/pkgconfig/ucx-ucs.pc") && !install.include_dir.empty();
+        return had_one ? check.error("ucx.pc is missing", mend_remedy) : check.skip("there is no ucx.pc");
     }
     MetadataCheck metadata(check);
     metadata.check_pc("ucx.pc");
@@ -102,6 +175,12 @@ void check_metadata(Check &check)
             metadata.check_pc(name);
         }
     }
+    metadata.check_folders_are_named();
+    for (const std::string stem : core_libraries) {
+        metadata.check_links("ucx.pc", stem);
+    }
+    metadata.check_links("ucx-uct.pc", "uct");
+    metadata.check_links("ucx-ucs.pc", "ucs");
     const std::string cmake = install.libdir + "/cmake/ucx";
     for (const std::string &name : install.tree.list(cmake)) {
         for (const std::string &path : paths_in_cmake(install.tree.read(cmake + "/" + name), cmake)) {

@@ -1,4 +1,4 @@
-#include "base/known.h"
+#include "loader/modules.h"
 #include "checks/check.h"
 
 namespace audit {
@@ -17,9 +17,8 @@ bool is_present(const Check &check, const std::string &wanted)
     const Strings modules = check.facts.modules.value.value_or(Strings{});
     for (const known::ModuleEntry &entry : known::module_entries) {
         const std::string ucx_name = entry.files.empty() ? entry.name : module_name(entry.files.front());
-        const bool is_meant = name == entry.name || name == ucx_name;
-        if (is_meant ? has(modules, ucx_name) || is_built_in(check.install, entry)
-                     : has(modules, ucx_name + "-" + name)) {
+        if (is_called(entry, name) ? has(modules, ucx_name) || is_built_in(check.install, entry)
+                                   : has(modules, ucx_name + "-" + name)) {
             return true;
         }
     }
@@ -40,16 +39,43 @@ bool has_transport(const Facts &facts, const std::string &wanted)
     return false;
 }
 
-/// UCX opens libFRAMEWORK_MODULE with the ending of the libucs that was loaded.
-bool is_loadable(const Check &check, const Binary &ucs, const std::string &stem, std::string &expected)
+/// The usual path of a module that is shipped under no name that UCX opens, or "".
+std::string lacking_name(const Install &install, const Binary &ucs, const std::string &stem)
 {
-    const auto name = parse_library_name(ucs.soname);
-    const std::string ending = name ? name->extension : ".so.0";
-    const std::string start = check.install.module_dir + "/lib" + stem;
-    // --with-soname-suffix tells the loader of the new names; renaming for a wheel does not.
-    const bool knows_suffix = !check.install.suffix.empty() && ucs.holds(check.install.suffix.substr(1));
-    expected = start + (knows_suffix ? check.install.suffix : "") + ending;
-    return check.install.tree.has_file(expected) || check.install.tree.has_file(start + ending);
+    const std::string start = install.module_dir + "/lib" + stem;
+    const Strings endings = module_endings(ucs, ucs.soname);
+    const auto exists = [&](const std::string &ending) { return install.tree.has_file(start + ending); };
+    return std::any_of(endings.begin(), endings.end(), exists) ? "" : start + endings.front();
+}
+
+/// The size of a variable whose name ends in `end`, or 0.
+uint64_t size_of(const Binary &binary, std::string_view end)
+{
+    for (const auto &[name, symbol] : binary.exports) {
+        if (starts_with(name, "uct_") && ends_with(name, end) && symbol.bytes != 0) {
+            return symbol.bytes;
+        }
+    }
+    return 0;
+}
+
+/// Modules use UCX's internal structs, so one of another build may resolve and still abort.
+void check_same_build(Check &check, const Binary &ucs, const std::string &stem)
+{
+    const Binary &module = *check.install.library(stem);
+    const Binary *uct = check.install.library("uct");
+    const auto own = compiler_of(module).value;
+    const auto rest = compiler_of(ucs).value;
+    const std::string start = base_name(check.install.path_of(module)) + " is from another build: ";
+    const std::string remedy = "reinstall UCX into an empty prefix, or remove that module";
+    const std::string component = stem.substr(3) + "_component";
+    if (uct != nullptr && size_of(module, component) != 0 && size_of(*uct, "_tcp_component") != 0 &&
+        size_of(module, component) != size_of(*uct, "_tcp_component")) {
+        check.error(start + "its uct" + component + " has another size than libuct expects", remedy);
+    } else if (own && rest && !has(module.comments, replace_all(*rest, "GCC ", "GCC: ")) &&
+               entry_of(stem) != nullptr) {
+        check.error(start + "it was compiled by " + *own + ", and libucs by " + *rest, remedy);
+    }
 }
 
 } // namespace
@@ -70,7 +96,7 @@ void check_modules(Check &check)
     Strings listed;
     for (const ListedModule &module : check.facts.listed_modules) {
         listed.push_back(module.stem);
-        std::string expected;
+        const std::string lacking = ucs->is_archive ? "" : lacking_name(install, *ucs, module.stem);
         if (install.library(module.stem) == nullptr) {
             check.report(
                 may_be_apart ? Severity::note : Severity::error,
@@ -78,17 +104,20 @@ void check_modules(Check &check)
                 may_be_apart
                     ? "it may be in another package"
                     : "ship it in " + install.module_dir + ", or UCX runs without it and says nothing");
-        } else if (!ucs->is_archive && !is_loadable(check, *ucs, module.stem, expected)) {
-            check.error("UCX opens the module " + module_name(module.stem) + " as " + expected +
+        } else if (!lacking.empty()) {
+            check.error("UCX opens the module " + module_name(module.stem) + " as " + lacking +
                             ", which does not exist",
                         "ship it under that name, or as a link");
         }
     }
     for (const std::string &stem : install.module_stems) {
+        check_same_build(check, *ucs, stem);
         const bool host_absent = starts_with(stem, "ucx_perftest") || may_be_apart;
         if (!has(listed, stem) && !ucs->is_archive && !host_absent) {
             check.report(Severity::warning,
-                         "no library lists the module " + module_name(stem) + ", so it is never loaded",
+                         "no library lists the module " + module_name(stem) +
+                             (scans_for_modules(*ucs) ? ", and this UCX loads it all the same"
+                                                      : ", so it is never loaded"),
                          "remove it, if it is left from another build");
         }
     }

@@ -19,6 +19,9 @@ void check_entry(Check &check, const std::string &name, const std::string &entry
 {
     const Tree &tree = check.install.tree;
     const std::string remedy = "relink it, or run: patchelf --set-rpath '$ORIGIN' " + name;
+    if (is_link_time_stub(entry + "/library")) {
+        return check.error(name + " has a RUNPATH into a toolkit's link-time stubs: " + entry, remedy);
+    }
     if (starts_with(entry, "$ORIGIN") || starts_with(entry, "${ORIGIN}") ||
         entry == tree.locate(check.install.libdir)) {
         return;

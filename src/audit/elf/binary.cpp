@@ -2,6 +2,7 @@
 
 #include "base/disk.h"
 #include "base/error.h"
+#include "elf/parts.h"
 
 #include <array>
 #include <cerrno>
@@ -9,7 +10,6 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <fcntl.h>
-#include <gelf.h>
 #include <unistd.h>
 
 namespace audit {
@@ -57,14 +57,6 @@ bool is_text(char c)
 
 } // namespace
 
-template <typename Value> Value Binary::require(Value value) const
-{
-    if (!value) {
-        throw InputError(label, "is cut off or corrupt; get a whole copy");
-    }
-    return value;
-}
-
 Binary::Binary() : elf_(nullptr, elf_end) {}
 
 Binary::Binary(const std::string &file, std::string label)
@@ -77,20 +69,59 @@ Binary::Binary(const std::string &file, std::string label)
     }
     elf_.reset(elf_begin(descriptor.number, ELF_C_READ_MMAP, nullptr));
     is_archive = elf_kind(elf_.get()) == ELF_K_AR;
-    if (elf_kind(elf_.get()) == ELF_K_ELF) {
-        read_object(elf_.get());
-    } else if (!is_archive) {
+    if (!is_archive && elf_kind(elf_.get()) != ELF_K_ELF) {
         throw InputError(this->label, "is not an ELF file");
     }
-    for (Elf_Cmd command = ELF_C_READ_MMAP; is_archive && command != ELF_C_NULL;) {
-        Elf *member = require(elf_begin(descriptor.number, command, elf_.get()));
+    try {
+        if (is_archive) {
+            read_archive(descriptor.number);
+        } else {
+            read_file();
+        }
+    } catch (const elf::Corrupt &) {
+        throw InputError(this->label, cut_off_or_corrupt);
+    }
+}
+
+void Binary::read_file()
+{
+    GElf_Ehdr header;
+    elf::require(gelf_getehdr(elf_.get(), &header));
+    arch = arch_of(header);
+    try {
+        if (header.e_shoff != 0) {
+            elf::read_sections(elf_.get(), *this);
+        }
+    } catch (const elf::Corrupt &) {
+        is_cut_off = true;
+    }
+    elf::read_segments(elf_.get(), header, *this);
+}
+
+void Binary::read_archive(int descriptor)
+{
+    size_t last_member = 0;
+    for (Elf_Cmd command = ELF_C_READ_MMAP; command != ELF_C_NULL;) {
+        Elf *member = elf::require(elf_begin(descriptor, command, elf_.get()));
         members_.emplace_back(member, elf_end);
+        last_member = elf_getaroff(member);
+        GElf_Ehdr header;
         if (elf_kind(member) == ELF_K_ELF) {
-            read_object(member);
+            arch = arch_of(*elf::require(gelf_getehdr(member, &header)));
+            elf::read_sections(member, *this);
         }
         command = elf_next(member);
     }
-    require(!arch.empty());
+    // The index shows what was cut off, and names the symbols of members that are LTO's bytecode.
+    size_t count = 0;
+    const Elf_Arsym *index = elf_getarsym(elf_.get(), &count);
+    for (; index != nullptr && index->as_name != nullptr; index++) {
+        elf::require(index->as_off <= last_member);
+        if (exports.count(index->as_name) == 0) {
+            exports.emplace(index->as_name, Export());
+        }
+    }
+    elf::require(!arch.empty() || !exports.empty());
 }
 
 bool Binary::is_elf(const std::string &file)
@@ -99,101 +130,6 @@ bool Binary::is_elf(const std::string &file)
     std::array<char, SELFMAG> magic{};
     return disk::is_file(file) && read(descriptor.number, magic.data(), SELFMAG) == SELFMAG &&
            memcmp(magic.data(), ELFMAG, SELFMAG) == 0;
-}
-
-std::string_view Binary::bytes_of(Elf_Scn *section) const
-{
-    const Elf_Data *data = require(elf_rawdata(section, nullptr));
-    return {static_cast<const char *>(data->d_buf), data->d_buf == nullptr ? 0 : data->d_size};
-}
-
-void Binary::read_object(Elf *elf)
-{
-    GElf_Ehdr header;
-    size_t section_names = 0;
-    require(gelf_getehdr(elf, &header));
-    require(elf_getshdrstrndx(elf, &section_names) == 0 && elf_nextscn(elf, nullptr) != nullptr);
-    arch = arch_of(header);
-    if (!is_archive) {
-        read_segments(elf);
-    }
-
-    for (Elf_Scn *section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
-        GElf_Shdr about;
-        require(gelf_getshdr(section, &about));
-        const std::string_view name = require(elf_strptr(elf, section_names, about.sh_name));
-        if (about.sh_size == 0) {
-            continue;
-        }
-        if (about.sh_type == SHT_DYNAMIC) {
-            read_dynamic(elf, section, about.sh_link);
-        } else if (about.sh_type == (is_archive ? SHT_SYMTAB : SHT_DYNSYM)) {
-            read_symbols(elf, section, about.sh_link);
-        } else if (about.sh_type != SHT_PROGBITS) {
-            continue;
-        } else if ((about.sh_flags & SHF_EXECINSTR) != 0) {
-            code.push_back(bytes_of(section));
-        } else if (contains(name, ".rodata")) {
-            // BOLT renames it to .bolt.org.rodata.
-            constants.push_back(bytes_of(section));
-        } else if (name == ".comment") {
-            comments = split(bytes_of(section), '\0');
-        }
-    }
-}
-
-void Binary::read_segments(Elf *elf)
-{
-    size_t count = 0;
-    require(elf_getphdrnum(elf, &count) == 0);
-    // On x86, the loader takes silence for consent.
-    executable_stack = arch == "x86_64" || arch == "i386";
-    for (size_t i = 0; i < count; i++) {
-        GElf_Phdr segment;
-        require(gelf_getphdr(elf, static_cast<int>(i), &segment));
-        if (segment.p_type == PT_GNU_STACK) {
-            executable_stack = (segment.p_flags & PF_X) != 0;
-        }
-    }
-}
-
-void Binary::read_dynamic(Elf *elf, Elf_Scn *section, size_t names)
-{
-    Elf_Data *data = require(elf_getdata(section, nullptr));
-    GElf_Dyn entry;
-    for (int i = 0; gelf_getdyn(data, i, &entry) != nullptr && entry.d_tag != DT_NULL; i++) {
-        const auto text = [&] { return require(elf_strptr(elf, names, entry.d_un.d_val)); };
-        if (entry.d_tag == DT_NEEDED) {
-            needed.emplace_back(text());
-        } else if (entry.d_tag == DT_SONAME) {
-            soname = text();
-        } else if (entry.d_tag == DT_RPATH) {
-            rpath = text();
-        } else if (entry.d_tag == DT_RUNPATH) {
-            runpath = text();
-        }
-        text_relocations |=
-            entry.d_tag == DT_TEXTREL || (entry.d_tag == DT_FLAGS && (entry.d_un.d_val & DF_TEXTREL) != 0);
-        no_default_paths |= entry.d_tag == DT_FLAGS_1 && (entry.d_un.d_val & DF_1_NODEFLIB) != 0;
-    }
-}
-
-void Binary::read_symbols(Elf *elf, Elf_Scn *section, size_t names)
-{
-    Elf_Data *data = require(elf_getdata(section, nullptr));
-    GElf_Sym symbol;
-    for (int i = 1; gelf_getsym(data, i, &symbol) != nullptr; i++) {
-        const int binding = GELF_ST_BIND(symbol.st_info);
-        if (binding == STB_LOCAL) {
-            continue;
-        }
-        const std::string_view name = require(elf_strptr(elf, names, symbol.st_name));
-        if (symbol.st_shndx != SHN_UNDEF) {
-            exports.insert(name);
-        } else if (binding != STB_WEAK) {
-            imports.push_back(name);
-        }
-    }
 }
 
 bool Binary::holds(std::string_view text) const
@@ -215,6 +151,23 @@ Strings Binary::strings_with(std::string_view part) const
             }
             if (end < section.size() && section[end] == '\0') {
                 found.emplace_back(section.substr(start, end - start));
+            }
+        }
+    }
+    return found;
+}
+
+Strings Binary::paths_ending_in(const std::string &end) const
+{
+    const std::string mark = end + '\0';
+    Strings found;
+    for (const std::string_view section : constants) {
+        for (size_t at = section.find(mark); at != std::string_view::npos; at = section.find(mark, at + 1)) {
+            const size_t start = section.rfind('\0', at) + 1;
+            const std::string_view text = section.substr(start, at + end.size() - start);
+            // Up to three bytes of a neighbour may come first, but the dots of a relative path do not.
+            if (text.find('/') <= 3 && text.front() != '.') {
+                found.emplace_back(text.substr(text.find('/')));
             }
         }
     }

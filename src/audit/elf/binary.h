@@ -2,20 +2,51 @@
 
 #include "base/text.h"
 
+#include <cstdint>
 #include <memory>
 #include <optional>
-#include <unordered_set>
+#include <unordered_map>
 
 struct Elf;
-struct Elf_Scn;
 
 namespace audit {
+
+constexpr const char *cut_off_or_corrupt = "is cut off or corrupt; get a whole copy";
+
+struct Export {
+    /// Empty if the symbol has none.
+    std::string_view version;
+    uint64_t bytes = 0;
+};
+
+struct Import {
+    std::string_view name;
+    std::string_view version = {};
+    /// Looked up at its first call, unless all is bound at once.
+    bool is_lazy = false;
+    /// The address at which the loader stores it.
+    uint64_t slot = 0;
+
+    bool operator==(std::string_view other) const { return name == other; }
+};
+
+/// A symbol version, such as IBVERBS_1.12, that `library` must define.
+struct VersionNeed {
+    std::string_view library;
+    std::string_view version;
+};
+
+struct Segment {
+    uint64_t address = 0;
+    std::string_view bytes;
+    bool is_code = false;
+};
 
 /// An ELF file or a static archive, mapped as data and never loaded.
 /// The views live as long as the object.
 class Binary {
 public:
-    /// Throws InputError, naming `label`, unless the file is whole.
+    /// Throws InputError, naming `label`, unless all that the loader reads is whole.
     Binary(const std::string &file, std::string label);
     /// One with no file, for a test to fill in.
     Binary();
@@ -26,6 +57,8 @@ public:
     bool holds(std::string_view text) const;
     /// Each run of printable characters in the constant data that ends in NUL and holds `part`.
     Strings strings_with(std::string_view part) const;
+    /// Each absolute path in the constant data that ends in `end`.
+    Strings paths_ending_in(const std::string &end) const;
     /// What the first C unit's debug information says of its compiler and flags.
     std::optional<std::string> producer() const;
 
@@ -33,29 +66,40 @@ public:
     std::string label;
     std::string arch;
     bool is_archive = false;
+    bool is_program = false;
+    /// False for a static program, and for a file that holds only debug information.
+    bool is_dynamic = false;
+    /// What follows the segments is damaged. The loader does not mind.
+    bool is_cut_off = false;
+    std::string interpreter;
     std::string soname;
     Strings needed;
     std::optional<std::string> rpath;
     std::optional<std::string> runpath;
     bool no_default_paths = false;
+    bool binds_now = false;
     bool executable_stack = false;
     bool text_relocations = false;
-    std::unordered_set<std::string_view> exports;
-    /// Without weak ones, which need not resolve.
-    std::vector<std::string_view> imports;
+    /// A name occurs once for each of its versions.
+    std::unordered_multimap<std::string_view, Export> exports;
+    /// Without weak ones, which need not resolve. A variable that a program holds a copy of is one.
+    std::vector<Import> imports;
+    std::vector<std::string_view> versions;
+    std::vector<VersionNeed> version_needs;
+    std::vector<Segment> segments;
     std::vector<std::string_view> code;
     std::vector<std::string_view> constants;
+    /// False if sections were stripped, and the segments mix code with data.
+    bool code_is_known = true;
+    bool has_symbol_table = false;
+    bool has_debug_information = false;
     Strings comments;
 
 private:
     using Handle = std::unique_ptr<Elf, int (*)(Elf *)>;
 
-    void read_object(Elf *elf);
-    void read_segments(Elf *elf);
-    void read_dynamic(Elf *elf, Elf_Scn *section, size_t names);
-    void read_symbols(Elf *elf, Elf_Scn *section, size_t names);
-    std::string_view bytes_of(Elf_Scn *section) const;
-    template <typename Value> Value require(Value value) const;
+    void read_file();
+    void read_archive(int descriptor);
 
     Handle elf_;
     std::vector<Handle> members_;

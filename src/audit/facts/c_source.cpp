@@ -14,7 +14,7 @@ size_t skip_literal(std::string_view text, size_t at)
 }
 
 /// Joins continued lines and drops comments.
-Strings logical_lines(std::string_view source)
+Strings logical_lines(std::string_view source, bool *ends_in_comment = nullptr)
 {
     const std::string text = replace_all(source, "\\\n", "");
     std::string code;
@@ -23,6 +23,9 @@ Strings logical_lines(std::string_view source)
             const size_t end = text.find("*/", at + 2);
             at = end == std::string::npos ? text.size() : end + 2;
             code += ' ';
+            if (end == std::string::npos && ends_in_comment != nullptr) {
+                *ends_in_comment = true;
+            }
         } else if (text.compare(at, 2, "//") == 0) {
             at = std::min(text.find('\n', at), text.size());
         } else {
@@ -62,8 +65,9 @@ Directives read_directives(std::string_view source)
     int depth = 0;
     int guard_depth = 0;
     bool first = true;
-    for (const std::string &line : logical_lines(source)) {
+    for (const std::string &line : logical_lines(source, &found.is_cut_off)) {
         std::string_view rest = trim(line);
+        found.is_empty &= rest.empty();
         if (!starts_with(rest, "#")) {
             continue;
         }
@@ -91,6 +95,7 @@ Directives read_directives(std::string_view source)
         }
         first = false;
     }
+    found.is_cut_off |= depth > 0;
     return found;
 }
 

@@ -20,6 +20,10 @@ struct Directives {
     /// The headers that it tests with __has_include.
     Strings probed;
     bool forwards = false;
+    /// It holds nothing but comments.
+    bool is_empty = true;
+    /// It ends inside a comment or an #if.
+    bool is_cut_off = false;
     /// Macros with no parameters.
     std::map<std::string, std::string> macros;
 };

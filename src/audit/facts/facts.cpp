@@ -15,19 +15,21 @@ std::string version_ending(const std::string &text)
     return fits ? "1." + parts[1] + "." + parts[2] : "";
 }
 
-Fact<std::string> find_compiler(const Binary &binary)
+Fact<std::string> find_glibc(const Install &install)
 {
-    // Start-up files leave their compiler's line too: GCC's under Clang, an old GCC's under conda's.
-    std::string best;
-    for (const std::string &line : binary.comments) {
-        if (contains(line, "clang version") || (starts_with(line, "GCC:") && !contains(best, "clang"))) {
-            best = line;
+    Fact<std::string> oldest{std::nullopt, "nothing needs a symbol version of glibc"};
+    for (const Binary *binary : install.binaries()) {
+        for (const VersionNeed &need : binary->version_needs) {
+            // Packed relocations have a version with no number.
+            const std::string name(need.version == "GLIBC_ABI_DT_RELR" ? "GLIBC_2.36" : need.version);
+            const std::string number = name.substr(name.find('_') + 1);
+            if (starts_with(name, "GLIBC_2") && is_older(oldest.value.value_or(""), number)) {
+                oldest = {number,
+                          base_name(install.path_of(*binary)) + " needs " + std::string(need.version)};
+            }
         }
     }
-    if (best.empty()) {
-        return {std::nullopt, "the .comment section was stripped"};
-    }
-    return {replace_all(best, "GCC: ", "GCC "), "the .comment section of " + base_name(binary.file)};
+    return oldest;
 }
 
 void judge_profile(Facts &facts)
@@ -60,18 +62,36 @@ int minor_of(const std::string &version)
     return parts.size() < 2 ? 0 : static_cast<int>(strtol(parts[1].c_str(), nullptr, 10));
 }
 
-Fact<std::string> find_version(const Install &install)
+Fact<std::string> compiler_of(const Binary &binary)
 {
-    const Binary *ucp = install.library("ucp");
-    if (ucp == nullptr) {
-        return {std::nullopt, "only libucp holds the version"};
+    // Start-up files leave their compiler's line too: GCC's under Clang, an old GCC's under conda's.
+    std::string best;
+    for (const std::string &line : binary.comments) {
+        if (contains(line, "clang version") || (starts_with(line, "GCC:") && !contains(best, "clang"))) {
+            best = line;
+        }
     }
-    for (const std::string &text : ucp->strings_with("1.")) {
+    if (best.empty()) {
+        return {std::nullopt, "the .comment section was stripped"};
+    }
+    return {replace_all(best, "GCC: ", "GCC "), "the .comment section of " + base_name(binary.file)};
+}
+
+Fact<std::string> version_of(const Binary &ucp)
+{
+    for (const std::string &text : ucp.strings_with("1.")) {
         if (!version_ending(text).empty()) {
             return {version_ending(text), "libucp holds \"" + text + "\""};
         }
     }
     return {std::nullopt, "libucp holds no version string"};
+}
+
+Fact<std::string> find_version(const Install &install)
+{
+    const Binary *ucp = install.library("ucp");
+    return ucp == nullptr ? Fact<std::string>{std::nullopt, "only libucp holds the version"}
+                          : version_of(*ucp);
 }
 
 Facts gather_facts(const Install &install)
@@ -93,7 +113,8 @@ Facts gather_facts(const Install &install)
     facts.listed_modules = find_listed_modules(install);
     facts.transports = find_transports(install);
     facts.cpu = find_cpu_baseline(install);
-    facts.compiler = find_compiler(sample);
+    facts.compiler = compiler_of(sample);
+    facts.glibc = find_glibc(install);
     facts.device_api = find_device_api(install, facts.version.value);
     facts.claims = find_claims(install);
     return facts;

@@ -42,6 +42,9 @@ struct Claim {
     std::map<std::string, std::string> values;
 };
 
+/// The baseline of aarch64 code that has no debug information, and is not for armv8-a.
+constexpr const char *arm_lse_or_later = "armv8.1-a or later";
+
 struct Facts {
     Fact<std::string> version;
     Fact<std::string> arch;
@@ -56,12 +59,19 @@ struct Facts {
     std::map<std::string, Fact<Strings>> transports;
     Fact<std::string> cpu;
     Fact<std::string> compiler;
+    /// The oldest that loads it.
+    Fact<std::string> glibc;
     /// real, stub, broken or none.
     Fact<std::string> device_api;
     std::vector<Claim> claims;
 };
 
 Facts gather_facts(const Install &install);
+
+Fact<std::string> version_of(const Binary &ucp);
+Fact<std::string> compiler_of(const Binary &binary);
+/// The names in `host`'s list for a framework. `shipped` are the stems of the module files at hand.
+Strings modules_listed_in(const Binary &host, const std::string &framework, const Strings &shipped);
 
 Fact<std::string> find_version(const Install &install);
 Switches find_switches(const Install &install, const std::optional<std::string> &version);

@@ -24,12 +24,8 @@ std::string find_libdir(const Tree &tree)
     }
     Strings folders{""};
     for (const std::string prefix : {"/usr", "", "/usr/local"}) {
-        folders.insert(folders.end(), {prefix + "/lib", prefix + "/lib64"});
-        for (const std::string &name : tree.list(prefix + "/lib")) {
-            if (contains(name, "-linux-")) {
-                folders.push_back(prefix + "/lib/" + name);
-            }
-        }
+        const Strings more = Install::libdirs_below(tree, prefix);
+        folders.insert(folders.end(), more.begin(), more.end());
     }
     for (const std::string &folder : folders) {
         const Strings names = tree.list(folder);
@@ -84,9 +80,29 @@ Install::Install(Tree files) : tree(std::move(files)), libdir(find_libdir(tree))
     }
 }
 
-std::unique_ptr<Binary> Install::open(const std::string &path)
+Strings Install::libdirs_below(const Tree &tree, const std::string &prefix)
+{
+    Strings folders{prefix + "/lib", prefix + "/lib64"};
+    for (const std::string &name : tree.list(prefix + "/lib")) {
+        if (contains(name, "-linux-")) {
+            folders.push_back(prefix + "/lib/" + name);
+        }
+    }
+    return folders;
+}
+
+std::unique_ptr<Binary> Install::read_binary(const std::string &path) const
 {
     auto binary = tree.files().open_binary(tree.locate(path).value_or(""), tree.describe(path));
+    if (binary->is_cut_off) {
+        throw InputError(binary->label, cut_off_or_corrupt);
+    }
+    return binary;
+}
+
+std::unique_ptr<Binary> Install::open(const std::string &path)
+{
+    auto binary = read_binary(path);
     paths_[binary.get()] = path;
     return binary;
 }

@@ -15,11 +15,16 @@ public:
     explicit Install(Tree files);
     explicit Install(const Strings &targets) : Install(Tree(targets)) {}
 
+    /// The folders in which a prefix may keep libraries.
+    static Strings libdirs_below(const Tree &tree, const std::string &prefix);
+
     /// A library or module by its stem ("ucp", "uct_ib"): shared if there is one, else static.
     const Binary *library(const std::string &stem) const;
     const Binary *program(const std::string &name) const;
     /// Libraries, modules and programs.
     std::vector<const Binary *> binaries() const;
+    /// Another file of the tree, read anew. Throws InputError unless it is a whole binary or archive.
+    std::unique_ptr<Binary> read_binary(const std::string &path) const;
     /// The path of a binary in the tree.
     const std::string &path_of(const Binary &binary) const { return paths_.at(&binary); }
 

@@ -1,18 +1,9 @@
 // A library that loads modules holds their names as one string, ":ib:rdmacm:cma".
-#include "base/known.h"
 #include "facts/facts.h"
 
 namespace audit {
-namespace {
 
-/// Tells such a list from other text. A list needs one such module, or one that is shipped.
-bool has_entry(const std::string &stem)
-{
-    return std::any_of(known::module_entries.begin(), known::module_entries.end(),
-                       [&](const known::ModuleEntry &entry) { return has(entry.files, stem); });
-}
-
-Strings listed_in(const Binary &host, const std::string &framework, const Strings &shipped)
+Strings modules_listed_in(const Binary &host, const std::string &framework, const Strings &shipped)
 {
     Strings best;
     for (const std::string &text : host.strings_with(":")) {
@@ -22,8 +13,9 @@ Strings listed_in(const Binary &host, const std::string &framework, const String
         const auto plain = [](const std::string &name) {
             return !name.empty() && std::all_of(name.begin(), name.end(), is_identifier);
         };
+        // This tells such a list from other text.
         const auto familiar = [&](const std::string &name) {
-            return has_entry(framework + "_" + name) || has(shipped, framework + "_" + name);
+            return entry_of(framework + "_" + name) != nullptr || has(shipped, framework + "_" + name);
         };
         if (start <= 3 && names.size() > best.size() && std::all_of(names.begin(), names.end(), plain) &&
             std::any_of(names.begin(), names.end(), familiar)) {
@@ -32,8 +24,6 @@ Strings listed_in(const Binary &host, const std::string &framework, const String
     }
     return best;
 }
-
-} // namespace
 
 std::vector<ListedModule> find_listed_modules(const Install &install)
 {
@@ -48,7 +38,7 @@ std::vector<ListedModule> find_listed_modules(const Install &install)
         if (host == nullptr || (framework != "ucs" && !has(host->imports, "ucs_load_modules"))) {
             continue;
         }
-        for (const std::string &name : listed_in(*host, framework, install.module_stems)) {
+        for (const std::string &name : modules_listed_in(*host, framework, install.module_stems)) {
             listed.push_back({framework + "_" + name, base_name(install.path_of(*host))});
         }
     }

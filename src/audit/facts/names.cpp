@@ -1,8 +1,17 @@
 #include "facts/names.h"
 
-#include "base/known.h"
-
 namespace audit {
+namespace {
+
+bool is_among(std::string_view soname, Strings known::ModuleEntry::*list)
+{
+    return std::any_of(known::module_entries.begin(), known::module_entries.end(),
+                       [&](const known::ModuleEntry &entry) {
+                           return has(entry.*list, soname.substr(0, soname.find('.')));
+                       });
+}
+
+} // namespace
 
 std::optional<LibraryName> parse_library_name(std::string_view file_name)
 {
@@ -19,6 +28,12 @@ std::optional<LibraryName> parse_library_name(std::string_view file_name)
     return ours && (shared || name.extension == ".a") ? std::optional(name) : std::nullopt;
 }
 
+bool is_module_file(std::string_view file_name)
+{
+    const auto name = parse_library_name(file_name);
+    return name && name->is_module();
+}
+
 std::string module_name(std::string_view stem)
 {
     return replace_all(starts_with(stem, "ucm_") ? stem : stem.substr(4), "_", "-");
@@ -32,10 +47,30 @@ bool is_ucx_symbol(std::string_view name)
 
 bool is_driver_library(std::string_view name)
 {
-    return std::any_of(known::module_entries.begin(), known::module_entries.end(),
-                       [&](const known::ModuleEntry &entry) {
-                           return has(entry.driver_libraries, name.substr(0, name.find('.')));
-                       });
+    return is_among(name, &known::ModuleEntry::driver_libraries) || is_runtime_library(name);
+}
+
+bool is_runtime_library(std::string_view name)
+{
+    return is_among(name, &known::ModuleEntry::runtime_libraries);
+}
+
+bool is_link_time_stub(const std::string &path)
+{
+    return base_name(folder_of(normal_path(path))) == "stubs";
+}
+
+const known::ModuleEntry *entry_of(const std::string &stem)
+{
+    const auto found = std::find_if(known::module_entries.begin(), known::module_entries.end(),
+                                    [&](const known::ModuleEntry &entry) { return has(entry.files, stem); });
+    return found == known::module_entries.end() ? nullptr : &*found;
+}
+
+bool is_called(const known::ModuleEntry &entry, const std::string &name)
+{
+    const std::string dashed = replace_all(name, "_", "-");
+    return dashed == entry.name || (!entry.files.empty() && dashed == module_name(entry.files.front()));
 }
 
 } // namespace audit

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/text.h"
+#include "base/known.h"
 
 #include <array>
 #include <optional>
@@ -22,6 +22,8 @@ struct LibraryName {
 /// Nothing unless `file_name` is one of UCX's libraries or modules.
 std::optional<LibraryName> parse_library_name(std::string_view file_name);
 
+bool is_module_file(std::string_view file_name);
+
 /// "uct_ib_mlx5" is "ib-mlx5", and "ucm_cuda" is "ucm-cuda".
 std::string module_name(std::string_view stem);
 
@@ -29,5 +31,14 @@ bool is_ucx_symbol(std::string_view name);
 
 /// A device's driver or runtime, which only machines with that device have.
 bool is_driver_library(std::string_view name);
+/// One of those that comes with a toolkit, and not with the driver.
+bool is_runtime_library(std::string_view name);
+/// Whether `path` lies among a toolkit's link-time stand-ins for a driver, which do nothing.
+bool is_link_time_stub(const std::string &path);
+
+/// The entry in config/modules that has a file with this stem, or null.
+const known::ModuleEntry *entry_of(const std::string &stem);
+/// Whether --modules NAME means that entry: by UCX's name for it, or by configure's.
+bool is_called(const known::ModuleEntry &entry, const std::string &name);
 
 } // namespace audit

@@ -15,7 +15,8 @@ Strings transports_below(const Install &install, const std::string &stem)
         if (!starts_with(module + "_", stem + "_")) {
             continue;
         }
-        for (const std::string_view symbol : install.library(module)->exports) {
+        for (const auto &each : install.library(module)->exports) {
+            const std::string_view symbol = each.first;
             if (starts_with(symbol, start) && ends_with(symbol.substr(start.size()), end)) {
                 names.emplace_back(symbol.substr(start.size(), symbol.size() - start.size() - end.size()));
             }

@@ -1,135 +1,138 @@
 #include "loader/system.h"
 
-#include <cstdint>
-#include <cstring>
+#include "base/error.h"
+#include "loader/architectures.h"
 
 namespace audit {
 namespace {
 
-template <typename Number> Number number_at(std::string_view bytes, size_t offset)
+/// The loader holds them as "/lib64/", "/usr/lib64/".
+Strings default_folders_of(const Binary *loader, const std::string &arch)
 {
-    Number number = 0;
-    if (offset <= bytes.size() && bytes.size() - offset >= sizeof number) {
-        memcpy(&number, bytes.data() + offset, sizeof number);
+    Strings folders;
+    for (const std::string &path : loader == nullptr ? Strings() : loader->paths_ending_in("/")) {
+        if (contains(path, "/lib") && !has(folders, folder_of(path))) {
+            folders.push_back(folder_of(path));
+        }
     }
-    return number;
+    const std::string multiarch = "/lib/" + triplet_of(arch);
+    return folders.empty()
+               ? Strings{multiarch, "/usr" + multiarch, "/lib64", "/usr/lib64", "/lib", "/usr/lib"}
+               : folders;
 }
 
-std::string string_at(std::string_view bytes, size_t offset)
+/// glibc-hwcaps came with glibc 2.33, and the legacy subfolders went with 2.37.
+Strings subfolders_of(const Binary *loader, const Hardware &hardware)
 {
-    const std::string_view rest = bytes.substr(std::min(offset, bytes.size()), 4096);
-    return std::string(rest.substr(0, rest.find('\0')));
-}
-
-Strings supported_hwcaps()
-{
-    Strings names;
-#if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw")) {
-        names.emplace_back("x86-64-v4");
+    const bool has_levels = loader == nullptr || loader->holds("glibc-hwcaps");
+    Strings subfolders;
+    for (const std::string &level : has_levels ? hardware.levels : Strings()) {
+        subfolders.push_back("glibc-hwcaps/" + level + "/");
     }
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma")) {
-        names.emplace_back("x86-64-v3");
+    if (!has_levels || (loader != nullptr && loader->holds("Legacy HWCAP"))) {
+        const Strings legacy = legacy_subfolders(hardware);
+        subfolders.insert(subfolders.end(), legacy.begin(), legacy.end());
     }
-    if (__builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt")) {
-        names.emplace_back("x86-64-v2");
-    }
-#endif
-    return names;
+    subfolders.emplace_back();
+    return subfolders;
 }
 
 } // namespace
 
-LoaderCache parse_loader_cache(std::string_view bytes, const Strings &hwcaps)
+System::System(const FileSystem &files, const std::string &arch, const std::string &interpreter)
+    : files_(files), arch_(arch), hardware_(hardware_of(arch))
 {
-    constexpr size_t header_size = 48;
-    constexpr size_t entry_size = 24;
-    // An old table may come first. Offsets count from the new one's header.
-    bytes.remove_prefix(std::min(bytes.find("glibc-ld.so.cache1.1"), bytes.size()));
-    const size_t count = std::min<size_t>(number_at<uint32_t>(bytes, 20), bytes.size() / entry_size);
-    std::map<std::string, std::multimap<size_t, std::string>> ranked;
-    for (size_t entry = header_size; entry < header_size + count * entry_size; entry += entry_size) {
-        const std::string path = string_at(bytes, number_at<uint32_t>(bytes, entry + 8));
-        const auto level = std::find(hwcaps.begin(), hwcaps.end(), base_name(folder_of(path)));
-        if (level != hwcaps.end() || !contains(path, "/glibc-hwcaps/")) {
-            ranked[string_at(bytes, number_at<uint32_t>(bytes, entry + 4))].emplace(level - hwcaps.begin(),
-                                                                                    path);
-        }
-    }
-    LoaderCache cache;
-    for (const auto &[name, paths] : ranked) {
-        for (const auto &path : paths) {
-            cache[name].push_back(path.second);
-        }
-    }
-    return cache;
+    interpreter_ =
+        open(interpreter.empty() ? std::string(architecture_named(arch).interpreter) : interpreter);
+    default_folders_ = default_folders_of(interpreter_.binary, arch);
+    subfolders_ = subfolders_of(interpreter_.binary, hardware_);
 }
 
-System::System(const FileSystem &files) : files_(files), hwcaps_(supported_hwcaps()) {}
-
-const Binary *System::open(const std::string &path, const std::string &arch)
+Candidate System::open(const std::string &path)
 {
-    if (!files_.is_elf(path)) {
-        return nullptr;
+    const std::string identity = files_.identity_of(path);
+    if (identity.empty()) {
+        return {path, nullptr, ""};
     }
-    std::unique_ptr<Binary> &binary = opened_[files_.real_path(path).value_or(path)];
-    if (!binary) {
-        binary = files_.open_binary(path, path);
+    std::unique_ptr<Binary> &binary = opened_[identity];
+    try {
+        if (!binary) {
+            binary = files_.open_binary(path, path);
+        }
+    } catch (const InputError &error) {
+        return {path, nullptr, error.problem()};
     }
-    return binary->arch == arch ? binary.get() : nullptr;
+    if (binary->is_archive) {
+        return {path, nullptr, "is a static archive"};
+    }
+    return {path, binary->arch == arch_ ? binary.get() : nullptr, ""};
 }
 
-std::string System::find_in(const std::string &folder, const std::string &name, const std::string &arch)
+Candidate System::open_library(const std::string &path)
 {
-    const std::string base = folder.empty() ? "." : folder;
-    for (const std::string &level : hwcaps_) {
-        std::string path = join({base, "glibc-hwcaps", level, name}, "/");
-        if (open(path, arch) != nullptr) {
-            return path;
+    Candidate found = open(path);
+    if (found.binary != nullptr && (!found.binary->is_dynamic || found.binary->is_program)) {
+        return {path, nullptr,
+                found.binary->is_program ? "is a program"
+                                         : "has no dynamic section, like a file of debug information"};
+    }
+    return found;
+}
+
+const Strings &System::searched_below(const std::string &folder)
+{
+    const auto [known, is_new] = searched_below_.try_emplace(folder);
+    if (is_new) {
+        const std::string start =
+            folder.empty() ? "./" : folder.substr(0, folder.find_last_not_of('/') + 1) + "/";
+        for (const std::string &subfolder : subfolders_) {
+            if (files_.is_folder(start + subfolder)) {
+                known->second.push_back(start + subfolder);
+            }
         }
     }
-    return open(base + "/" + name, arch) != nullptr ? base + "/" + name : "";
+    return known->second;
 }
 
-std::string System::find_in_cache(const std::string &name, const std::string &arch)
+Candidate System::find_in(const Strings &folders, const std::string &name)
+{
+    for (const std::string &folder : folders) {
+        for (const std::string &place : searched_below(folder)) {
+            Candidate found = open_library(place + name);
+            if (found.ends_search()) {
+                return found;
+            }
+        }
+    }
+    return {};
+}
+
+std::string System::cached_path_of(const std::string &name)
 {
     if (!cache_) {
         const std::string file = "/etc/ld.so.cache";
-        cache_ = files_.is_file(file) ? parse_loader_cache(files_.read(file), hwcaps_) : LoaderCache{};
+        cache_ =
+            files_.is_file(file) ? parse_loader_cache(files_.read(file), arch_, subfolders_) : LoaderCache();
     }
-    for (const std::string &path : (*cache_)[name]) {
-        if (open(path, arch) != nullptr) {
-            return path;
-        }
-    }
-    return "";
+    return (*cache_)[name];
 }
 
-std::string System::find_in_default_folders(const std::string &name, const std::string &arch)
+bool System::is_in_default_folder(const std::string &path) const
 {
-    const std::string multiarch = "/lib/" + triplet_of(arch);
-    for (const std::string &folder :
-         Strings{multiarch, "/usr" + multiarch, "/lib64", "/usr/lib64", "/lib", "/usr/lib"}) {
-        std::string path = find_in(folder, name, arch);
-        if (!path.empty()) {
-            return path;
-        }
-    }
-    return "";
+    return std::any_of(default_folders_.begin(), default_folders_.end(),
+                       [&](const std::string &folder) { return is_within(path, folder); });
 }
 
-std::string triplet_of(const std::string &arch)
+std::string System::expand(std::string path, const std::string &origin) const
 {
-    return replace_all(arch, "ppc", "powerpc") + "-linux-gnu";
-}
-
-Strings expand_search_path(const std::string &path, const std::string &origin)
-{
-    Strings folders = split(path, ':');
-    for (std::string &folder : folders) {
-        folder = replace_all(replace_all(folder, "${ORIGIN}", "$ORIGIN"), "$ORIGIN", origin);
+    const std::string lib = default_folders_.front().substr(default_folders_.front().rfind("/lib") + 1);
+    // ORIGIN comes last, since its value may hold a dollar sign.
+    for (const auto &[token, value] : {std::pair<std::string, std::string>("LIB", lib),
+                                       {"PLATFORM", hardware_.platform},
+                                       {"ORIGIN", origin}}) {
+        path = replace_all(replace_all(path, "${" + token + "}", "$" + token), "$" + token, value);
     }
-    return folders;
+    return path;
 }
 
 } // namespace audit

@@ -1,42 +1,57 @@
 #pragma once
 
+#include "loader/cache.h"
+#include "loader/hardware.h"
 #include "tree/file_system.h"
-
-#include <map>
 
 namespace audit {
 
-/// Library name -> paths, best first.
-using LoaderCache = std::map<std::string, Strings>;
+/// What the loader makes of one path. With neither a binary nor a problem, it looks further.
+struct Candidate {
+    std::string path;
+    const Binary *binary = nullptr;
+    /// Why the loader gives up here. It completes a sentence that starts with the path.
+    std::string problem;
 
-/// Reads glibc's ld.so.cache, given the glibc-hwcaps names that this CPU has.
-/// A damaged cache gives what could be read, as it does for the loader.
-LoaderCache parse_loader_cache(std::string_view bytes, const Strings &hwcaps);
-
-/// A machine's libraries, each read once.
-class System {
-public:
-    explicit System(const FileSystem &files);
-
-    /// Nothing unless `path` is an ELF file for `arch`: the loader passes over others.
-    const Binary *open(const std::string &path, const std::string &arch);
-    /// Looks in `folder`, and first in its glibc-hwcaps subfolders. Returns the path, or "".
-    std::string find_in(const std::string &folder, const std::string &name, const std::string &arch);
-    std::string find_in_cache(const std::string &name, const std::string &arch);
-    std::string find_in_default_folders(const std::string &name, const std::string &arch);
-
-private:
-    const FileSystem &files_;
-    Strings hwcaps_;
-    /// Read when it is first asked.
-    std::optional<LoaderCache> cache_;
-    std::map<std::string, std::unique_ptr<Binary>> opened_;
+    bool ends_search() const { return binary != nullptr || !problem.empty(); }
 };
 
-/// The GNU triplet of an architecture, as in /usr/lib/x86_64-linux-gnu.
-std::string triplet_of(const std::string &arch);
+/// A machine as its loader for one architecture sees it. What differs between builds of glibc
+/// is read from that loader's own file. Each library is read once.
+class System {
+public:
+    /// `interpreter` is empty for the architecture's usual loader.
+    System(const FileSystem &files, const std::string &arch, const std::string &interpreter);
 
-/// Splits an RPATH or RUNPATH, and expands $ORIGIN.
-Strings expand_search_path(const std::string &path, const std::string &origin);
+    const FileSystem &files() const { return files_; }
+    const Candidate &interpreter() const { return interpreter_; }
+
+    /// Any ELF file, a program too.
+    Candidate open(const std::string &path);
+    Candidate open_library(const std::string &path);
+    /// Looks in each folder, and first in its hardware subfolders.
+    Candidate find_in(const Strings &folders, const std::string &name);
+    std::string cached_path_of(const std::string &name);
+    const Strings &default_folders() const { return default_folders_; }
+    bool is_in_default_folder(const std::string &path) const;
+    /// Replaces $ORIGIN, $LIB and $PLATFORM.
+    std::string expand(std::string path, const std::string &origin) const;
+
+private:
+    const Strings &searched_below(const std::string &folder);
+
+    const FileSystem &files_;
+    std::string arch_;
+    Hardware hardware_;
+    Candidate interpreter_;
+    Strings default_folders_;
+    /// Each ends in '/', but for the last, which is empty.
+    Strings subfolders_;
+    std::map<std::string, Strings> searched_below_;
+    /// Read when it is first asked.
+    std::optional<LoaderCache> cache_;
+    /// By the file's identity.
+    std::map<std::string, std::unique_ptr<Binary>> opened_;
+};
 
 } // namespace audit

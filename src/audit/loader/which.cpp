@@ -1,197 +1,195 @@
 #include "loader/which.h"
 
 #include "base/error.h"
+#include "elf/api_version.h"
 #include "facts/facts.h"
-#include "loader/system.h"
 
-#include <deque>
 #include <set>
 
 namespace audit {
 namespace {
 
-struct Object {
-    const Binary *binary;
-    std::string origin;
-    const Object *loader;
-};
-
-class Loader {
-public:
-    Loader(const std::string &program, const LoaderEnvironment &environment)
-        : program_(disk::real_path(program).value_or(program), program),
-          library_path_(replace_all(environment.library_path, ";", ":"))
-    {
-        objects_.push_back({&program_, folder_of(program_.file), nullptr});
-        for (const std::string &name : words(replace_all(environment.preload, ":", " "))) {
-            load(name, objects_.front(), "LD_PRELOAD");
-        }
-        if (disk::is_file("/etc/ld.so.preload")) {
-            for (const std::string &name : words(disk::read("/etc/ld.so.preload"))) {
-                load(name, objects_.front(), "/etc/ld.so.preload");
-            }
-        }
-        load_dependencies();
-    }
-
-    /// UCX looks beside the libucs that was loaded, for files with the same ending.
-    void load_modules()
-    {
-        const auto ucs = std::find_if(found.begin(), found.end(), [](const LoadedLibrary &library) {
-            return !library.path.empty() && parse_library_name(base_name(library.name))->stem == "ucs";
-        });
-        if (ucs == found.end()) {
-            return;
-        }
-        const std::string folder = folder_of(ucs->path) + "/ucx/lib";
-        const std::string ending = parse_library_name(base_name(ucs->name))->extension;
-        const Install install(Strings{ucs->path});
-        for (const ListedModule &module : find_listed_modules(install)) {
-            if (starts_with(module.stem, "ucx_perftest") &&
-                !starts_with(base_name(program_.file), "ucx_perftest")) {
-                continue;
-            }
-            const std::string renamed = folder + module.stem + install.suffix + ending;
-            const std::string path = disk::is_file(renamed) ? renamed : folder + module.stem + ending;
-            load(path, objects_.front(), "module listed in " + module.host);
-            load_dependencies();
-        }
-    }
-
-    std::vector<LoadedLibrary> found;
-    std::vector<MissingLibrary> missing;
-
-private:
-    std::string search(const std::string &list, const Object &owner, const std::string &name)
-    {
-        const std::string multiarch = "lib/" + triplet_of(program_.arch);
-        const std::string lib = disk::is_folder("/usr/" + multiarch) ? multiarch : "lib64";
-        for (std::string folder : expand_search_path(list, owner.origin)) {
-            for (const auto &[token, value] : {std::pair("LIB", lib), std::pair("PLATFORM", program_.arch)}) {
-                folder = replace_all(folder, std::string("${") + token + "}", value);
-                folder = replace_all(folder, std::string("$") + token, value);
-            }
-            std::string path = system_.find_in(folder, name, program_.arch);
-            if (!path.empty()) {
-                return path;
-            }
-        }
-        return "";
-    }
-
-    LoadedLibrary find(const std::string &name, const Object &user)
-    {
-        if (contains(name, "/")) {
-            return {name, system_.open(name, program_.arch) != nullptr ? name : "", "named by its path"};
-        }
-        std::string path;
-        // An RPATH also serves the dependencies' dependencies; a RUNPATH turns that off.
-        for (const Object *owner = &user; owner != nullptr && !user.binary->runpath; owner = owner->loader) {
-            const Binary &binary = *owner->binary;
-            if (binary.rpath && !binary.runpath && !(path = search(*binary.rpath, *owner, name)).empty()) {
-                return {name, path, "RPATH of " + base_name(binary.file)};
-            }
-        }
-        if (!library_path_.empty() && !(path = search(library_path_, objects_.front(), name)).empty()) {
-            return {name, path, "LD_LIBRARY_PATH"};
-        }
-        if (user.binary->runpath && !(path = search(*user.binary->runpath, user, name)).empty()) {
-            return {name, path, "RUNPATH of " + base_name(user.binary->file)};
-        }
-        if (!user.binary->no_default_paths && !(path = system_.find_in_cache(name, program_.arch)).empty()) {
-            return {name, path, "the cache"};
-        }
-        if (!user.binary->no_default_paths &&
-            !(path = system_.find_in_default_folders(name, program_.arch)).empty()) {
-            return {name, path, "a default folder"};
-        }
-        return {name, "", "needed by " + base_name(user.binary->file)};
-    }
-
-    void load(const std::string &name, const Object &user, const std::string &reason)
-    {
-        if (!names_.insert(name).second) {
-            return;
-        }
-        LoadedLibrary library = find(name, user);
-        const Binary *binary = library.path.empty() ? nullptr : system_.open(library.path, program_.arch);
-        if (binary != nullptr) {
-            if (!loaded_.insert(binary).second) {
-                return;
-            }
-            names_.insert(binary->soname);
-            objects_.push_back({binary, folder_of(library.path), &user});
-        }
-        if (parse_library_name(base_name(name))) {
-            found.push_back({base_name(name), library.path, reason.empty() ? library.reason : reason});
-        } else if (binary == nullptr && parse_library_name(base_name(user.binary->file))) {
-            missing.push_back({name, base_name(user.binary->file)});
-        }
-    }
-
-    /// Breadth first, as the loader goes.
-    void load_dependencies()
-    {
-        for (; next_ < objects_.size(); next_++) {
-            for (const std::string &name : objects_[next_].binary->needed) {
-                load(name, objects_[next_], "");
-            }
-        }
-    }
-
-    System system_{this_machine()};
-    Binary program_;
-    std::string library_path_;
-    std::deque<Object> objects_;
-    size_t next_ = 0;
-    std::set<std::string> names_;
-    std::set<const Binary *> loaded_;
-};
-
-std::string find_program(const std::string &name, const std::string &search_path)
+std::string find_program(Machine &machine, const std::string &name, const std::string &search_path)
 {
-    if (contains(name, "/") || disk::is_file(name)) {
-        return name;
+    if (const auto inside = machine.path_inside(name)) {
+        return *inside;
     }
-    for (const std::string &folder : split(search_path, ':')) {
-        if (disk::is_file(folder + "/" + name)) {
+    for (const std::string &folder :
+         contains(name, "/") || disk::is_file(name) ? Strings() : split(search_path, ':')) {
+        if (machine.files().is_file(folder + "/" + name)) {
             return folder + "/" + name;
         }
     }
-    return name;
+    return machine.bring_in(name);
 }
 
-std::string resolved(const std::string &path)
+/// The path of a library in `folder` that has this stem, or "".
+std::string library_in(const FileSystem &files, const std::string &folder, const std::string &stem)
 {
-    return disk::real_path(path).value_or(path);
+    const std::string usual = folder + "/lib" + stem + ".so.0";
+    for (const std::string &file :
+         files.is_file(usual) ? Strings{base_name(usual)} : files.list_as_stored(folder)) {
+        const auto name = parse_library_name(file);
+        if (name && name->stem == stem && files.is_elf(folder + "/" + file)) {
+            return folder + "/" + file;
+        }
+    }
+    return "";
+}
+
+std::string install_of(const FileSystem &files, const std::string &real_path)
+{
+    const std::string folder = folder_of(real_path);
+    if (!is_module_file(base_name(real_path))) {
+        return folder.substr(0, folder.find("/glibc-hwcaps/"));
+    }
+    for (const std::string &libdir : {folder, folder_of(folder)}) {
+        if (!library_in(files, libdir, "ucs").empty()) {
+            return libdir;
+        }
+    }
+    return "";
+}
+
+std::string version_in(const FileSystem &files, const std::string &ucp)
+{
+    try {
+        return version_of(*files.open_binary(ucp, ucp)).value.value_or("");
+    } catch (const InputError &) {
+        return "";
+    }
+}
+
+void add_library(const FileSystem &files, const std::string &path, const std::string &reason,
+                 Loading &loading)
+{
+    const std::string real = files.real_path(path).value_or(path);
+    const std::string install = install_of(files, real);
+    loading.libraries.push_back({base_name(path), path, reason, real, install});
+    if (!install.empty() && loading.versions.count(install) == 0) {
+        loading.versions[install] = version_in(files, library_in(files, install, "ucp"));
+    }
+    if (loading.version.empty() &&
+        parse_library_name(base_name(path)).value_or(LibraryName()).stem == "ucp") {
+        loading.version = version_in(files, path);
+    }
+}
+
+void add_absent(const std::string &name, const std::string &reason, Loading &loading)
+{
+    const auto is_same = [&](const LoadedLibrary &other) { return other.name == name; };
+    if (parse_library_name(name) &&
+        std::none_of(loading.libraries.begin(), loading.libraries.end(), is_same)) {
+        loading.libraries.push_back({name, "", reason});
+    }
+}
+
+void add_objects(const Process &process, Loading &loading)
+{
+    const FileSystem &files = process.system().files();
+    for (const Object &object : process.objects()) {
+        if (object.binary == nullptr) {
+            continue;
+        }
+        if (parse_library_name(base_name(object.path))) {
+            add_library(files, object.path, object.reason, loading);
+            continue;
+        }
+        if (is_driver_library(base_name(object.path))) {
+            loading.drivers.push_back(files.real_path(object.path).value_or(object.path));
+        }
+        if (const auto minor = api_minor_of(*object.binary)) {
+            loading.api_users.push_back({base_name(object.path), *minor});
+        }
+    }
+}
+
+void add_unmet_needs(const std::vector<Fault> &faults, Loading &loading)
+{
+    for (const Fault &fault : faults) {
+        if (fault.kind == Fault::Kind::not_found || fault.kind == Fault::Kind::broken_file) {
+            add_absent(base_name(fault.library), "needed by " + fault.user, loading);
+        }
+    }
+}
+
+void add_modules(const FileSystem &files, const std::vector<ModuleLoad> &modules, Loading &loading)
+{
+    // UCX may try one file under two names, and only the last outcome counts.
+    std::map<std::string, std::vector<Fault>> faults;
+    for (const ModuleLoad &module : modules) {
+        add_absent(base_name(module.path), module.reason + (module.attempt ? "; it would not load" : ""),
+                   loading);
+        if (!module.attempt) {
+            loading.absent_modules.push_back({module.path, "", module.reason});
+            continue;
+        }
+        const std::string folder = files.real_path(folder_of(module.path)).value_or("");
+        faults[folder + "/" + base_name(module.path)] = module.attempt->faults;
+        // The old prefix of a tree that was moved may have lost its libraries.
+        for (LoadedLibrary &library : loading.libraries) {
+            if (module.is_in_compiled_folder && library.path == module.path && library.install.empty()) {
+                library.install = folder_of(folder);
+            }
+        }
+    }
+    loading.module_faults.assign(faults.begin(), faults.end());
 }
 
 } // namespace
 
-Loading which_for_program(const std::string &program, const LoaderEnvironment &environment)
+Loading which_for_program(Machine &machine, const std::string &program, const Environment &environment)
 {
-    Loader loader(find_program(program, environment.program_path), environment);
-    loader.load_modules();
-    for (LoadedLibrary &library : loader.found) {
-        library.real_path = resolved(library.path);
+    const std::string path = find_program(machine, program, value_in(environment, "PATH"));
+    const FileSystem &files = machine.files();
+    const std::unique_ptr<Binary> binary = files.open_binary(path, program);
+    System system(files, binary->arch, binary->interpreter);
+    Search search;
+    search.library_path = value_in(environment, "LD_LIBRARY_PATH");
+    search.preload = value_in(environment, "LD_PRELOAD");
+    search.binds_now = !value_in(environment, "LD_BIND_NOW").empty();
+    Process process(system, search);
+
+    Loading loading;
+    loading.start_faults = process.start(path).faults;
+    for (const PluginLoad &plugin : load_plugins(process, environment)) {
+        loading.plugin_faults.emplace_back(plugin.name, plugin.attempt.faults);
     }
-    return {loader.found, loader.missing};
+    std::vector<ModuleLoad> modules;
+    if (const std::optional<Object> ucs = process.library("ucs")) {
+        modules = load_modules(process, read_ucx_settings(files, *ucs, environment), ModuleOrder::as_stored);
+    }
+    add_objects(process, loading);
+    add_unmet_needs(loading.start_faults, loading);
+    for (const auto &plugin : loading.plugin_faults) {
+        add_unmet_needs(plugin.second, loading);
+    }
+    add_modules(files, modules, loading);
+    for (const char *name : {"LD_LIBRARY_PATH", "LD_PRELOAD"}) {
+        if (process.is_secure() && !value_in(environment, name).empty()) {
+            loading.ignored_variables.emplace_back(name);
+        }
+    }
+    return loading;
 }
 
-Loading which_from_maps(std::string_view maps)
+Loading which_from_maps(const FileSystem &files, std::string_view maps)
 {
-    Loading result;
+    Loading loading;
     std::set<std::string> seen;
     for (const std::string &line : split(maps, '\n')) {
         const std::string mapped = line.substr(std::min(line.find('/'), line.size()));
         const std::string path = replace_all(mapped, " (deleted)", "");
-        if (parse_library_name(base_name(path)) && seen.insert(path).second) {
-            result.libraries.push_back({base_name(path), path,
-                                        path == mapped ? "loaded" : "loaded, and since replaced",
-                                        resolved(path)});
+        if (!seen.insert(mapped).second) {
+            continue;
+        }
+        if (parse_library_name(base_name(path))) {
+            add_library(files, path, path == mapped ? "loaded" : "loaded, and since replaced", loading);
+        } else if (is_driver_library(base_name(path))) {
+            loading.drivers.push_back(path);
         }
     }
-    return result;
+    return loading;
 }
 
 } // namespace audit

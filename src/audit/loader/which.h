@@ -1,40 +1,53 @@
 #pragma once
 
-#include "base/text.h"
+#include "loader/modules.h"
+#include "loader/plugins.h"
+#include "tree/machine.h"
 
 namespace audit {
 
+/// One of UCX's libraries or modules.
 struct LoadedLibrary {
     std::string name;
-    /// Empty if the loader would not find it.
+    /// Empty if it would not be in the process.
     std::string path;
     std::string reason;
     /// The path, with links resolved.
     std::string real_path = {};
+    /// The libdir of the install that it belongs to. Empty for a module that lies apart from any.
+    std::string install = {};
 };
 
-/// A library that is not UCX's, that one of UCX's needs, and that the loader would not find.
-struct MissingLibrary {
+/// The UCX that a program or plug-in was compiled for.
+struct ApiUser {
     std::string name;
-    std::string needed_by;
+    int minor = 0;
 };
 
+/// It holds no pointer into the files that it was read from.
 struct Loading {
     std::vector<LoadedLibrary> libraries;
-    std::vector<MissingLibrary> missing;
+    /// The version of each install, by its libdir; empty where that has no libucp.
+    std::map<std::string, std::string> versions;
+    /// That of the libucp in the process, or "".
+    std::string version;
+    std::vector<Fault> start_faults;
+    /// By the file name of the plug-in, and the path of the module.
+    std::vector<std::pair<std::string, std::vector<Fault>>> plugin_faults;
+    std::vector<std::pair<std::string, std::vector<Fault>>> module_faults;
+    /// Modules that a library lists, and that have no file.
+    std::vector<LoadedLibrary> absent_modules;
+    std::vector<ApiUser> api_users;
+    /// The real paths of the GPU drivers and runtimes in the process.
+    Strings drivers;
+    /// The variables that are set, and that the loader ignores because the program is privileged.
+    Strings ignored_variables;
 };
 
-struct LoaderEnvironment {
-    /// Where a program's bare name is looked up.
-    std::string program_path;
-    std::string library_path;
-    std::string preload;
-};
-
-/// The UCX libraries and modules that `program` would load, by the rules of ld.so(8).
-Loading which_for_program(const std::string &program, const LoaderEnvironment &environment);
+/// The UCX libraries and modules that `program` would load. It is a path, or a name on PATH.
+Loading which_for_program(Machine &machine, const std::string &program, const Environment &environment);
 
 /// The same from the text of /proc/PID/maps.
-Loading which_from_maps(std::string_view maps);
+Loading which_from_maps(const FileSystem &files, std::string_view maps);
 
 } // namespace audit

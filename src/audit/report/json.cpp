@@ -34,7 +34,21 @@ void add_facts(const Facts &facts, Json &json)
     }
     add(json, "cpu", facts.cpu);
     add(json, "compiler", facts.compiler);
+    add(json, "glibc", facts.glibc);
     add(json, "device_api", facts.device_api);
+}
+
+void add_loading(const Loading &loading, Json &json)
+{
+    json["version"] = or_null(loading.version);
+    json["libraries"] = json["installs"] = Json::array();
+    for (const LoadedLibrary &library : loading.libraries) {
+        json["libraries"].push_back(
+            {{"name", library.name}, {"path", or_null(library.path)}, {"reason", library.reason}});
+    }
+    for (const auto &[libdir, version] : loading.versions) {
+        json["installs"].push_back({{"libdir", libdir}, {"version", or_null(version)}});
+    }
 }
 
 } // namespace
@@ -60,12 +74,8 @@ std::string as_json(const Report &report)
             json["verdicts"][verdict.library] = verdict.result;
         }
     }
-    if (report.libraries) {
-        json["libraries"] = Json::array();
-        for (const LoadedLibrary &library : *report.libraries) {
-            json["libraries"].push_back(
-                {{"name", library.name}, {"path", or_null(library.path)}, {"reason", library.reason}});
-        }
+    if (report.loading) {
+        add_loading(*report.loading, json);
     }
     for (const Finding &finding : report.findings) {
         json["findings"].push_back({{"check", finding.check},

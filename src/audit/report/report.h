@@ -11,7 +11,7 @@ struct Report {
     std::optional<Facts> facts;
     std::vector<CheckResult> checks;
     std::optional<abi::Comparison> comparison;
-    std::optional<std::vector<LoadedLibrary>> libraries;
+    std::optional<Loading> loading;
     Findings findings;
     std::string saved;
     bool undecided = false;

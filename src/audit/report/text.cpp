@@ -40,6 +40,7 @@ public:
             list_row(module + " transports", transports);
         }
         row("cpu baseline", facts.cpu);
+        row("oldest glibc", facts.glibc);
         row("compiler", facts.compiler);
         row("device api", facts.device_api, "",
             facts.device_api.value == "broken" ? Colour::red : Colour::none);
@@ -103,18 +104,24 @@ public:
         }
     }
 
-    void write_libraries(const std::vector<LoadedLibrary> &libraries)
+    void write_loading(const Loading &loading)
     {
+        const std::vector<LoadedLibrary> &libraries = loading.libraries;
         size_t name_width = 0;
-        size_t path_width = 9;
+        size_t path_width = 10;
         for (const LoadedLibrary &library : libraries) {
             name_width = std::max(name_width, printable(library.name).size());
             path_width = std::max(path_width, printable(library.path).size());
         }
         for (const LoadedLibrary &library : libraries) {
             text += fmt::format("{:{}}  {:{}}  {}\n", paint(library.name), name_width,
-                                library.path.empty() ? "not found" : paint(library.path), path_width,
+                                library.path.empty() ? "not loaded" : paint(library.path), path_width,
                                 paint(library.reason, Colour::dim));
+        }
+        for (const auto &[libdir, version] : loading.versions) {
+            text +=
+                paint(fmt::format("UCX {} in {}", version.empty() ? "of unknown version" : version, libdir)) +
+                "\n";
         }
     }
 
@@ -159,8 +166,8 @@ std::string as_text(const Report &report, Style style)
     if (report.facts && (report.checks.empty() || style.explain)) {
         writer.write_facts(*report.facts);
     }
-    if (report.libraries) {
-        writer.write_libraries(*report.libraries);
+    if (report.loading) {
+        writer.write_loading(*report.loading);
     }
     writer.write_findings(report.findings);
     if (report.facts && !report.checks.empty()) {

@@ -1,5 +1,7 @@
 #include "tree/file_system.h"
 
+#include "base/sha256.h"
+
 namespace audit {
 namespace {
 
@@ -14,6 +16,13 @@ public:
     }
     std::string link_target(const std::string &path) const override { return disk::link_target(path); }
     Strings list(const std::string &folder) const override { return disk::list(folder); }
+    Strings list_as_stored(const std::string &folder) const override { return disk::list_as_stored(folder); }
+    std::string identity_of(const std::string &path) const override { return disk::identity_of(path); }
+    bool raises_privileges(const std::string &program) const override
+    {
+        return disk::raises_privileges(program);
+    }
+    std::string sha256_of(const std::string &path) const override { return disk::sha256_of(path); }
     std::string read(const std::string &path) const override { return disk::read(path); }
     bool is_elf(const std::string &path) const override { return Binary::is_elf(path); }
     std::unique_ptr<Binary> open_binary(const std::string &path, const std::string &label) const override

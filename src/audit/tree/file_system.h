@@ -6,7 +6,7 @@
 namespace audit {
 
 /// The one way from a tree or a check to files, so that a test can keep them in memory.
-/// Each function behaves as its namesake in disk or Binary.
+/// Each function behaves as its namesake in base/ or Binary.
 class FileSystem {
 public:
     virtual ~FileSystem() = default;
@@ -17,6 +17,10 @@ public:
     virtual std::optional<std::string> real_path(const std::string &path) const = 0;
     virtual std::string link_target(const std::string &path) const = 0;
     virtual Strings list(const std::string &folder) const = 0;
+    virtual Strings list_as_stored(const std::string &folder) const = 0;
+    virtual std::string identity_of(const std::string &path) const = 0;
+    virtual bool raises_privileges(const std::string &program) const = 0;
+    virtual std::string sha256_of(const std::string &path) const = 0;
     virtual std::string read(const std::string &path) const = 0;
     virtual bool is_elf(const std::string &path) const = 0;
     virtual std::unique_ptr<Binary> open_binary(const std::string &path, const std::string &label) const = 0;

@@ -10,8 +10,6 @@
 namespace audit {
 namespace {
 
-constexpr int max_links = 40;
-
 std::string readable_path(const std::string &target)
 {
     if (access(target.c_str(), R_OK) != 0) {
@@ -25,29 +23,34 @@ std::string readable_path(const std::string &target)
 
 } // namespace
 
-Tree::Tree(const Strings &targets) : name_(join(targets, " "))
+Tree::Tree(const Strings &targets, const Machine &machine) : name_(join(targets, " "))
 {
     UnpackBudget budget;
     for (const std::string &target : targets) {
-        const std::string path = readable_path(target);
-        const bool folder = disk::is_folder(path);
-        if ((folder || Binary::is_elf(path)) && targets.size() > 1) {
+        const std::string inside =
+            machine.files().real_path(machine.path_inside(target).value_or("")).value_or("");
+        const bool lies_inside = machine.files().is_folder(inside) || machine.files().is_elf(inside);
+        files_ = lies_inside ? &machine.files() : &this_machine();
+        const std::string path = lies_inside ? inside : readable_path(target);
+        const bool folder = files_->is_folder(path);
+        if ((folder || files_->is_elf(path)) && targets.size() > 1) {
             throw InputError(target, "only packages can be read together; give a folder or a library alone");
         }
         if (folder) {
             root_ = path == "/" ? "" : path;
-        } else if (Binary::is_elf(path)) {
+        } else if (files_->is_elf(path)) {
             open_library(path);
         } else {
             if (!unpacked_) {
-                unpacked_ = std::make_unique<disk::PrivateFolder>();
+                unpacked_ = std::make_unique<PrivateFolder>();
                 root_ = unpacked_->path();
             }
-            unpack(target, root_, budget);
+            packages_.push_back(unpack(target, root_, budget));
             const bool split = ends_with(lower(target), ".rpm") || ends_with(lower(target), ".deb");
             origin_ = split || is_split_package() ? Origin::split_package : Origin::package;
         }
     }
+    machine_ = machine.is_other() || !is_package() ? &machine.files() : nullptr;
 }
 
 /// Roots the tree at the prefix, where the headers and programs are.
@@ -66,39 +69,26 @@ void Tree::open_library(const std::string &file)
 
 std::optional<std::string> Tree::locate(const std::string &path) const
 {
-    Strings pending = split(path, '/');
-    std::reverse(pending.begin(), pending.end());
-    std::string reached;
-    for (int links = 0; !pending.empty();) {
-        const std::string part = std::move(pending.back());
-        pending.pop_back();
-        if (part.empty() || part == ".") {
-            continue;
-        }
-        if (part == "..") {
-            reached = reached.empty() ? "" : folder_of(reached);
-            continue;
-        }
-        const std::string next = reached + "/" + part;
-        const disk::Kind kind = files_->kind_of(root_ + next);
-        if (kind == disk::Kind::missing) {
-            // A prefix may be made of links to somewhere else.
-            return links > 0 && !is_package() ? files_->real_path(root_ + "/" + path) : std::nullopt;
-        }
-        if (kind != disk::Kind::link) {
-            reached = next;
-            continue;
-        }
-        if (++links > max_links) {
-            throw InputError(describe(path), "is a loop of links");
-        }
-        const Strings target = split(files_->link_target(root_ + next), '/');
-        pending.insert(pending.end(), target.rbegin(), target.rend());
-        if (target.front().empty()) {
-            reached.clear();
-        }
+    int links = 0;
+    const auto reached = follow_links(
+        path, [&](const std::string &next) { return files_->kind_of(root_ + next); },
+        [&](const std::string &link) { return files_->link_target(root_ + link); }, links);
+    if (links > max_links) {
+        throw InputError(describe(path), "is a loop of links");
     }
-    return root_.empty() && reached.empty() ? "/" : root_ + reached;
+    if (!reached) {
+        // A prefix may be made of links to somewhere else.
+        return links > 0 && !is_package() ? files_->real_path(root_ + "/" + path) : std::nullopt;
+    }
+    return root_.empty() && reached->empty() ? "/" : root_ + *reached;
+}
+
+std::optional<std::string> Tree::link_target(const std::string &path) const
+{
+    const std::optional<std::string> folder = locate(folder_of(path));
+    const std::string place = folder.value_or("") + "/" + base_name(path);
+    return folder && files_->kind_of(place) == disk::Kind::link ? std::optional(files_->link_target(place))
+                                                                : std::nullopt;
 }
 
 bool Tree::has_file(const std::string &path) const

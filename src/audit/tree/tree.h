@@ -1,6 +1,8 @@
 #pragma once
 
-#include "tree/file_system.h"
+#include "base/private_folder.h"
+#include "tree/machine.h"
+#include "tree/package.h"
 
 #include <memory>
 
@@ -17,10 +19,12 @@ public:
         split_package
     };
 
-    explicit Tree(const Strings &targets);
+    /// `machine` must outlive the tree. A target may lie inside it.
+    explicit Tree(const Strings &targets, const Machine &machine = Machine(""));
     /// What lies below `root` in `files`, which must outlive the tree.
-    Tree(const FileSystem &files, const std::string &root, Origin origin)
-        : files_(&files), name_(root), root_(root), origin_(origin)
+    Tree(const FileSystem &files, const std::string &root, Origin origin, std::vector<Package> packages = {})
+        : files_(&files), machine_(origin == Origin::folder ? &files : nullptr), name_(root), root_(root),
+          origin_(origin), packages_(std::move(packages))
     {
     }
 
@@ -31,13 +35,16 @@ public:
     bool is_split_package() const { return origin_ == Origin::split_package; }
     /// For the paths that locate returns.
     const FileSystem &files() const { return *files_; }
-    /// The machine around the tree. A package has none: it is for another, which we cannot see.
-    const FileSystem *machine() const { return is_package() ? nullptr : files_; }
+    /// The machine that the tree is to run on. A package has none, unless --root shows one.
+    const FileSystem *machine() const { return machine_; }
+    const std::vector<Package> &packages() const { return packages_; }
     /// The path of the library that was the target, or "".
     const std::string &named_library() const { return named_library_; }
 
     /// Where `path` is on this machine, links followed; nothing if it is absent.
     std::optional<std::string> locate(const std::string &path) const;
+    /// The target of `path` if it is itself a link.
+    std::optional<std::string> link_target(const std::string &path) const;
     bool has_file(const std::string &path) const;
     bool has_folder(const std::string &path) const;
     /// Empty if there is no such folder.
@@ -53,11 +60,13 @@ private:
     void open_library(const std::string &file);
 
     const FileSystem *files_ = &this_machine();
+    const FileSystem *machine_ = nullptr;
     std::string name_;
     std::string root_;
     std::string named_library_;
     Origin origin_ = Origin::folder;
-    std::unique_ptr<disk::PrivateFolder> unpacked_;
+    std::vector<Package> packages_;
+    std::unique_ptr<PrivateFolder> unpacked_;
 };
 
 } // namespace audit

@@ -1,97 +1,129 @@
 #include "tree/unpack.h"
 
 #include "base/error.h"
-#include "base/text.h"
+#include "base/private_folder.h"
+#include "tree/archive_reader.h"
 
-#include <archive.h>
-#include <archive_entry.h>
-#include <memory>
+#include <clocale>
+#include <cstring>
+#include <fstream>
+#include <optional>
 
 namespace audit {
 namespace {
 
-using Archive = std::unique_ptr<archive, int (*)(archive *)>;
+constexpr size_t max_description_size = 1UL << 20U;
 
-/// Names each format, because "all" includes filters that start other programs.
-Archive new_reader()
-{
-    Archive reader(archive_read_new(), archive_read_free);
-    for (const auto support :
-         {archive_read_support_filter_gzip, archive_read_support_filter_bzip2, archive_read_support_filter_xz,
-          archive_read_support_filter_lzma, archive_read_support_filter_zstd, archive_read_support_filter_rpm,
-          archive_read_support_format_tar, archive_read_support_format_cpio, archive_read_support_format_ar,
-          archive_read_support_format_zip_seekable}) {
-        support(reader.get());
+/// libarchive converts names to the locale's encoding, and the "C" locale has only ASCII.
+class Utf8Locale {
+public:
+    Utf8Locale() = default;
+    ~Utf8Locale()
+    {
+        uselocale(before_);
+        if (utf8_ != nullptr) {
+            freelocale(utf8_);
+        }
     }
-    return reader;
-}
+    Utf8Locale(const Utf8Locale &) = delete;
+    Utf8Locale &operator=(const Utf8Locale &) = delete;
 
-la_ssize_t read_member(archive *inner, void *outer, const void **block)
+private:
+    locale_t utf8_ = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    locale_t before_ = uselocale(utf8_);
+};
+
+/// What an archive inside a .deb or a .conda holds.
+enum class Part { files, description };
+
+std::optional<Part> part_in(const std::string &name)
 {
-    size_t size = 0;
-    la_int64_t offset = 0;
-    const int status = archive_read_data_block(static_cast<archive *>(outer), block, &size, &offset);
-    if (status < ARCHIVE_OK) {
-        archive_set_error(inner, EIO, "%s", archive_error_string(static_cast<archive *>(outer)));
-        return -1;
+    const bool is_conda = ends_with(name, ".tar.zst");
+    if (starts_with(name, "data.tar") || (is_conda && starts_with(name, "pkg-"))) {
+        return Part::files;
     }
-    return status == ARCHIVE_EOF ? 0 : static_cast<la_ssize_t>(size);
-}
-
-bool is_payload(const std::string &name)
-{
-    return starts_with(name, "data.tar") || (starts_with(name, "pkg-") && ends_with(name, ".tar.zst"));
+    if (starts_with(name, "control.tar") || (is_conda && starts_with(name, "info-"))) {
+        return Part::description;
+    }
+    return std::nullopt;
 }
 
 class Unpacker {
 public:
-    Unpacker(std::string name, std::string folder, UnpackBudget &budget)
-        : name_(std::move(name)), folder_(std::move(folder)), budget_(budget)
+    Unpacker(const std::string &file, std::string folder, UnpackBudget &budget)
+        : folder_(std::move(folder)), budget_(budget)
     {
+        package.file = file;
         archive_write_disk_set_options(writer_.get(),
                                        ARCHIVE_EXTRACT_SECURE_SYMLINKS | ARCHIVE_EXTRACT_SECURE_NODOTDOT);
     }
 
-    void require(int status, archive *source) const
-    {
-        if (status < ARCHIVE_WARN) {
-            const char *cause = archive_error_string(source);
-            throw InputError(name_, std::string("is not a whole, safe package or archive: ") +
-                                        (cause == nullptr ? "it is cut off" : cause));
-        }
-    }
-
-    void unpack(archive *reader, int depth)
+    void unpack_stream(const Blocks &source, Part part, int depth)
     {
         if (depth > budget_.depth) {
-            throw InputError(name_, "nests archives deeper than the limit of two");
+            throw InputError(package.file, "nests archives deeper than the limit of two");
         }
-        archive_entry *entry = nullptr;
-        for (int status = 0; (status = archive_read_next_header(reader, &entry)) != ARCHIVE_EOF;) {
-            // A damaged header is "retry", and a retry would skip files in silence.
-            require(status == ARCHIVE_RETRY ? ARCHIVE_FATAL : status, reader);
+        const Blocks checked = checking_gzip(package.file, source);
+        ArchiveReader plain(package.file, ArchiveReader::Layer::compression, checked);
+        plain.next_entry();
+        ArchiveReader container(package.file, ArchiveReader::Layer::container,
+                                [&] { return plain.next_block(); });
+        unpack_entries(container, part, depth);
+        // The checksums come after the last entry.
+        discard([&] { return plain.next_block(); });
+        discard(checked);
+    }
+
+    void unpack_entries(ArchiveReader &reader, Part part, int depth)
+    {
+        const Blocks content = [&] { return reader.next_block(); };
+        while (archive_entry *entry = reader.next_entry()) {
             if (--budget_.entries < 0) {
-                throw InputError(name_, "has more than the limit of 200,000 entries");
+                throw InputError(package.file, "has more than the limit of 200,000 entries");
             }
-            const char *path = archive_entry_pathname(entry);
-            if (path == nullptr) {
-                throw InputError(name_, "has an entry whose name cannot be read");
+            if (archive_entry_pathname(entry) == nullptr) {
+                throw InputError(package.file, "has an entry whose name cannot be read");
             }
-            if (is_payload(path)) {
-                const Archive inner = new_reader();
-                require(archive_read_open(inner.get(), reader, nullptr, read_member, nullptr), inner.get());
-                unpack(inner.get(), depth + 1);
-            } else {
+            const std::string path = archive_entry_pathname(entry);
+            if (const auto inner = part_in(path)) {
+                unpack_stream(content, *inner, depth + 1);
+            } else if (normal_path(path) == "/info/index.json") {
+                read_conda_index(text_of(content), package);
+            } else if (part == Part::files) {
                 extract(reader, entry, path);
+            } else if (normal_path(path) == "/control") {
+                read_deb_control(text_of(content), package);
+            } else {
+                discard(content);
             }
         }
     }
 
+    Package package;
+
 private:
+    void discard(const Blocks &source)
+    {
+        for (std::string_view block; !(block = source()).empty();) {
+            spend(static_cast<int64_t>(block.size()));
+        }
+    }
+
+    std::string text_of(const Blocks &source) const
+    {
+        std::string text;
+        for (std::string_view block; !(block = source()).empty();) {
+            if (text.append(block).size() > max_description_size) {
+                throw InputError(package.file, "describes itself in more than the limit of 1 MiB");
+            }
+        }
+        return text;
+    }
+
     std::string destination(const std::string &path) const
     {
         if (has(split(path, '/'), "..")) {
-            throw InputError(name_, "would write outside its folder, at " + path);
+            throw InputError(package.file, "would write outside its folder, at " + path);
         }
         return folder_ + normal_path(path);
     }
@@ -99,12 +131,23 @@ private:
     void spend(int64_t bytes)
     {
         if (bytes < 0 || bytes > budget_.bytes) {
-            throw InputError(name_, "unpacks to more than the limit of 8 GiB");
+            throw InputError(package.file, "unpacks to more than the limit of 8 GiB");
         }
         budget_.bytes -= bytes;
     }
 
-    void extract(archive *reader, archive_entry *entry, const std::string &path)
+    void require_written(la_ssize_t status) const
+    {
+        const int cause = archive_errno(writer_.get());
+        if (status < ARCHIVE_OK && (cause == ENOSPC || cause == EDQUOT || cause == EFBIG || cause == EIO)) {
+            fail_for_lack_of_room(strerror(cause));
+        }
+        if (status < ARCHIVE_OK) {
+            refuse_archive(package.file, archive_error_string(writer_.get()));
+        }
+    }
+
+    void extract(ArchiveReader &reader, archive_entry *entry, const std::string &path)
     {
         const auto type = archive_entry_filetype(entry);
         const char *hard_link = archive_entry_hardlink(entry);
@@ -112,6 +155,7 @@ private:
             destination(path) == folder_ + "/") {
             return;
         }
+        package.files.push_back(normal_path(path));
         if (hard_link != nullptr) {
             archive_entry_copy_hardlink(entry, destination(hard_link).c_str());
         }
@@ -119,38 +163,49 @@ private:
         archive_entry_set_perm(entry, type == AE_IFDIR ? 0700 : 0600);
         la_int64_t paid = archive_entry_size(entry);
         spend(paid);
-        require(archive_write_header(writer_.get(), entry), writer_.get());
+        require_written(archive_write_header(writer_.get(), entry));
 
-        const void *block = nullptr;
-        size_t size = 0;
         la_int64_t offset = 0;
-        for (int status = 0;
-             (status = archive_read_data_block(reader, &block, &size, &offset)) != ARCHIVE_EOF;) {
-            require(status == ARCHIVE_OK ? status : ARCHIVE_FATAL, reader);
+        for (std::string_view block; !(block = reader.next_block(&offset)).empty();) {
             // An entry may hold more than its header says.
-            const la_int64_t end = offset + static_cast<la_int64_t>(size);
+            const la_int64_t end = offset + static_cast<la_int64_t>(block.size());
             spend(std::max<la_int64_t>(end - paid, 0));
             paid = std::max(paid, end);
-            require(static_cast<int>(archive_write_data_block(writer_.get(), block, size, offset)),
-                    writer_.get());
+            require_written(archive_write_data_block(writer_.get(), block.data(), block.size(), offset));
         }
-        require(archive_write_finish_entry(writer_.get()), writer_.get());
+        require_written(archive_write_finish_entry(writer_.get()));
     }
 
-    std::string name_;
     std::string folder_;
     UnpackBudget &budget_;
-    Archive writer_{archive_write_disk_new(), archive_write_free};
+    std::unique_ptr<archive, int (*)(archive *)> writer_{archive_write_disk_new(), archive_write_free};
 };
 
 } // namespace
 
-void unpack(const std::string &archive, const std::string &folder, UnpackBudget &budget)
+Package unpack(const std::string &archive, const std::string &folder, UnpackBudget &budget)
 {
+    const Utf8Locale locale;
     Unpacker unpacker(archive, folder, budget);
-    const Archive reader = new_reader();
-    unpacker.require(archive_read_open_filename(reader.get(), archive.c_str(), 1U << 16U), reader.get());
-    unpacker.unpack(reader.get(), 1);
+    std::ifstream file(archive, std::ios::binary);
+    std::string buffer(1U << 16U, '\0');
+    const Blocks content = [&] {
+        file.read(buffer.data(), static_cast<std::streamsize>(buffer.size()));
+        return std::string_view(buffer.data(), file.gcount());
+    };
+    const std::string magic(content().substr(0, 4));
+    file.clear();
+    file.seekg(0);
+    if (magic == "PK\3\4") {
+        ArchiveReader zip(archive);
+        unpacker.unpack_entries(zip, Part::files, 1);
+        return unpacker.package;
+    }
+    if (magic == "\xed\xab\xee\xdb") {
+        read_rpm_header(file, unpacker.package);
+    }
+    unpacker.unpack_stream(content, Part::files, 1);
+    return unpacker.package;
 }
 
 } // namespace audit

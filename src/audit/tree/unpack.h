@@ -1,7 +1,8 @@
 #pragma once
 
+#include "tree/package.h"
+
 #include <cstdint>
-#include <string>
 
 namespace audit {
 
@@ -14,6 +15,6 @@ struct UnpackBudget {
 };
 
 /// Unpacks a package's files into `folder`, and nowhere else.
-void unpack(const std::string &archive, const std::string &folder, UnpackBudget &budget);
+Package unpack(const std::string &archive, const std::string &folder, UnpackBudget &budget);
 
 } // namespace audit

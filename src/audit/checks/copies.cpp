@@ -1,0 +1,68 @@
+#include "base/error.h"
+#include "checks/check.h"
+
+#include <set>
+
+namespace audit {
+namespace {
+
+bool is_for_same_machine(const Check &check, const std::string &path)
+{
+    try {
+        return check.install.read_binary(path)->arch == check.facts.arch.value;
+    } catch (const InputError &) {
+        return false;
+    }
+}
+
+void check_other_libdirs(Check &check)
+{
+    const Install &install = check.install;
+    const Tree &tree = install.tree;
+    for (const std::string &folder : Install::libdirs_below(tree, install.prefix)) {
+        for (const std::string &file : tree.list(folder)) {
+            const auto name = parse_library_name(file);
+            const std::string path = folder + "/" + file;
+            if (name && name->is_core() && tree.locate(path) != tree.locate(install.libdir + "/" + file) &&
+                is_for_same_machine(check, path)) {
+                check.error("there is a second UCX in " + folder + ", beside the one in " + install.libdir,
+                            "remove one, or a program may link one and load the other");
+                break;
+            }
+        }
+    }
+}
+
+/// The loader knows a library by its file, so two files of one library are loaded side by side.
+void check_copies_in(Check &check, const std::string &folder)
+{
+    const Tree &tree = check.install.tree;
+    std::map<std::string, Strings> names;
+    std::set<std::string> seen;
+    for (const std::string &file : tree.list(folder)) {
+        const auto name = parse_library_name(file);
+        const std::string place = name ? tree.locate(folder + "/" + file).value_or("") : "";
+        if (tree.files().is_elf(place) && seen.insert(tree.files().identity_of(place)).second) {
+            names[name->stem].push_back(file);
+        }
+    }
+    for (const auto &[stem, files] : names) {
+        if (files.size() > 1) {
+            check.report(Severity::warning,
+                         join(files, " and ") + " are separate files, so a process may load lib" + stem +
+                             " twice",
+                         "ship one file, under the name that is opened, and make any other name a link");
+        }
+    }
+}
+
+} // namespace
+
+void check_copies(Check &check)
+{
+    check_other_libdirs(check);
+    check_copies_in(check, check.install.libdir);
+    check_copies_in(check, check.install.module_dir);
+}
+
+} // namespace audit

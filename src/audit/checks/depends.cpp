@@ -1,0 +1,101 @@
+#include "checks/check.h"
+
+namespace audit {
+namespace {
+
+using Packages = std::vector<Package>;
+
+/// The package's own dependencies, and those of the given packages that it brings in.
+Strings all_dependencies(const Package &package, const Packages &given)
+{
+    Strings names{package.name};
+    for (size_t i = 0; i < names.size(); i++) {
+        const std::string wanted = names[i];
+        for (const Package &other : given) {
+            const auto provides = [&](const std::string &path) { return base_name(path) == wanted; };
+            const bool is_by_soname =
+                contains(wanted, ".so") && std::any_of(other.files.begin(), other.files.end(), provides);
+            for (const std::string &name :
+                 other.name == wanted || is_by_soname ? other.dependencies : Strings()) {
+                if (!has(names, name)) {
+                    names.push_back(name);
+                }
+            }
+        }
+    }
+    return names;
+}
+
+const Package *package_with(const std::string &soname, const Packages &given)
+{
+    const auto is_it = [&](const std::string &path) { return base_name(path) == soname; };
+    const auto found = std::find_if(given.begin(), given.end(), [&](const Package &package) {
+        return std::any_of(package.files.begin(), package.files.end(), is_it);
+    });
+    return found == given.end() ? nullptr : &*found;
+}
+
+/// The starts of the names of packages that have this library; none if that is not known.
+/// Debian and conda name packages, so only the libraries of the modules' entries can be judged there.
+Strings providers_of(const std::string &soname, Package::Format format)
+{
+    if (format == Package::Format::rpm) {
+        return {soname};
+    }
+    const std::string name = soname.substr(0, soname.find('.'));
+    for (const known::ModuleEntry &entry : known::module_entries) {
+        if (starts_with(name, "lib") && has(entry.libraries, name.substr(3))) {
+            return format == Package::Format::deb ? entry.deb_depends : entry.conda;
+        }
+    }
+    return {};
+}
+
+bool is_declared(const std::string &soname, const Package &package, const Packages &given)
+{
+    const Strings dependencies = all_dependencies(package, given);
+    const Package *holder = package_with(soname, given);
+    if (holder != nullptr) {
+        return has(dependencies, holder->name) || has(dependencies, soname);
+    }
+    // One of UCX's comes by the name of a package that is not at hand.
+    const Strings providers = parse_library_name(soname) ? Strings() : providers_of(soname, package.format);
+    return providers.empty() ||
+           std::any_of(providers.begin(), providers.end(), [&](const std::string &provider) {
+               return std::any_of(dependencies.begin(), dependencies.end(),
+                                  [&](const std::string &name) { return starts_with(name, provider); });
+           });
+}
+
+} // namespace
+
+void check_depends(Check &check)
+{
+    const Install &install = check.install;
+    const Packages &given = install.tree.packages();
+    bool is_told = false;
+    for (const Package &package : given) {
+        is_told |= package.format != Package::Format::untold;
+        Strings undeclared;
+        for (const Binary *binary : install.binaries()) {
+            const bool is_judged =
+                package.format != Package::Format::untold && has(package.files, install.path_of(*binary));
+            for (const std::string &soname : is_judged ? binary->needed : Strings()) {
+                if (!is_driver_library(soname) && !has(undeclared, soname) &&
+                    !is_declared(soname, package, given)) {
+                    undeclared.push_back(soname);
+                }
+            }
+        }
+        if (!undeclared.empty()) {
+            check.error("the package " + package.name + " links " + abridge(undeclared) +
+                            ", which it does not depend on",
+                        "declare the dependency, or let the packaging tool find it");
+        }
+    }
+    if (!is_told) {
+        check.skip("only an .rpm, a .deb or a conda package tells what it depends on");
+    }
+}
+
+} // namespace audit

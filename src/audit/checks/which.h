@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/finding.h"
+#include "loader/which.h"
+
+namespace audit {
+
+/// `expected` is the real path of the libdir that UCX must come from, or "".
+Findings judge_loading(const Loading &loading, const std::string &expected = "");
+
+} // namespace audit

@@ -1,0 +1,72 @@
+#include "loader/cache.h"
+
+#include "loader/architectures.h"
+
+#include <bitset>
+#include <cstdint>
+#include <cstring>
+
+namespace audit {
+namespace {
+
+template <typename Number> Number number_at(std::string_view bytes, size_t offset)
+{
+    Number number = 0;
+    if (offset <= bytes.size() && bytes.size() - offset >= sizeof number) {
+        memcpy(&number, bytes.data() + offset, sizeof number);
+    }
+    return number;
+}
+
+std::string string_at(std::string_view bytes, size_t offset)
+{
+    const std::string_view rest = bytes.substr(std::min(offset, bytes.size()), 4096);
+    return std::string(rest.substr(0, rest.find('\0')));
+}
+
+/// An entry's hardware word marks glibc-hwcaps/NAME, or has one bit for each legacy folder.
+std::string subfolder_of(const std::string &path, uint64_t hardware)
+{
+    const bool is_level = (hardware >> 62U) == 1;
+    std::string subfolder;
+    std::string folder = folder_of(path);
+    for (size_t depth = is_level ? 2 : std::bitset<64>(hardware).count(); depth > 0; depth--) {
+        subfolder.insert(0, base_name(folder) + "/");
+        folder = folder_of(folder);
+    }
+    return subfolder;
+}
+
+} // namespace
+
+LoaderCache parse_loader_cache(std::string_view bytes, const std::string &arch, const Strings &subfolders)
+{
+    constexpr size_t header_size = 48;
+    constexpr size_t entry_size = 24;
+    // An old table may come first. Offsets count from the new one's header.
+    bytes.remove_prefix(std::min(bytes.find("glibc-ld.so.cache1.1"), bytes.size()));
+    const size_t count = std::min<size_t>(number_at<uint32_t>(bytes, 20), bytes.size() / entry_size);
+    const uint32_t flags = architecture_named(arch).cache_flags;
+    LoaderCache cache;
+    std::map<std::string, std::ptrdiff_t> ranks;
+    for (size_t entry = header_size; entry < header_size + count * entry_size; entry += entry_size) {
+        const std::string path = string_at(bytes, number_at<uint32_t>(bytes, entry + 8));
+        const std::string subfolder = subfolder_of(path, number_at<uint64_t>(bytes, entry + 16));
+        const auto place = std::find(subfolders.begin(), subfolders.end(), subfolder);
+        if (place == subfolders.end() || (flags != 0 && number_at<uint32_t>(bytes, entry) != flags)) {
+            continue;
+        }
+        // The best level wins; among the rest, the first entry.
+        const auto rank =
+            (starts_with(subfolder, "glibc-hwcaps/") ? place : subfolders.end()) - subfolders.begin();
+        const auto [best, is_new] =
+            ranks.emplace(string_at(bytes, number_at<uint32_t>(bytes, entry + 4)), rank);
+        if (is_new || rank < best->second) {
+            best->second = rank;
+            cache[best->first] = path;
+        }
+    }
+    return cache;
+}
+
+} // namespace audit

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/text.h"
+
+#include <cstdint>
+
+namespace audit {
+
+/// What glibc makes of a CPU. The names are those of subfolders, best first.
+struct Hardware {
+    /// Below glibc-hwcaps.
+    Strings levels;
+    /// The value of $PLATFORM.
+    std::string platform;
+    Strings capabilities;
+};
+
+/// This machine's CPU if it is of that architecture; otherwise the least that the architecture has.
+Hardware hardware_of(const std::string &arch);
+
+/// The subfolders that glibc searches up to 2.36, each ending in '/', best first.
+Strings legacy_subfolders(const Hardware &hardware);
+
+} // namespace audit

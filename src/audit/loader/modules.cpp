@@ -1,0 +1,216 @@
+#include "loader/modules.h"
+
+#include "facts/facts.h"
+
+#include <fnmatch.h>
+#include <set>
+
+namespace audit {
+namespace {
+
+struct ModuleFolder {
+    std::string path;
+    /// The setting that names it, if any.
+    std::string setting;
+    bool is_compiled_in = false;
+};
+
+/// UCX_MODULES is all, a list of patterns, or ^ and such a list.
+bool is_selected(const std::string &selection, const std::string &name)
+{
+    const bool excludes = starts_with(selection, "^");
+    const Strings patterns = split(selection.substr(excludes ? 1 : 0), ',');
+    const auto matches = [&](const std::string &pattern) {
+        return pattern == "all" || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+    };
+    return std::any_of(patterns.begin(), patterns.end(), matches) != excludes;
+}
+
+class ModuleLoader {
+public:
+    ModuleLoader(const FileSystem &files, const Object &ucs, const Environment &settings, ModuleOrder order)
+        : files_(files), scans_(scans_for_modules(*ucs.binary)), order_(order),
+          endings_(module_endings(*ucs.binary, base_name(ucs.path)))
+    {
+        if (settings.count("UCX_MODULES") != 0 && ucs.binary->holds("MODULES")) {
+            selection_ = settings.at("UCX_MODULES");
+        }
+        for (const std::string &folder : split(scans_ ? value_in(settings, "UCX_PLUGIN_PATH") : "", ':')) {
+            add_folder({folder, "UCX_PLUGIN_PATH"});
+        }
+        add_folder({folder_of(ucs.path) + "/ucx", ""});
+        add_folder(settings.count("UCX_MODULE_DIR") != 0
+                       ? ModuleFolder{settings.at("UCX_MODULE_DIR"), "UCX_MODULE_DIR"}
+                       : ModuleFolder{compiled_module_folder(*ucs.binary), "", true});
+    }
+
+    void load_framework(Process &process, const std::string &framework, const Object &host)
+    {
+        if (framework != "ucs" && !has(host.binary->imports, "ucs_load_modules")) {
+            return;
+        }
+        Framework state{
+            framework, base_name(host.path), modules_listed_in(*host.binary, framework, stems_), {}, {}};
+        if (scans_) {
+            scan(process, state);
+        } else {
+            follow_list(process, state);
+        }
+        for (const std::string &name : state.listed) {
+            if (state.tried.count(name) == 0 && is_selected(selection_, name)) {
+                loads.push_back({framework + "_" + name, "lib" + framework + "_" + name + endings_.front(),
+                                 "module listed in " + state.host, false, std::nullopt});
+            }
+        }
+    }
+
+    std::vector<ModuleLoad> loads;
+
+private:
+    struct Framework {
+        std::string name;
+        std::string host;
+        /// These three hold the modules' names, without the framework's.
+        Strings listed;
+        std::set<std::string> tried;
+        std::set<std::string> loaded;
+    };
+
+    void add_folder(ModuleFolder folder)
+    {
+        if (folder.path.empty()) {
+            return;
+        }
+        // UCX tries a folder again under its second name, and by then a failed module's dependency may be
+        // loaded.
+        const auto is_same = [&](const ModuleFolder &other) {
+            return files_.real_path(other.path) == files_.real_path(folder.path);
+        };
+        folder.is_compiled_in &= std::none_of(folders_.begin(), folders_.end(), is_same);
+        for (const std::string &file : files_.list_as_stored(folder.path)) {
+            if (const auto name = parse_library_name(file)) {
+                stems_.push_back(name->stem);
+            }
+        }
+        folders_.push_back(std::move(folder));
+    }
+
+    /// The module's name if `file` is one of this framework, or "".
+    std::string name_in(const std::string &file, const std::string &framework) const
+    {
+        const std::string start = "lib" + framework + "_";
+        for (const std::string &ending : endings_) {
+            if (starts_with(file, start) && ends_with(file.substr(start.size()), ending)) {
+                const std::string name =
+                    file.substr(start.size(), file.size() - start.size() - ending.size());
+                return contains(name, "_") ? "" : name;
+            }
+        }
+        return "";
+    }
+
+    void scan(Process &process, Framework &framework)
+    {
+        for (const ModuleFolder &folder : folders_) {
+            for (const std::string &file : files_.list_as_stored(folder.path)) {
+                const std::string name = name_in(file, framework.name);
+                if (name.empty() || (folder.setting != "UCX_PLUGIN_PATH" && !is_selected(selection_, name))) {
+                    continue;
+                }
+                if (order_ == ModuleOrder::worst) {
+                    Process apart = process;
+                    try_file(apart, framework, name, folder, file);
+                } else {
+                    try_file(process, framework, name, folder, file);
+                }
+            }
+        }
+    }
+
+    void follow_list(Process &process, Framework &framework)
+    {
+        for (const std::string &name : framework.listed) {
+            for (const ModuleFolder &folder :
+                 is_selected(selection_, name) ? folders_ : std::vector<ModuleFolder>()) {
+                for (const std::string &ending : endings_) {
+                    try_file(process, framework, name, folder, "lib" + framework.name + "_" + name + ending);
+                }
+            }
+        }
+    }
+
+    void try_file(Process &process, Framework &framework, const std::string &name, const ModuleFolder &folder,
+                  const std::string &file)
+    {
+        const std::string path = folder.path + "/" + file;
+        if (framework.loaded.count(name) != 0 || !files_.real_path(path)) {
+            return;
+        }
+        std::string reason = has(framework.listed, name) ? "module listed in " + framework.host
+                                                         : "module that " + framework.host + " finds";
+        reason += !folder.setting.empty() ? ", through " + folder.setting
+                  : folder.is_compiled_in ? ", from the folder compiled into libucs"
+                                          : "";
+        const std::string stem = framework.name + "_" + name;
+        const bool is_global = framework.name == "ucs" || framework.name == "ucx_perftest";
+        const Attempt attempt =
+            process.open(path, reason, is_global ? Process::Visibility::global : Process::Visibility::local);
+        loads.push_back({stem, path, reason, folder.is_compiled_in, attempt});
+        framework.tried.insert(name);
+        if (!attempt.succeeded()) {
+            return;
+        }
+        framework.loaded.insert(name);
+        // The benchmark's modules hold a copy of its own list.
+        if (framework.name != "ucx_perftest") {
+            load_framework(process, stem, {process.system().open(path).binary, path, "", "", {}});
+        }
+    }
+
+    const FileSystem &files_;
+    bool scans_;
+    ModuleOrder order_;
+    Strings endings_;
+    std::string selection_ = "all";
+    std::vector<ModuleFolder> folders_;
+    /// Of the files in those folders.
+    Strings stems_;
+};
+
+} // namespace
+
+bool scans_for_modules(const Binary &ucs)
+{
+    return ucs.holds("PLUGIN_PATH");
+}
+
+Strings module_endings(const Binary &ucs, const std::string &file_name)
+{
+    const LibraryName name = parse_library_name(file_name).value_or(LibraryName{"ucs", "", ".so.0"});
+    // --with-soname-suffix tells the loader of the new names; renaming for a wheel does not.
+    if (!name.suffix.empty() && ucs.holds(name.suffix.substr(1))) {
+        return {name.suffix + name.extension, name.extension};
+    }
+    return {name.extension};
+}
+
+std::vector<ModuleLoad> load_modules(Process &process, const Environment &settings, ModuleOrder order)
+{
+    const std::optional<Object> ucs = process.library("ucs");
+    if (!ucs) {
+        return {};
+    }
+    ModuleLoader loader(process.system().files(), *ucs, settings, order);
+    for (const char *framework : {"ucs", "uct", "ucm"}) {
+        if (const std::optional<Object> host = process.library(framework)) {
+            loader.load_framework(process, framework, *host);
+        }
+    }
+    const Object program = process.objects().front();
+    if (starts_with(base_name(program.path), "ucx_perftest")) {
+        loader.load_framework(process, "ucx_perftest", program);
+    }
+    return loader.loads;
+}
+
+} // namespace audit

@@ -1,0 +1,171 @@
+#include "tree/layers.h"
+
+#include "base/error.h"
+
+namespace audit {
+namespace {
+
+std::optional<std::string> source_of(const Layer &layer, const std::string &path)
+{
+    if (!is_within(path, layer.place) || (layer.hides && layer.hides(path))) {
+        return std::nullopt;
+    }
+    const std::string source = layer.source + path.substr(layer.place.size());
+    return source.empty() ? "/" : source;
+}
+
+/// To the loader, what it may not look at is not there.
+disk::Kind visible_kind(const FileSystem &files, const std::string &path)
+{
+    try {
+        return files.kind_of(path);
+    } catch (const InputError &) {
+        return disk::Kind::missing;
+    }
+}
+
+} // namespace
+
+std::optional<std::string> follow_links(const std::string &path,
+                                        const std::function<disk::Kind(const std::string &)> &kind_of,
+                                        const std::function<std::string(const std::string &)> &link_target,
+                                        int &links)
+{
+    Strings pending = split(path, '/');
+    std::reverse(pending.begin(), pending.end());
+    std::string reached;
+    while (!pending.empty()) {
+        const std::string part = std::move(pending.back());
+        pending.pop_back();
+        if (part.empty() || part == ".") {
+            continue;
+        }
+        if (part == "..") {
+            reached = reached.empty() ? "" : folder_of(reached);
+            continue;
+        }
+        const std::string next = reached + "/" + part;
+        const disk::Kind kind = kind_of(next);
+        if (kind == disk::Kind::missing || (kind == disk::Kind::link && ++links > max_links)) {
+            return std::nullopt;
+        }
+        if (kind != disk::Kind::link) {
+            reached = next;
+            continue;
+        }
+        const Strings target = split(link_target(next), '/');
+        pending.insert(pending.end(), target.rbegin(), target.rend());
+        if (target.front().empty()) {
+            reached.clear();
+        }
+    }
+    return reached;
+}
+
+const LayeredFiles::Entry &LayeredFiles::look_up(const std::string &path) const
+{
+    const auto [known, is_new] = seen_.try_emplace(path);
+    Entry &entry = known->second;
+    for (auto layer = layers_.begin(); is_new && entry.kind == disk::Kind::missing && layer != layers_.end();
+         ++layer) {
+        if (const auto source = source_of(*layer, path)) {
+            const disk::Kind kind = visible_kind(*layer->files, *source);
+            entry = kind == disk::Kind::missing ? Entry() : Entry{kind, layer->files, *source};
+        } else if (starts_with(layer->place, path + "/")) {
+            entry.kind = disk::Kind::folder;
+        }
+    }
+    return entry;
+}
+
+std::optional<std::string> LayeredFiles::real_path(const std::string &path) const
+{
+    int links = 0;
+    const auto real = follow_links(
+        path, [&](const std::string &next) { return look_up(next).kind; },
+        [&](const std::string &link) { return look_up(link).files->link_target(look_up(link).path); }, links);
+    return path.empty() ? std::nullopt : real == "" ? "/" : real;
+}
+
+LayeredFiles::Entry LayeredFiles::entry_at(const std::string &path) const
+{
+    const auto folder = real_path(folder_of(path) + "/");
+    return folder ? look_up((folder == "/" ? "" : *folder) + "/" + base_name(path)) : Entry();
+}
+
+LayeredFiles::Entry LayeredFiles::target_of(const std::string &path) const
+{
+    const auto real = real_path(path);
+    return real ? look_up(real == "/" ? "" : *real) : Entry();
+}
+
+disk::Kind LayeredFiles::kind_of(const std::string &path) const
+{
+    return entry_at(path).kind;
+}
+
+bool LayeredFiles::is_file(const std::string &path) const
+{
+    return target_of(path).kind == disk::Kind::file;
+}
+
+bool LayeredFiles::is_folder(const std::string &path) const
+{
+    return target_of(path).kind == disk::Kind::folder;
+}
+
+std::string LayeredFiles::link_target(const std::string &path) const
+{
+    const Entry link = entry_at(path);
+    return link.files->link_target(link.path);
+}
+
+Strings LayeredFiles::list(const std::string &folder) const
+{
+    const Entry entry = target_of(folder);
+    return entry.path.empty() ? Strings() : entry.files->list(entry.path);
+}
+
+Strings LayeredFiles::list_as_stored(const std::string &folder) const
+{
+    const Entry entry = target_of(folder);
+    return entry.files->list_as_stored(entry.path);
+}
+
+std::string LayeredFiles::identity_of(const std::string &path) const
+{
+    const Entry entry = target_of(path);
+    return entry.files->identity_of(entry.path);
+}
+
+bool LayeredFiles::raises_privileges(const std::string &program) const
+{
+    const Entry entry = target_of(program);
+    return entry.files->raises_privileges(entry.path);
+}
+
+std::string LayeredFiles::sha256_of(const std::string &path) const
+{
+    const Entry entry = target_of(path);
+    return entry.files->sha256_of(entry.path);
+}
+
+std::string LayeredFiles::read(const std::string &path) const
+{
+    const Entry entry = target_of(path);
+    return entry.files->read(entry.path);
+}
+
+bool LayeredFiles::is_elf(const std::string &path) const
+{
+    const Entry entry = target_of(path);
+    return entry.files->is_elf(entry.path);
+}
+
+std::unique_ptr<Binary> LayeredFiles::open_binary(const std::string &path, const std::string &label) const
+{
+    const Entry entry = target_of(path);
+    return entry.files->open_binary(entry.path, label);
+}
+
+} // namespace audit

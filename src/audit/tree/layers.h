@@ -1,0 +1,68 @@
+#pragma once
+
+#include "tree/file_system.h"
+
+#include <functional>
+#include <map>
+
+namespace audit {
+
+/// A file or folder, shown at another path.
+struct Layer {
+    const FileSystem *files;
+    std::string source;
+    /// Empty for the top.
+    std::string place;
+    /// Tells which paths to leave out.
+    std::function<bool(const std::string &)> hides = nullptr;
+};
+
+/// A machine that is made of layers, of which the first that has a path wins.
+/// Links and ".." resolve inside it, so that nothing outside the layers is reached.
+class LayeredFiles : public FileSystem {
+public:
+    explicit LayeredFiles(std::vector<Layer> layers) : layers_(std::move(layers)) {}
+
+    disk::Kind kind_of(const std::string &path) const override;
+    bool is_file(const std::string &path) const override;
+    bool is_folder(const std::string &path) const override;
+    std::optional<std::string> real_path(const std::string &path) const override;
+    std::string link_target(const std::string &path) const override;
+    Strings list(const std::string &folder) const override;
+    Strings list_as_stored(const std::string &folder) const override;
+    std::string identity_of(const std::string &path) const override;
+    bool raises_privileges(const std::string &program) const override;
+    std::string sha256_of(const std::string &path) const override;
+    std::string read(const std::string &path) const override;
+    bool is_elf(const std::string &path) const override;
+    std::unique_ptr<Binary> open_binary(const std::string &path, const std::string &label) const override;
+
+private:
+    struct Entry {
+        disk::Kind kind = disk::Kind::missing;
+        /// Where it really is. An empty path is no file on any machine.
+        const FileSystem *files = &this_machine();
+        std::string path;
+    };
+
+    /// For a path with no link among its folders.
+    const Entry &look_up(const std::string &path) const;
+    Entry entry_at(const std::string &path) const;
+    /// As entry_at, but follows a final link.
+    Entry target_of(const std::string &path) const;
+
+    std::vector<Layer> layers_;
+    mutable std::map<std::string, Entry> seen_;
+};
+
+/// Follows each link in `path` as if "" were the top. `kind_of` and `link_target` get paths with no link
+/// among their folders. The top is returned as "", and `links` counts those followed.
+std::optional<std::string> follow_links(const std::string &path,
+                                        const std::function<disk::Kind(const std::string &)> &kind_of,
+                                        const std::function<std::string(const std::string &)> &link_target,
+                                        int &links);
+
+/// More links than this are a loop.
+constexpr int max_links = 40;
+
+} // namespace audit

@@ -1,0 +1,47 @@
+#include "tree/machine.h"
+
+#include "base/error.h"
+
+#include <filesystem>
+
+namespace audit {
+
+Machine::Machine(const std::string &root) : root_(disk::real_path(root).value_or(""))
+{
+    if (!root.empty() && !disk::is_folder(root)) {
+        throw InputError(root, "is not a folder; give --root the top of the other system's files");
+    }
+    if (!root.empty() && root_ != "/") {
+        other_ = std::make_unique<LayeredFiles>(std::vector<Layer>{{&this_machine(), root_, ""}});
+    }
+}
+
+std::optional<std::string> Machine::path_inside(const std::string &path) const
+{
+    if (!other_ || path.empty()) {
+        return std::nullopt;
+    }
+    // The links behind the root are the other system's, so this machine resolves only what comes before.
+    const std::string whole = std::filesystem::absolute(path).string() + "/";
+    for (size_t end = 0; (end = whole.find('/', end + 1)) != std::string::npos;) {
+        if (disk::real_path(whole.substr(0, end)) == root_) {
+            return whole.substr(end, std::max<size_t>(whole.size() - end - 1, 1));
+        }
+    }
+    // An empty folder is where a file system gets mounted.
+    const bool is_there = other_->is_file(path) || !other_->list_as_stored(path).empty();
+    return starts_with(path, "/") && is_there ? std::optional(path) : std::nullopt;
+}
+
+std::string Machine::bring_in(const std::string &file)
+{
+    const auto real = disk::real_path(file);
+    if (!other_ || !real) {
+        return file;
+    }
+    other_ = std::make_unique<LayeredFiles>(
+        std::vector<Layer>{{&this_machine(), *real, *real}, {&this_machine(), root_, ""}});
+    return *real;
+}
+
+} // namespace audit
