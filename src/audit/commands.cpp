@@ -19,6 +19,20 @@ Environment own_environment()
     return environment;
 }
 
+std::string find_program(Machine &machine, const std::string &name)
+{
+    if (const auto inside = machine.path_inside(name)) {
+        return *inside;
+    }
+    for (const std::string &folder :
+         contains(name, "/") || disk::is_file(name) ? Strings() : split(disk::environment("PATH"), ':')) {
+        if (machine.files().is_file(folder + "/" + name)) {
+            return folder + "/" + name;
+        }
+    }
+    return machine.bring_in(name);
+}
+
 /// The folder in which the files of a prefix's UCX really lie.
 std::string real_libdir_of(const std::string &prefix, const Machine &machine)
 {
@@ -97,10 +111,13 @@ Report run_which(const Request &request)
     const std::string expected =
         request.expected_prefix.empty() ? "" : real_libdir_of(request.expected_prefix, machine);
     Report report;
-    report.loading =
-        request.pid != 0
-            ? which_from_maps(machine.files(), disk::read("/proc/" + std::to_string(request.pid) + "/maps"))
-            : which_for_program(machine, request.targets.front(), own_environment());
+    if (request.pid != 0) {
+        report.loading =
+            which_from_maps(machine.files(), disk::read("/proc/" + std::to_string(request.pid) + "/maps"));
+    } else {
+        const std::string program = find_program(machine, request.targets.front());
+        report.loading = which_for_program(machine.files(), program, own_environment());
+    }
     report.findings = judge_loading(*report.loading, expected);
     return report;
 }

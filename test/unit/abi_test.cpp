@@ -1,3 +1,4 @@
+#include "abi/constants.h"
 #include "abi/types.h"
 
 #include <gtest/gtest.h>
@@ -21,6 +22,14 @@ Record record_of(std::initializer_list<const char *> names)
 Severity judge(const Record &old, const Record &now)
 {
     return compare_records("s", old, now).at(0).severity;
+}
+
+/// What becomes of a function whose parameters are all pointers, or "".
+std::string judge_function(const std::string &old, const std::string &now, const Renames &renames = {})
+{
+    const std::set<std::string> tags{"ep", "worker", "endpoint"};
+    const Changes changes = compare_declarations("f", {old, "", tags}, {now, "", tags}, renames);
+    return changes.empty() ? "" : name_of(changes.front().severity);
 }
 
 } // namespace
@@ -60,4 +69,46 @@ TEST(Enums, LastMayGrowAndItsAliasWarns)
     EXPECT_EQ(changes[1].severity, Severity::warning);
     EXPECT_EQ(compare_enum({"", {{"E_LAST", 3}}}, now).at(0).severity, Severity::error);
     EXPECT_EQ(compare_enum({"", {{"B", 0}}}, now).at(0).severity, Severity::error);
+}
+
+TEST(Functions, EachParameterCountsInItsPlaceAndAtItsDepth)
+{
+    const std::string old = "int (ep *, worker *, void *, char *)";
+    EXPECT_EQ(judge_function(old, old), "");
+    EXPECT_EQ(judge_function(old, "int (worker *, ep *, void *, char *)"), "error");
+    EXPECT_EQ(judge_function(old, "int (ep *, worker *, char *, void *)"), "error");
+    EXPECT_EQ(judge_function(old, "int (ep * *, worker *, void *, char *)"), "error");
+    EXPECT_EQ(judge_function(old, "int (void *, worker *, void *, char *)"), "warning");
+    EXPECT_EQ(judge_function(old, "int (ep *, worker *, void *, void *)"), "");
+}
+
+TEST(Functions, ATagMayBeRenamedButNotReplaced)
+{
+    EXPECT_EQ(judge_function("int (ep *)", "int (endpoint *)"), "error");
+    EXPECT_EQ(judge_function("int (ep *)", "int (endpoint *)", {{"ep", "endpoint"}}), "");
+}
+
+TEST(Flags, EverySpellingOfANumberIsThatNumber)
+{
+    for (const char *spelling :
+         {"UCS_BIT(4)", "(1ul << (4))", "0x10u", "16", "020", "0b10000", "(uint64_t)8 * 2", "EIGHT + EIGHT",
+          "1 << 2 + 2", "~0 & 31 ^ 15", "-(-16)"}) {
+        EXPECT_EQ(evaluate(spelling, {{"EIGHT", 8}}), 16U) << spelling;
+    }
+    for (const char *other : {"", "\"16\"", "1.5", "UNKNOWN", "(1", "1 1", "sizeof(int)"}) {
+        EXPECT_FALSE(evaluate(other, {})) << other;
+    }
+}
+
+TEST(Flags, OneThatIsGoneOrChangedIsABreakWhereverItWent)
+{
+    Abi now;
+    now.has_types = true;
+    now.constants = {{"MACRO", "bit 1"}};
+    now.enums["e"].values = {{"VALUE", 2}};
+    for (const char *name : {"MACRO", "VALUE"}) {
+        EXPECT_TRUE(compare_flag(name, "bit 1", now).empty()) << name;
+        EXPECT_EQ(compare_flag(name, "bit 0", now).at(0).severity, Severity::error) << name;
+    }
+    EXPECT_EQ(compare_flag("GONE", "bit 1", now).at(0).severity, Severity::error);
 }

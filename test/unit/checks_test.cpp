@@ -1,74 +1,15 @@
-// Each check of 'verify', on a sound UCX in memory that is damaged for it.
+// The checks of 'verify' that read files, each on a sound UCX that is damaged for it.
 #include "base/known.h"
-#include "checks/check.h"
 #include "elf/x86_level.h"
-#include "memory_tree.h"
-
-#include <gtest/gtest.h>
+#include "sound_tree.h"
 
 using namespace audit;
-
-namespace {
-
-class Verify : public testing::Test {
-protected:
-    /// A single-threaded release build with cma, in /ucx.
-    Verify()
-    {
-        files.add_library("/ucx/lib", "ucm");
-        files.add_library("/ucx/lib", "ucs").texts = {"added async handler"};
-        files.add_library("/ucx/lib", "uct").texts = {":cma"};
-        files.add_library("/ucx/lib", "ucp").texts = {"1.22.0", "without multi-thread support"};
-        files.add_library("/ucx/lib/ucx", "uct_cma").needed = {"libucs.so.0", "libc.so.6"};
-        library("ucs").exports = {"ucs_load_modules"};
-        library("uct").imports = {"ucs_load_modules"};
-        files.texts["/ucx/include/ucp/api/ucp.h"] = "#include <ucs/status.h>\n";
-        files.texts["/ucx/include/uct/api/uct.h"] = files.texts["/ucx/include/ucs/status.h"] = "\n";
-        pc() = "prefix=${pcfiledir}/../..\nVersion: 1.22.0\nCflags: -I${prefix}/include\nLibs: -lucp\n";
-        files.binaries["/usr/lib/libc.so.6"].exports = {"malloc"};
-    }
-
-    MadeUpBinary &library(const std::string &stem)
-    {
-        return files.binaries.at("/ucx/lib/lib" + stem + ".so.0.0.0");
-    }
-    MadeUpBinary &cma() { return files.binaries.at("/ucx/lib/ucx/libuct_cma.so.0.0.0"); }
-    std::string &pc() { return files.texts["/ucx/lib/pkgconfig/ucx.pc"]; }
-
-    Verification run()
-    {
-        const Install install(Tree(files, "/ucx", origin));
-        return verify(install, gather_facts(install), demands);
-    }
-
-    /// The check's status, then a line for each finding.
-    std::string said_by(const std::string &check)
-    {
-        demands.only = {check};
-        const Verification result = run();
-        std::string text = result.undecided ? "undecided, " : "";
-        for (const CheckResult &each : result.checks) {
-            text += each.name == check ? each.status : "";
-        }
-        for (const Finding &finding : result.findings) {
-            EXPECT_FALSE(finding.remedy.empty()) << finding.message;
-            text += std::string("\n") + name_of(finding.severity) + ": " + finding.message;
-        }
-        return text;
-    }
-
-    MemoryFiles files;
-    Demands demands;
-    Tree::Origin origin = Tree::Origin::folder;
-};
-
-} // namespace
 
 TEST_F(Verify, TheSoundTreeHasNoFinding)
 {
     demands.threads = "single";
-    for (const char *check : {"profile", "threads", "modules", "libraries", "symbols", "runpath", "hardening",
-                              "headers", "metadata"}) {
+    for (const char *check : {"profile", "threads", "modules", "libraries", "copies", "symbols", "loading",
+                              "runpath", "hardening", "headers", "metadata"}) {
         EXPECT_EQ(said_by(check), "passed") << check;
     }
 }
@@ -240,6 +181,19 @@ TEST_F(Verify, ModulesThatNothingListsAreStrays)
 {
     files.add_library("/ucx/lib/ucx", "uct_knem");
     EXPECT_EQ(said_by("modules"), "passed\nwarning: no library lists the module knem, so it is never loaded");
+    library("ucs").texts.emplace_back("PLUGIN_PATH");
+    EXPECT_EQ(said_by("modules"),
+              "passed\nwarning: no library lists the module knem, and this UCX loads it all the same");
+}
+
+TEST_F(Verify, ModulesOfAnotherCompilerAreOfAnotherBuild)
+{
+    library("ucs").comments = {"GCC: (old) 4", "GCC: (new) 12"};
+    cma().comments = {"GCC: (new) 12", "Linker: LLD"};
+    EXPECT_EQ(said_by("modules"), "passed");
+    cma().comments = {"GCC: (old) 4"};
+    EXPECT_EQ(said_by("modules"), "failed\nerror: libuct_cma.so.0 is from another build: it was compiled by "
+                                  "GCC (old) 4, and libucs by GCC (new) 12");
 }
 
 TEST_F(Verify, Libraries)
@@ -267,23 +221,82 @@ TEST_F(Verify, LibrariesMayBeArchivesOnlyOnRequest)
     EXPECT_EQ(said_by("libraries"), "passed");
 }
 
-TEST_F(Verify, SymbolsResolveInUcxAndOnTheMachine)
+TEST_F(Verify, LibrariesOtherNamesMustBeTheSameLibrary)
 {
-    cma().imports = {"malloc", "ucs_gone", "free"};
-    const std::string ours = "error: libuct_cma.so.0 needs ucs_gone, which this UCX does not define";
-    EXPECT_EQ(said_by("symbols"),
-              "failed\n" + ours + "\nerror: libuct_cma.so.0 needs free, which its libraries do not define");
-    origin = Tree::Origin::package;
-    EXPECT_EQ(said_by("symbols"), "failed\n" + ours);
+    files.links.erase("/ucx/lib/libuct.so");
+    files.texts["/ucx/lib/libuct.so"] = "INPUT(libuct.so.0)\n";
+    EXPECT_EQ(said_by("libraries"), "passed");
+    files.texts["/ucx/lib/libuct.so"] = "";
+    files.binaries["/ucx/lib/libucs.a"].is_archive = true;
+    files.binaries["/ucx/lib/libucp.a"] = library("ucp");
+    files.binaries["/ucx/lib/libucp.a"].texts = {"1.18.1"};
+    EXPECT_EQ(said_by("libraries"), "failed\n"
+                                    "error: /lib/libucp.a is of UCX 1.18.1, not 1.22.0\n"
+                                    "error: /lib/libucs.a is of another build: it lacks ucs_load_modules\n"
+                                    "error: /lib/libuct.so is empty, cut off or corrupt");
 }
 
-TEST_F(Verify, SymbolsNeedEveryLibraryButADriver)
+TEST_F(Verify, CopiesFindsASecondUcxForTheSameMachine)
 {
-    cma().needed = {"libcuda.so.1", "libother.so.1"};
-    EXPECT_EQ(said_by("symbols"), "failed\nerror: libuct_cma.so.0 needs libother.so.1, which is not found");
-    files.binaries["/site/libother.so.1"] = {};
-    demands.library_path = {"/site"};
-    EXPECT_EQ(said_by("symbols"), "passed");
+    files.add_library("/ucx/lib64", "ucp").arch = "i386";
+    EXPECT_EQ(said_by("copies"), "passed");
+    files.add_library("/ucx/lib64", "ucs");
+    EXPECT_EQ(said_by("copies"), "failed\nerror: there is a second UCX in /lib64, beside the one in /lib");
+}
+
+TEST_F(Verify, CopiesFindsALinkThatBecameAFile)
+{
+    files.links.erase("/ucx/lib/ucx/libuct_cma.so.0");
+    files.binaries["/ucx/lib/ucx/libuct_cma.so.0"] = cma();
+    EXPECT_EQ(said_by("copies"), "passed\nwarning: libuct_cma.so and libuct_cma.so.0 are separate files, so "
+                                 "a process may load libuct_cma twice");
+}
+
+TEST_F(Verify, DependsHoldsEachFormatToWhatItCanTell)
+{
+    origin = Tree::Origin::split_package;
+    cma().needed = {"libibverbs.so.1", "libcuda.so.1"};
+    const auto said_of = [&](Package::Format format, const Strings &dependencies) {
+        packages = {{"file", format, "ucx-cma", dependencies, {"/lib/ucx/libuct_cma.so.0"}}};
+        return said_by("depends");
+    };
+    for (const auto &[format, name] : {std::pair(Package::Format::rpm, "libibverbs.so.1"),
+                                       {Package::Format::deb, "libibverbs1"},
+                                       {Package::Format::conda, "rdma-core"}}) {
+        EXPECT_EQ(said_of(format, {name}), "passed");
+        EXPECT_EQ(said_of(format, {"other"}),
+                  "failed\nerror: the package ucx-cma links libibverbs.so.1, which it does not depend on");
+    }
+    EXPECT_EQ(said_of(Package::Format::untold, {}), "skipped");
+}
+
+TEST_F(Verify, ManifestFindsWhatIsMissingChangedOrStray)
+{
+    EXPECT_EQ(said_by("manifest"), "skipped");
+    files.texts["/ucx/etc/ucx/ucx.conf"] = files.texts["/ucx/share/notes"] = "text";
+    write_manifest();
+    files.texts["/ucx/etc/ucx/ucx.conf"] = files.texts["/ucx/share/mine"] = "edited";
+    EXPECT_EQ(said_by("manifest"), "passed");
+    files.texts["/ucx/share/notes"] = files.texts["/ucx/include/ucp/old.h"] = "other";
+    files.links.erase("/ucx/lib/libucm.so");
+    files.binaries["/ucx/lib/ucx/libuct_knem.so.0"] = {};
+    EXPECT_EQ(said_by("manifest"),
+              "failed\n"
+              "error: missing since the install: /lib/libucm.so\n"
+              "error: changed since the install: /share/notes\n"
+              "error: libraries that were not installed with this UCX: /lib/ucx/libuct_knem.so.0\n"
+              "warning: files that were not installed with this UCX: /include/ucp/old.h");
+}
+
+TEST_F(Verify, ManifestTakesStrippingForAWarning)
+{
+    write_manifest();
+    std::string &manifest = files.texts["/ucx/lib/ucx/manifest"];
+    manifest = replace_all(manifest, "cma.so.0.0.0\tbinary", "cma.so.0.0.0\tother");
+    EXPECT_EQ(said_by("manifest"), "failed\nerror: changed since the install: /lib/ucx/libuct_cma.so.0.0.0");
+    cma().has_symbol_table = false;
+    EXPECT_EQ(said_by("manifest"), "passed\nwarning: changed since the install, perhaps only by stripping: "
+                                   "/lib/ucx/libuct_cma.so.0.0.0");
 }
 
 TEST_F(Verify, Runpath)
@@ -322,9 +335,20 @@ TEST_F(Verify, HeadersThatTheApiNeedsMustBeThere)
     EXPECT_EQ(said_by("headers"), "skipped");
 }
 
+TEST_F(Verify, HeadersMustBeWholeAndOfThisVersion)
+{
+    files.texts["/ucx/include/ucs/status.h"] = "/* A licence. */\n";
+    files.texts["/ucx/include/uct/api/uct.h"] = "#ifndef UCT_H\n#define UCT_H\nint";
+    files.texts["/ucx/include/ucp/api/ucp_version.h"] = "#define UCP_API_MAJOR 1\n#define UCP_API_MINOR 2\n";
+    EXPECT_EQ(said_by("headers"), "failed\n"
+                                  "error: uct/api/uct.h is cut off\n"
+                                  "error: ucs/status.h is empty\n"
+                                  "error: ucp/api/ucp_version.h is of UCX 1.2, but libucp is 1.22.0");
+}
+
 TEST_F(Verify, HeadersMayNotBeHiddenByAStub)
 {
-    files.texts["/ucx/include/uct/real.cuh"] = files.texts["/ucx/include/stubs/uct/real.cuh"] = "\n";
+    files.texts["/ucx/include/uct/real.cuh"] = files.texts["/ucx/include/stubs/uct/real.cuh"] = "int x;\n";
     EXPECT_EQ(said_by("headers"), "failed\nerror: the stub uct/real.cuh hides the real header");
     files.texts["/ucx/include/stubs/uct/real.cuh"] = "#include_next <uct/real.cuh>\n";
     EXPECT_EQ(said_by("headers"), "passed");
@@ -332,8 +356,7 @@ TEST_F(Verify, HeadersMayNotBeHiddenByAStub)
 
 TEST_F(Verify, Metadata)
 {
-    pc() =
-        "Version: 1.2.3\nCflags: -I/gone -I/usr/lib\nLibs: -lucz\nRequires: ucx-a\nRequires.private: ucx-b\n";
+    pc() += "Version: 1.2.3\nCflags: -I/gone -I/usr/lib -lucz\nRequires: ucx-a\nRequires.private: ucx-b\n";
     EXPECT_EQ(said_by("metadata"), "failed\n"
                                    "error: ucx.pc says 1.2.3, but libucp is 1.22.0\n"
                                    "error: ucx.pc points at /gone, which does not exist\n"
@@ -345,9 +368,21 @@ TEST_F(Verify, Metadata)
 
 TEST_F(Verify, MetadataOfAPackageMayNameThePrefixThatItWasBuiltFor)
 {
-    pc() = "prefix=/placeholder\nVersion: 1.22.0\nCflags: -I${prefix}/include\n";
+    pc() += "prefix=/placeholder\nCflags: -I${prefix}/include\n";
     EXPECT_EQ(said_by("metadata"),
               "failed\nerror: ucx.pc points at /placeholder/include, which does not exist");
     origin = Tree::Origin::package;
     EXPECT_EQ(said_by("metadata"), "passed");
+}
+
+TEST_F(Verify, MetadataMustLinkEachPublicHeader)
+{
+    files.texts["/ucx/include/ucm/api/ucm.h"] = "int ucm_test_events(int);\n";
+    library("ucm").imports = {"ucs_load_modules"};
+    const std::string cause = "the functions of ucm/api do not link through ucx.pc: ";
+    pc() += "Libs: -L${prefix}/lib -lucp -luct -lucs -lucm\n";
+    EXPECT_EQ(said_by("metadata"), "passed\nwarning: " + cause + "with --as-needed, -lucs must follow -lucm");
+    files.texts["/ucx/lib/ucx/build.json"] = R"({"format": 1, "version": "1.22.0", "switches": {}})";
+    pc() += "Libs: -L${prefix}/lib -lucp -luct -lucs\n";
+    EXPECT_EQ(said_by("metadata"), "failed\nerror: " + cause + "it lacks -lucm");
 }

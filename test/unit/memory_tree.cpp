@@ -1,5 +1,7 @@
 #include "memory_tree.h"
 
+#include "base/error.h"
+
 #include <set>
 
 using namespace audit;
@@ -92,24 +94,57 @@ Strings MemoryFiles::list(const std::string &folder) const
     return {names.begin(), names.end()};
 }
 
+Strings MemoryFiles::list_as_stored(const std::string &folder) const
+{
+    const Strings names = list(follow(folder));
+    return is_reversed ? Strings(names.rbegin(), names.rend()) : names;
+}
+
+bool MemoryFiles::raises_privileges(const std::string &program) const
+{
+    return binaries.at(follow(program)).raises_privileges;
+}
+
+std::string MemoryFiles::sha256_of(const std::string &path) const
+{
+    return is_elf(path) ? "binary" : std::to_string(std::hash<std::string>()(read(path)));
+}
+
 std::unique_ptr<Binary> MemoryFiles::open_binary(const std::string &path, const std::string &label) const
 {
+    if (!is_elf(path)) {
+        throw InputError(label, "is not an ELF file");
+    }
     const MadeUpBinary &made_up = binaries.at(follow(path));
     auto binary = std::make_unique<Binary>();
     binary->file = path;
     binary->label = label;
     binary->arch = made_up.arch;
     binary->is_archive = made_up.is_archive;
+    binary->is_program = made_up.is_program;
+    binary->is_dynamic = !made_up.is_archive;
     binary->soname = made_up.soname;
     binary->needed = made_up.needed;
-    binary->exports.insert(made_up.exports.begin(), made_up.exports.end());
-    binary->imports.assign(made_up.imports.begin(), made_up.imports.end());
+    for (const std::string &name : made_up.exports) {
+        binary->exports.emplace(name, Export());
+    }
+    for (const std::string &name : made_up.imports) {
+        binary->imports.push_back({name});
+    }
+    binary->versions.assign(made_up.versions.begin(), made_up.versions.end());
+    for (const auto &[library, version] : made_up.version_needs) {
+        binary->version_needs.push_back({library, version});
+    }
     for (const std::string &text : made_up.texts) {
         // With its NUL, as a compiler leaves it.
         binary->constants.emplace_back(text.c_str(), text.size() + 1);
     }
     binary->code = {made_up.code};
+    binary->comments = made_up.comments;
+    binary->rpath = made_up.rpath;
     binary->runpath = made_up.runpath;
+    binary->no_default_paths = made_up.no_default_paths;
+    binary->has_symbol_table = made_up.has_symbol_table;
     binary->executable_stack = made_up.executable_stack;
     binary->text_relocations = made_up.text_relocations;
     return binary;

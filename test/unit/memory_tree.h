@@ -8,19 +8,28 @@
 struct MadeUpBinary {
     std::string arch = "x86_64";
     bool is_archive = false;
+    bool is_program = false;
     std::string soname;
     audit::Strings needed;
     audit::Strings exports;
     audit::Strings imports;
+    audit::Strings versions;
+    /// Each is a library, and a version that it must define.
+    std::vector<std::pair<std::string, std::string>> version_needs;
     audit::Strings texts;
+    audit::Strings comments;
     std::string code;
+    std::optional<std::string> rpath;
     std::optional<std::string> runpath;
+    bool no_default_paths = false;
+    bool raises_privileges = false;
+    bool has_symbol_table = true;
     bool executable_stack = false;
     bool text_relocations = false;
 };
 
 /// A whole machine's files, by their absolute paths. A folder exists while something lies in it.
-/// Only the last part of a path may be a link.
+/// Only the last part of a path may be a link. The hash of every binary is "binary".
 class MemoryFiles : public audit::FileSystem {
 public:
     /// Adds a library with its soname and both links, and returns it.
@@ -34,6 +43,10 @@ public:
     std::optional<std::string> real_path(const std::string &path) const override;
     std::string link_target(const std::string &path) const override { return links.at(path); }
     audit::Strings list(const std::string &folder) const override;
+    audit::Strings list_as_stored(const std::string &folder) const override;
+    std::string identity_of(const std::string &path) const override { return real_path(path).value_or(""); }
+    bool raises_privileges(const std::string &program) const override;
+    std::string sha256_of(const std::string &path) const override;
     std::string read(const std::string &path) const override { return texts.at(follow(path)); }
     bool is_elf(const std::string &path) const override { return binaries.count(follow(path)) != 0; }
     std::unique_ptr<audit::Binary> open_binary(const std::string &path,
@@ -42,6 +55,8 @@ public:
     std::map<std::string, std::string> texts;
     std::map<std::string, std::string> links;
     std::map<std::string, MadeUpBinary> binaries;
+    /// Whether folders store their names backwards.
+    bool is_reversed = false;
     /// Every path that was looked at.
     mutable audit::Strings visited;
 

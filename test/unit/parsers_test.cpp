@@ -1,15 +1,16 @@
-#include "abi/model.h"
+#include "abi/constants.h"
 #include "base/error.h"
-#include "checks/loading.h"
+#include "checks/which.h"
 #include "elf/x86_level.h"
 #include "facts/c_source.h"
 #include "facts/facts.h"
 #include "facts/metadata.h"
-#include "loader/system.h"
-#include "loader/which.h"
+#include "loader/cache.h"
+#include "tree/package.h"
 
 #include <gtest/gtest.h>
 #include <random>
+#include <sstream>
 
 using namespace audit;
 using namespace std::string_view_literals;
@@ -45,6 +46,35 @@ constexpr std::string_view snapshot =
     R"({"ucx_abi_snapshot":1,"version":"1","arch":"a","libraries":{"ucp":{"soname":"s","exports":[]}},
 "has_headers":true,"has_types":true,"declared":{},"records":{},"enums":{},"flags":{},"skipped":[]})";
 
+constexpr std::string_view deb_control = "Package: libucx0\r\nDEPENDS: libc6 (>= 2.34), libnuma1:any,\n "
+                                         "libibverbs1 | rdma-core\nSuggests: other\n";
+
+/// A lead, an empty signature, and a header with a name and two dependencies.
+std::string rpm_start()
+{
+    const auto bytes_of = [](std::initializer_list<unsigned> numbers) {
+        std::string bytes;
+        for (const unsigned number : numbers) {
+            for (const unsigned shift : {24U, 16U, 8U, 0U}) {
+                bytes += static_cast<char>(number >> shift);
+            }
+        }
+        return bytes;
+    };
+    const std::string store("ucx\0libc.so.6()(64bit)\0rdma-core\0"sv);
+    return std::string(96, '\0') + bytes_of({0x8eade801, 0, 0, 0}) +
+           bytes_of({0x8eade801, 0, 2, static_cast<unsigned>(store.size()), 1000, 6, 0, 1, 1049, 8, 4, 2}) +
+           store;
+}
+
+Package rpm_in(std::string_view bytes)
+{
+    Package package;
+    std::istringstream stream{std::string(bytes)};
+    read_rpm_header(stream, package);
+    return package;
+}
+
 std::string loader_cache()
 {
     std::string bytes = "glibc-ld.so.cache1.1";
@@ -52,6 +82,8 @@ std::string loader_cache()
     bytes[20] = 2;
     size_t entry = 48;
     for (const char *path : {"/lib/libucp.so.0", "/lib/glibc-hwcaps/x86-64-v3/libucp.so.0"}) {
+        bytes.replace(entry, 2, "\3\3");
+        bytes[entry + 23] = contains(path, "hwcaps") ? '\x40' : '\0';
         bytes[entry + 8] = static_cast<char>(bytes.size());
         bytes.append(path).push_back('\0');
         bytes[entry + 4] = static_cast<char>(bytes.size() - sizeof "libucp.so.0");
@@ -117,6 +149,16 @@ TEST(Headers, OnlyIncludesUnderAConditionAreOptional)
     EXPECT_EQ(found.macros.count("CALL"), 0U);
 }
 
+TEST(Headers, ACutAnywhereBeforeTheLastLineShows)
+{
+    for (size_t size = 0; size < header.rfind("#endif"); size++) {
+        const Directives found = read_directives(header.substr(0, size));
+        const bool is_before_guard = size <= header.find("ifndef") + 1;
+        EXPECT_TRUE(found.is_cut_off || found.is_empty || is_before_guard) << size;
+    }
+    EXPECT_FALSE(read_directives(header).is_cut_off || read_directives(header).is_empty);
+}
+
 TEST(Headers, TagsAndMembersAreNotDeclarations)
 {
     const auto names = top_level_names(header);
@@ -149,15 +191,29 @@ TEST(Claims, TheLastOptionWins)
     EXPECT_EQ(claim.values.at("max_log_level"), "info");
 }
 
+TEST(Packages, EachFormatTellsItsDependencies)
+{
+    Package deb;
+    read_deb_control(deb_control, deb);
+    EXPECT_EQ(deb.name + ": " + join(deb.dependencies, " "), "libucx0: libc6 libnuma1 libibverbs1 rdma-core");
+    Package conda;
+    read_conda_index(R"({"name": "ucx", "depends": ["rdma-core >=51", "libgcc"]})", conda);
+    EXPECT_EQ(conda.name + ": " + join(conda.dependencies, " "), "ucx: rdma-core libgcc");
+    const Package rpm = rpm_in(rpm_start());
+    EXPECT_EQ(rpm.name + ": " + join(rpm.dependencies, " "), "ucx: libc.so.6 rdma-core");
+}
+
 TEST(Loader, TheCacheRanksWhatTheCpuSupportsFirst)
 {
-    EXPECT_EQ(parse_loader_cache(loader_cache(), {})["libucp.so.0"], Strings{"/lib/libucp.so.0"});
-    EXPECT_TRUE(contains(parse_loader_cache(loader_cache(), {"x86-64-v3"})["libucp.so.0"].at(0), "hwcaps"));
+    const Strings with_v3{"glibc-hwcaps/x86-64-v3/", ""};
+    EXPECT_EQ(parse_loader_cache(loader_cache(), "x86_64", {""})["libucp.so.0"], "/lib/libucp.so.0");
+    EXPECT_TRUE(contains(parse_loader_cache(loader_cache(), "x86_64", with_v3)["libucp.so.0"], "hwcaps"));
+    EXPECT_TRUE(parse_loader_cache(loader_cache(), "aarch64", with_v3).empty());
 }
 
 TEST(Loader, MapsShowReplacedLibrariesAndTwoInstalls)
 {
-    const Loading loading = which_from_maps(maps);
+    const Loading loading = which_from_maps(this_machine(), maps);
     EXPECT_EQ(loading.libraries.at(1).path, "/b c/libucs.so.0");
     EXPECT_EQ(judge_loading(loading).at(0).severity, Severity::error);
 }
@@ -184,8 +240,14 @@ TEST(Fuzz, NoParserCrashes)
     fuzz(cmake_file, [](std::string_view text) { paths_in_cmake(text, "/c"); });
     fuzz("--enable-logging=info --disable-mt", parse_configure_line);
     fuzz("libuct_ib-2be8eb38.so.0", parse_library_name);
-    fuzz(maps, which_from_maps);
-    fuzz(loader_cache(), [](std::string_view text) { parse_loader_cache(text, {"x86-64-v3"}); });
+    fuzz(maps, [](std::string_view text) { which_from_maps(this_machine(), text); });
+    fuzz(loader_cache(), [](std::string_view text) { parse_loader_cache(text, "x86_64", {""}); });
+    fuzz("((uint64_t)1ul << 0x3 | ~UCS_BIT(2) / 0)",
+         [](std::string_view text) { audit::abi::evaluate(text, {}); });
+    fuzz(deb_control, [](std::string_view text) {
+        Package package;
+        read_deb_control(text, package);
+    });
     fuzz("\x62\xf1\x7c\x48\x58\xc0\xb8\x01\x02\x03\x04", [](std::string_view text) {
         x86_level_of({text, text});
     });
@@ -203,4 +265,17 @@ TEST(Fuzz, ADamagedSnapshotIsAnInputError)
             EXPECT_TRUE(starts_with(error.what(), "name: "));
         }
     });
+}
+
+TEST(Fuzz, ADamagedRpmHeaderIsAnInputError)
+{
+    int refused = 0;
+    fuzz(rpm_start(), [&](std::string_view text) {
+        try {
+            rpm_in(text);
+        } catch (const InputError &) {
+            refused++;
+        }
+    });
+    EXPECT_GT(refused, 0);
 }

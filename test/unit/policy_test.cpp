@@ -1,7 +1,6 @@
-// How grave a fact is for 'abi' and 'which', and what that makes the exit status.
+// How grave a fact is for 'abi', and what that makes the exit status.
 #include "checks/abi.h"
 #include "checks/check.h"
-#include "checks/loading.h"
 
 #include <gtest/gtest.h>
 
@@ -18,26 +17,7 @@ std::string severities(const Findings &findings)
     return join(names, " ");
 }
 
-LoadedLibrary at(const std::string &path)
-{
-    return {base_name(path), path, "RUNPATH", path};
-}
-
 } // namespace
-
-TEST(Loading, ModulesBelongToTheInstallAboveThem)
-{
-    EXPECT_EQ(severities(judge_loading({{at("/a/libucs.so.0"), at("/a/ucx/libuct_ib.so.0")}, {}})), "");
-    EXPECT_EQ(severities(judge_loading({{at("/a/libucs.so.0"), at("/b/ucx/libuct_ib.so.0")}, {}})), "error");
-}
-
-TEST(Loading, WhatIsMissingCountsByHowMuchItIsNeeded)
-{
-    const Loading loading{{{"libucp.so.0", "", "needed"}, {"libuct_ib.so.0", "", "listed"}},
-                          {{"libcuda.so.1", "libuct_cuda.so.0"}, {"libibverbs.so.1", "libuct_ib.so.0"}}};
-    EXPECT_EQ(severities(judge_loading(loading)), "note warning error warning");
-    EXPECT_EQ(severities(judge_loading({})), "note");
-}
 
 TEST(Comparison, OneOfSymbolsAloneIsAWarning)
 {

@@ -47,7 +47,7 @@ protected:
     /// The error's message, or "".
     std::string problem_with(const std::vector<Entry> &entries, UnpackBudget budget = {}) const
     {
-        const disk::PrivateFolder inside;
+        const PrivateFolder inside;
         disk::write(file, tar_of(entries));
         try {
             unpack(file, inside.path(), budget);
@@ -57,7 +57,7 @@ protected:
         return "";
     }
 
-    disk::PrivateFolder outside;
+    PrivateFolder outside;
     std::string file = outside.path() + "/archive";
 };
 

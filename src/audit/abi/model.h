@@ -77,8 +77,7 @@ struct Abi {
     Strings skipped;
 };
 
-/// Reads a tree, or a snapshot that save_snapshot wrote.
-/// A tree's headers are compiled in a thread of their own.
+/// Reads a snapshot that save_snapshot wrote, or a tree, whose headers are compiled in a thread of their own.
 std::future<Abi> load(const std::string &target);
 std::future<Abi> extract(const std::string &target);
 bool is_snapshot(const std::string &file);

@@ -9,20 +9,6 @@
 namespace audit {
 namespace {
 
-std::string find_program(Machine &machine, const std::string &name, const std::string &search_path)
-{
-    if (const auto inside = machine.path_inside(name)) {
-        return *inside;
-    }
-    for (const std::string &folder :
-         contains(name, "/") || disk::is_file(name) ? Strings() : split(search_path, ':')) {
-        if (machine.files().is_file(folder + "/" + name)) {
-            return folder + "/" + name;
-        }
-    }
-    return machine.bring_in(name);
-}
-
 /// The path of a library in `folder` that has this stem, or "".
 std::string library_in(const FileSystem &files, const std::string &folder, const std::string &stem)
 {
@@ -138,11 +124,9 @@ void add_modules(const FileSystem &files, const std::vector<ModuleLoad> &modules
 
 } // namespace
 
-Loading which_for_program(Machine &machine, const std::string &program, const Environment &environment)
+Loading which_for_program(const FileSystem &files, const std::string &path, const Environment &environment)
 {
-    const std::string path = find_program(machine, program, value_in(environment, "PATH"));
-    const FileSystem &files = machine.files();
-    const std::unique_ptr<Binary> binary = files.open_binary(path, program);
+    const std::unique_ptr<Binary> binary = files.open_binary(path, path);
     System system(files, binary->arch, binary->interpreter);
     Search search;
     search.library_path = value_in(environment, "LD_LIBRARY_PATH");

@@ -2,7 +2,6 @@
 
 #include "loader/modules.h"
 #include "loader/plugins.h"
-#include "tree/machine.h"
 
 namespace audit {
 
@@ -44,8 +43,8 @@ struct Loading {
     Strings ignored_variables;
 };
 
-/// The UCX libraries and modules that `program` would load. It is a path, or a name on PATH.
-Loading which_for_program(Machine &machine, const std::string &program, const Environment &environment);
+/// The UCX libraries and modules that the program or plug-in at `path` would load.
+Loading which_for_program(const FileSystem &files, const std::string &path, const Environment &environment);
 
 /// The same from the text of /proc/PID/maps.
 Loading which_from_maps(const FileSystem &files, std::string_view maps);
