@@ -50,33 +50,13 @@ verdicts() {
     contains "$output" "$symbol is missing"
 }
 
-@test "seeded edits of the headers get the known verdict" {
+@test "a comparison that compared nothing gives status 2" {
     "$audit" abi --save old.abi "$prefix"
-    mkdir new
-    ln -s "$prefix/lib" new/lib
-    masked=(ucp_params_t ucp_ep_params_t ucp_worker_params_t ucp_request_param_t ucp_mem_map_params_t)
-    plain=(ucp_generic_dt_ops_t ucp_dt_iov_t ucp_stream_poll_ep_t)
-    values=(UCP_FEATURE_RMA UCP_OP_ATTR_FIELD_DATATYPE UCP_EP_PARAM_FIELD_USER_DATA)
-    functions=(ucp_worker_progress ucp_worker_fence ucp_request_check_status)
-    RANDOM=11
-    for ((round = 0; round < 24; round++)); do
-        pick=$RANDOM field="long added[$((RANDOM % 5 + 1))];"
-        case $((round % 8)) in
-        0) expected=0 edit="s/^} ${masked[pick % 5]};/$field &/" ;;
-        1) expected=1 edit="s/^} ${plain[pick % 3]};/$field &/" ;;
-        2) expected=1 edit="0,/^ *uint64_t *features;/s//$field &/" ;;
-        3) expected=1 edit="s/^\( *${values[pick % 3]} *= \)UCS_BIT([0-9]*)/\1UCS_BIT(29)/" ;;
-        4) expected=0 edit="s/^ *${values[pick % 3]} *= /UCP_ADDED_$pick = UCS_BIT(28), &/" ;;
-        5) expected=1 edit="s/^\([a-z_]* ${functions[pick % 3]}(\)/\1int added, /" ;;
-        6) expected=0 edit="s/^\([a-z_]* ${functions[pick % 3]}(\)/\1const /" ;;
-        7) expected=0 edit="s/^\( *size_t *\)request_size;/\1renamed_$pick;/" ;;
-        esac
-        rm -rf new/include
-        cp -R "$prefix/include" new/include
-        sed -i "$edit" new/include/ucp/api/ucp.h
-        run -1 cmp -s new/include/ucp/api/ucp.h "$prefix/include/ucp/api/ucp.h"
-        run "$audit" abi old.abi new
-        same "$status for $edit" "$expected for $edit"
+    jq '.libraries |= with_entries(.key |= "lib" + .)' old.abi >renamed.abi
+    jq '.libraries[].exports = []' old.abi >emptied.abi
+    for snapshot in renamed.abi emptied.abi; do
+        run -2 "$audit" abi "$snapshot" "$prefix"
+        contains "$output" "$snapshot: "
     done
 }
 

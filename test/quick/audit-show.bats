@@ -78,6 +78,11 @@ agrees() {
     same "$(switches_of lib)" "$(switches_of "$prefix")"
 }
 
+@test "show tells the oldest glibc that loads the build" {
+    same "$(fact "$prefix" .glibc)" \
+        "$(objdump -p "$prefix"/{bin/{ucx_,io_}*,lib/{,ucx/}*.so} | sed -n 's/.* GLIBC_\(2[.0-9]*\)$/\1/p' | sort -V | tail -n 1)"
+}
+
 @test "--explain shows the evidence" {
     contains "$("$audit" show --explain "$prefix")" 'libucp holds "without multi-thread support"'
 }

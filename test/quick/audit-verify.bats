@@ -6,6 +6,8 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
     use_release
     cp -a "$prefix" ucx
+    # It would show every damage, whether or not the other checks do.
+    mv ucx/lib/ucx/manifest .
 }
 
 # finds CHECK TEXT [OPTION...]: verify fails, with an error of that check that has a remedy.
@@ -21,6 +23,7 @@ module() {
 
 @test "our build passes every check" {
     [[ $(uname -m) == x86_64 ]] || skip 'this is not an x86-64 machine'
+    mv manifest ucx/lib/ucx
     run -0 "$audit" verify ucx --strict --profile release --threads single --modules cma,ib,mlx5,numa --cpu x86-64
     contains "$output" ' 0 failed, 0 skipped'
 }
@@ -79,6 +82,14 @@ module() {
     contains "$output" 'note     modules'
 }
 
+@test "modules: one of another version, and one that holds only debug information" {
+    conda_ucx 1.14.1
+    cp "$conda/lib/ucx/libuct_cma.so.0.0.0" ucx/lib/ucx
+    finds modules 'libuct_cma.so.0 is from another build'
+    objcopy --only-keep-debug {"$prefix",ucx}/lib/ucx/libuct_cma.so.0.0.0
+    finds symbols 'libuct_cma.so.0 has no dynamic section'
+}
+
 @test "modules: one that lacks the name that UCX opens" {
     rm ucx/lib/ucx/libuct_cma.so.0
     finds modules 'libuct_cma.so.0, which does not exist'
@@ -91,6 +102,73 @@ module() {
     for text in 'look for libuct.so.0' 'look for libucm.so,' "soname 'libother.so.0'" 'libucp is only a static archive' 'is for riscv64'; do
         finds libraries "$text"
     done
+}
+
+@test "libraries: a link name that is empty, and an archive that is cut off or of another version" {
+    conda_ucx 1.14.1
+    cp --remove-destination /dev/null ucx/lib/libucp.so
+    truncate -s 1000 ucx/lib/libucp.a
+    truncate -s -100000 ucx/lib/libucs.a
+    ln -sf "$conda/lib/libuct.so" ucx/lib
+    for text in 'libucp.so is empty' 'libucp.a is empty, cut off' 'libucs.a is empty, cut off' 'libuct.so is of another build'; do
+        finds libraries "$text"
+    done
+}
+
+@test "copies: another UCX in lib64, and a wheel's copies of a module" {
+    bsdtar --format zip -L -C ucx -cf ucx.whl lib
+    run -0 "$audit" verify ucx.whl --checks copies
+    contains "$output" 'warning  copies: libuct_cma.so and libuct_cma.so.0 and libuct_cma.so.0.0.0 are separate files'
+    cp -a ucx/lib ucx/lib64
+    finds copies 'a second UCX in /lib64'
+}
+
+@test "symbols: a soname that is not the library's" {
+    patchelf --replace-needed libucs.so.0 libucs.so.1 ucx/lib/libucp.so.0.0.0
+    finds symbols 'libucp.so.0 needs libucs.so.1, which is not found'
+}
+
+@test "symbols: a library in --library-path that lacks a version, though a good one lies beside UCX" {
+    conda_env old-verbs --no-deps rdma-core=28.9
+    cp "$(cc -print-file-name=libibverbs.so.1)" ucx/lib
+    "$audit" verify ucx
+    finds symbols "of libibverbs.so.1, which $conda/lib/libibverbs.so.1 lacks" --library-path "$conda/lib"
+    lacks "$output" 'do not define'
+}
+
+@test "symbols: a demanded GPU module needs its runtime, and not its driver" {
+    conda_env 1.14.1-cuda --no-deps ucx=1.14.1=h64cca9d_5
+    run -0 "$audit" verify "$conda" --checks symbols --library-path "$prefix/lib"
+    run -1 "$audit" verify "$conda" --checks symbols --modules cuda
+    contains "$output" 'libuct_cuda.so.0 needs the runtime libcudart'
+    lacks "$output" libcuda.so
+}
+
+@test "loading: with no RUNPATH, or one to another UCX, that other one would load" {
+    conda_ucx 1.13.1
+    patchelf --set-rpath "$conda/lib" ucx/lib/libuct.so.0.0.0
+    finds loading "libuct.so.0 would load another UCX's $conda/lib/libuc"
+    find ucx/lib -name '*.so.0.0.0' -exec patchelf --remove-rpath {} +
+    run -1 "$audit" verify ucx
+    "$audit" verify ucx --library-path ucx/lib --strict
+}
+
+@test "loading: a toolkit's link-time stubs" {
+    mkdir stubs
+    cc -shared -x c /dev/null -o stubs/libcuda.so.1
+    patchelf --add-needed libcuda.so.1 ucx/lib/ucx/libuct_cma.so.0.0.0
+    finds loading 'link-time stub' --library-path stubs
+    patchelf --add-rpath "$PWD/stubs" ucx/lib/ucx/libuct_cma.so.0.0.0
+    finds runpath 'link-time stubs'
+}
+
+@test "depends: Debian's package, with libibverbs taken off its dependencies" {
+    use_debian
+    dpkg-deb -R "$debs"/libucx0_*.deb unpacked
+    sed -i 's/libibverbs1 ([^)]*), //; s/ibverbs-providers ([^)]*), //' unpacked/DEBIAN/control
+    dpkg-deb -Znone -b unpacked ucx.deb
+    run -1 "$audit" verify ucx.deb
+    contains "$output" 'error    depends: the package libucx0 links libibverbs.so.1'
 }
 
 @test "symbols: a tree mixed from two versions" {
@@ -139,8 +217,18 @@ module() {
     finds headers 'includes ucs/type/status.h'
 }
 
+@test "headers: cut off, empty, or of another version" {
+    truncate -s 60000 ucx/include/ucp/api/ucp.h
+    finds headers 'ucp/api/ucp.h is cut off'
+    : >ucx/include/ucp/api/ucp.h
+    finds headers 'ucp/api/ucp.h is empty'
+    conda_ucx 1.18.1
+    cp -R "$conda"/include/uc? ucx/include
+    finds headers 'is of UCX 1.18, but libucp is 1.'
+}
+
 @test "headers: a stub that hides a real header" {
-    install -D /dev/null ucx/include/uct/ib/mlx5/gdaki/gdaki.cuh
+    install -D <(echo 'int real;') ucx/include/uct/ib/mlx5/gdaki/gdaki.cuh
     "$audit" verify ucx
     echo '/* empty */' >ucx/include/stubs/uct/ib/mlx5/gdaki/gdaki.cuh
     finds headers 'hides the real header'
@@ -151,6 +239,34 @@ module() {
     rm ucx/lib/pkgconfig/ucx-uct.pc ucx/lib/cmake/ucx/ucx-targets.cmake
     for text in /gone/include 'says 1.2.3' 'requires ucx-uct' ucx-targets.cmake; do
         finds metadata "$text"
+    done
+}
+
+@test "metadata: verify and the linker agree on whether libucm links through ucx.pc" {
+    echo 'int ucm_test_events(int); int main(void) { return ucm_test_events(0); }' >ucm.c
+    link_ucm() {
+        # shellcheck disable=SC2046
+        cc -Wl,--as-needed ucm.c $(pkg ucx --libs ucx)
+    }
+    link_ucm
+    sed -i 's/-lucm -lucs/-lucs -lucm/' ucx/lib/pkgconfig/ucx-ucs.pc
+    run -1 link_ucm
+    finds metadata 'the functions of ucm/api do not link through ucx.pc'
+}
+
+@test "manifest: a changed, missing or stray file is an error, stripping a warning, and ucx.conf free" {
+    mv manifest ucx/lib/ucx
+    install -D <(echo UCX_TLS=sm) ucx/etc/ucx/ucx.conf
+    "$audit" verify ucx --strict
+    strip ucx/lib/libucp.so.0.0.0
+    strip --strip-debug ucx/lib/libuct.a
+    run -0 "$audit" verify ucx
+    contains "$output" 'warning  manifest: changed since the install, perhaps only by stripping: /lib/libucp.so.0.0.0, /lib/libuct.a'
+    echo >>ucx/lib/libucs.so.0.0.0
+    rm ucx/bin/ucx_perftest
+    cp ucx/lib/ucx/libuct_{cma,knem}.so.0
+    for text in 'install: /lib/libucs.so.0.0.0' 'missing since the install: /bin/ucx_perftest' 'this UCX: /lib/ucx/libuct_knem.so.0'; do
+        finds manifest "$text"
     done
 }
 

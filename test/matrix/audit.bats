@@ -1,0 +1,64 @@
+#!/usr/bin/env bats
+# ucx-audit on other people's builds, and on other architectures' loaders.
+. "$BATS_TEST_DIRNAME/../seeded.bash"
+. "$BATS_TEST_DIRNAME/../debian-root.bash"
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    use_release
+}
+
+errors_of() {
+    { "$audit" verify --json "$@" || true; } | jq -r '[.findings[] | select(.severity == "error") | .message] | "errors: " + join("; ")'
+}
+
+@test "twelve builds of conda-forge, with their dependencies, have only true errors" {
+    for version in 1.9.0 1.12.1 1.13.1 1.14.1 1.15.0 1.16.0 1.17.0 1.18.1 1.19.1 1.20.0 1.21.0 1.22.0; do
+        conda_env "$version-whole" "ucx=$version"
+        same "$version $(errors_of "$conda")" "$version errors: "
+        "$audit" which "$conda/bin/ucx_info" --expect "$conda"
+    done
+}
+
+@test "Debian 13's packages have no error, alone or installed" {
+    use_debian_root trixie
+    mkdir -p "$scratch/debian-13-ucx"
+    cd "$scratch/debian-13-ucx"
+    in_root apt-get download libucx0 libucx-dev ucx-utils
+    same "$(errors_of ./*.deb)" 'errors: '
+    same "$(errors_of ./*.deb --root "$debian_root" --skip symbols)" 'errors: '
+}
+
+@test "which follows Open MPI 5 and UCC to what a rank maps" {
+    require_namespaces
+    conda_env open-mpi openmpi=5 ucc ucx=1.22.0
+    cc "$cases/mpi_maps.c" -o rank -I"$conda/include" -L"$conda/lib" -lmpi -Wl,-rpath,"$conda/lib"
+    maps=$(isolated timeout 120 "$conda/bin/mpirun" --allow-run-as-root -n 1 \
+        --mca pml ucx --mca pml_ucx_tls any --mca pml_ucx_devices any ./rank </dev/null)
+    for program in rank "$conda/bin/mpirun"; do
+        run -0 "$audit" which --json "$program" --expect "$conda"
+        same "$(files_named_in "$output")" "$(ucx_files_in <<<"$maps")"
+    done
+}
+
+@test "which takes the hardware subfolders that the loaders of aarch64 and ppc64le take" {
+    for machine in aarch64:aarch64:cortex-a53 powerpc64le:ppc64le:power8; do
+        IFS=: read -r triplet emulator cpu <<<"$machine"
+        rm -rf root
+        mkdir -p root/{bin,opt}
+        cp -a "/usr/$triplet-linux-gnu"/lib* root
+        "$triplet-linux-gnu-gcc" -shared -x c /dev/null -o libucs.so.0 -Wl,-soname,libucs.so.0
+        echo 'int main(void) { return 0; }' |
+            "$triplet-linux-gnu-gcc" -x c - -x none -o root/bin/program -Wl,--no-as-needed,-rpath,"\$ORIGIN/../opt" libucs.so.0
+        for folder in {,tls/}{,aarch64/,power8/,x86_64/}{,atomics/,altivec/,dfp/,altivec/dfp/} glibc-hwcaps/power9/; do
+            install -D libucs.so.0 "root/opt/${folder}libucs.so.0"
+        done
+        # Each file that the loader takes is then removed, down to the plain one.
+        taken=
+        until [[ $taken == /opt/libucs.so.0 ]]; do
+            taken=$("qemu-$emulator" -cpu "$cpu" -L root -E LD_TRACE_LOADED_OBJECTS=1 root/bin/program | grep -o '/opt/[^ ]*')
+            same "$("$audit" which --json /bin/program --root root | jq -r '.libraries[0].path')" "/bin/..$taken"
+            rm "root$taken"
+        done
+    done
+}
