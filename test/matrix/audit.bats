@@ -13,7 +13,7 @@ errors_of() {
 }
 
 @test "twelve builds of conda-forge, with their dependencies, have only true errors" {
-    for version in 1.9.0 1.12.1 1.13.1 1.14.1 1.15.0 1.16.0 1.17.0 1.18.1 1.19.1 1.20.0 1.21.0 1.22.0; do
+    for version in 1.9.0 1.12.1 1.13.1 1.14.1 1.15.0 1.16.0 1.17.0 1.18.1 1.19.1 1.20.0 1.20.1 1.22.0; do
         conda_env "$version-whole" "ucx=$version"
         same "$version $(errors_of "$conda")" "$version errors: "
         "$audit" which "$conda/bin/ucx_info" --expect "$conda"

@@ -8,11 +8,10 @@ setup() {
     require_namespaces
     use_release
     mkdir -p node/{etc,bin,opt/ucx-1,proc,sys,dev}
-    cp -a "$prefix/lib" node/opt/ucx-1
-    rm node/opt/ucx-1/lib/ucx/manifest
+    cp -a "$prefix/." node/opt/ucx-1
     ln -s /opt/ucx-1 node/opt/ucx
     cc "$cases/maps_after_init.c" -o node/bin/program -I"$prefix/include" -L"$prefix/lib" -lucp
-    ldd "$prefix"/lib/ucx/*.so | awk '/\(0x/ { print $(NF - 1) }' | grep '^/' | grep -v libuc | xargs cp -Lu --parents -t node
+    ldd "$prefix"/lib/ucx/*.so | awk '/\(0x/ { print $(NF - 1) }' | grep '^/' | grep -v libuc | sort -u | xargs cp -L --parents -t node
     echo /opt/ucx/lib >node/etc/ld.so.conf
     in_node /sbin/ldconfig -r node
 }
@@ -66,7 +65,7 @@ run_in_node() {
 }
 
 @test "a package is judged against that system's libraries" {
-    tar -C "$prefix" -cf ucx.tar lib --exclude '*.a' --exclude manifest --exclude pkgconfig --exclude cmake
+    tar -C "$prefix" -cf ucx.tar .
     find node -name 'librdmacm.so*' -delete
     "$audit" verify ucx.tar
     run -1 "$audit" verify ucx.tar --root node

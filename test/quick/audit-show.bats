@@ -83,6 +83,14 @@ agrees() {
         "$(objdump -p "$prefix"/{bin/{ucx_,io_}*,lib/{,ucx/}*.so} | sed -n 's/.* GLIBC_\(2[.0-9]*\)$/\1/p' | sort -V | tail -n 1)"
 }
 
+@test "the compiler is UCX's own, whatever was linked in before or after" {
+    for version in 1.13.1 1.22.0; do
+        conda_ucx "$version"
+        cp "$conda/lib/libucs.so.0" .
+        contains "$(fact libucs.so.0 .compiler)" conda-forge
+    done
+}
+
 @test "--explain shows the evidence" {
     contains "$("$audit" show --explain "$prefix")" 'libucp holds "without multi-thread support"'
 }

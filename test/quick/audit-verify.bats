@@ -129,10 +129,11 @@ module() {
 }
 
 @test "symbols: a library in --library-path that lacks a version, though a good one lies beside UCX" {
+    conda_env 1.22.0-whole ucx=1.22.0
+    whole=$conda
     conda_env old-verbs --no-deps rdma-core=28.9
-    cp "$(cc -print-file-name=libibverbs.so.1)" ucx/lib
-    "$audit" verify ucx
-    finds symbols "of libibverbs.so.1, which $conda/lib/libibverbs.so.1 lacks" --library-path "$conda/lib"
+    run -1 "$audit" verify "$whole" --library-path "$conda/lib"
+    contains "$output" "of libibverbs.so.1, which $conda/lib/libibverbs.so.1 lacks"
     lacks "$output" 'do not define'
 }
 

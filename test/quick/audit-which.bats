@@ -97,8 +97,10 @@ install_in() {
 }
 
 @test "a module that needs a newer libibverbs gets a warning that names the version" {
+    conda_ucx 1.22.0
+    program=$conda/bin/ucx_info
     conda_env old-verbs --no-deps rdma-core=28.9
-    LD_LIBRARY_PATH=$conda/lib run -0 "$audit" which "$prefix/bin/ucx_info"
+    LD_LIBRARY_PATH=$conda/lib run -0 "$audit" which "$program"
     contains "$(grep '^warning' <<<"$output")" 'libuct_ib.so.0 would not load: libuct_ib.so.0 needs version IBVERBS_1.'
 }
 

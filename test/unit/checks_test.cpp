@@ -188,12 +188,12 @@ TEST_F(Verify, ModulesThatNothingListsAreStrays)
 
 TEST_F(Verify, ModulesOfAnotherCompilerAreOfAnotherBuild)
 {
-    library("ucs").comments = {"GCC: (old) 4", "GCC: (new) 12"};
+    library("ucs").comments = {"GCC: (old) 4", "GCC: (new) 12", "GCC: (static) 8"};
     cma().comments = {"GCC: (new) 12", "Linker: LLD"};
     EXPECT_EQ(said_by("modules"), "passed");
-    cma().comments = {"GCC: (old) 4"};
+    cma().comments = {"GCC: (old) 4", "GCC: (other) 11"};
     EXPECT_EQ(said_by("modules"), "failed\nerror: libuct_cma.so.0 is from another build: it was compiled by "
-                                  "GCC (old) 4, and libucs by GCC (new) 12");
+                                  "GCC (other) 11, and libucs by GCC (new) 12");
 }
 
 TEST_F(Verify, Libraries)

@@ -72,8 +72,8 @@ void check_same_build(Check &check, const Binary &ucs, const std::string &stem)
     if (uct != nullptr && size_of(module, component) != 0 && size_of(*uct, "_tcp_component") != 0 &&
         size_of(module, component) != size_of(*uct, "_tcp_component")) {
         check.error(start + "its uct" + component + " has another size than libuct expects", remedy);
-    } else if (own && rest && !has(module.comments, replace_all(*rest, "GCC ", "GCC: ")) &&
-               entry_of(stem) != nullptr) {
+    } else if (own && rest && !has(module.comments, compiler_line_of(ucs)) &&
+               !has(ucs.comments, compiler_line_of(module)) && entry_of(stem) != nullptr) {
         check.error(start + "it was compiled by " + *own + ", and libucs by " + *rest, remedy);
     }
 }

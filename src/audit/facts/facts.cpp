@@ -62,15 +62,25 @@ int minor_of(const std::string &version)
     return parts.size() < 2 ? 0 : static_cast<int>(strtol(parts[1].c_str(), nullptr, 10));
 }
 
-Fact<std::string> compiler_of(const Binary &binary)
+std::string compiler_line_of(const Binary &binary)
 {
-    // Start-up files leave their compiler's line too: GCC's under Clang, an old GCC's under conda's.
+    // What is linked in leaves its compiler's line too: GCC's under Clang, an old GCC's under conda's.
+    const auto version_in = [](const std::string &line) { return line.substr(line.find(')') + 1); };
     std::string best;
     for (const std::string &line : binary.comments) {
-        if (contains(line, "clang version") || (starts_with(line, "GCC:") && !contains(best, "clang"))) {
+        if (contains(line, "clang version")) {
+            return line;
+        }
+        if (starts_with(line, "GCC:") && !is_older(version_in(line), version_in(best))) {
             best = line;
         }
     }
+    return best;
+}
+
+Fact<std::string> compiler_of(const Binary &binary)
+{
+    const std::string best = compiler_line_of(binary);
     if (best.empty()) {
         return {std::nullopt, "the .comment section was stripped"};
     }

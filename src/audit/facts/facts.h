@@ -69,6 +69,8 @@ struct Facts {
 Facts gather_facts(const Install &install);
 
 Fact<std::string> version_of(const Binary &ucp);
+/// The line of its .comment section that names its own compiler, or "".
+std::string compiler_line_of(const Binary &binary);
 Fact<std::string> compiler_of(const Binary &binary);
 /// The names in `host`'s list for a framework. `shipped` are the stems of the module files at hand.
 Strings modules_listed_in(const Binary &host, const std::string &framework, const Strings &shipped);

@@ -165,7 +165,9 @@ bool LayeredFiles::is_elf(const std::string &path) const
 std::unique_ptr<Binary> LayeredFiles::open_binary(const std::string &path, const std::string &label) const
 {
     const Entry entry = target_of(path);
-    return entry.files->open_binary(entry.path, label);
+    std::unique_ptr<Binary> binary = entry.files->open_binary(entry.path, label);
+    binary->file = path;
+    return binary;
 }
 
 } // namespace audit

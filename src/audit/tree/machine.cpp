@@ -21,6 +21,10 @@ std::optional<std::string> Machine::path_inside(const std::string &path) const
     if (!other_ || path.empty()) {
         return std::nullopt;
     }
+    // An empty folder is where a file system gets mounted.
+    if (starts_with(path, "/") && (other_->is_file(path) || !other_->list_as_stored(path).empty())) {
+        return path;
+    }
     // The links behind the root are the other system's, so this machine resolves only what comes before.
     const std::string whole = std::filesystem::absolute(path).string() + "/";
     for (size_t end = 0; (end = whole.find('/', end + 1)) != std::string::npos;) {
@@ -28,9 +32,7 @@ std::optional<std::string> Machine::path_inside(const std::string &path) const
             return whole.substr(end, std::max<size_t>(whole.size() - end - 1, 1));
         }
     }
-    // An empty folder is where a file system gets mounted.
-    const bool is_there = other_->is_file(path) || !other_->list_as_stored(path).empty();
-    return starts_with(path, "/") && is_there ? std::optional(path) : std::nullopt;
+    return std::nullopt;
 }
 
 std::string Machine::bring_in(const std::string &file)
