@@ -17,7 +17,8 @@ use_tree() {
     read -ra flags <<<"$flags"
     cc -Werror=implicit -DMAX_SECONDS=20 -include uct/api/uct.h -include ucm/api/ucm.h "$kit/examples/ping.c" -o ping \
         "${flags[@]}" -Wl,-rpath,"$PWD/ucx/lib" || return
-    ucx/bin/ucx_info -v >/dev/null || return
+    # The programs are optional: distributions package them apart.
+    if [[ -e ucx/bin/ucx_info ]]; then ucx/bin/ucx_info -v >/dev/null || return; fi
     rm -f loaded.*
     isolated env UCX_HANDLE_ERRORS=none LD_DEBUG=files LD_DEBUG_OUTPUT=loaded ./ping --list || return
     sed -n 's/.*calling init: //p' loaded.* | ucx_files_in

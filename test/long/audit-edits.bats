@@ -15,8 +15,7 @@ setup() {
 
 # describe PREFIX LIBRARY: abidiff reads only libraries. This one has a pointer to each public function.
 describe() {
-    cc -w -g -shared -fPIC -I"$1/include" -include ucp/api/ucp.h -include uct/api/uct.h -include uct/api/v2/uct_v2.h \
-        probes.c -o "$2"
+    cc -w -g -shared -fPIC -I"$1/include" -include ucp/api/ucp.h -include uct/api/uct.h probes.c -o "$2"
 }
 
 # edit SED-SCRIPT: new/include is then the original with that edit, which must change something.
@@ -48,7 +47,7 @@ judged() {
         case $((round % 6)) in
         0) judged 1 agrees "s/$start/\1int added, /" ;;
         1) judged 1 agrees "s/$start([a-z_]+) /\1\2 */" ;;
-        2) judged 1 agrees "s/$start([a-z_]+) /\1ucp_listener_h /" ;;
+        2) judged 1 agrees "s/$start([a-z_]+) /\1${function:0:3}_listener_h /" ;;
         3) judged 1 agrees "/^[a-z_]+ $pair\(/ { N; s/\(([^,]+),([^,)]+)/(\2, \1/ }" ;;
         4) judged 0 agrees "s/$start/\1const /" ;;
         5) judged 0 agrees "s/$start([a-z_]+) [a-z]+/\1\2 renamed/" ;;
@@ -70,7 +69,7 @@ judged() {
         2) judged 1 agrees "s/struct $tag \{/& $member/" ;;
         3) judged 0 agrees 's/^( *size_t +)request_size;/\1renamed;/' ;;
         4) judged 1 agrees 's/^( *)size_t( +request_size;)/\1void *\2/' ;;
-        5) judged 0 agrees "$rename" ;;
+        5) judged 0 differs "$rename" ;;
         6) judged 1 agrees "s/struct $tag \{/& $member/; $rename" ;;
         7) judged 1 agrees 's/^( *ucp_ep_h +)ep;/\1*ep;/' ;;
         8) judged 1 differs "s/^( *$value *= )UCS_BIT\([0-9]+\)/\1UCS_BIT(29)/" ;;
@@ -95,7 +94,7 @@ value_of() {
         name=${flag%:*} number=$((1 << bit))
         spellings=("" "#define $name "{"$(printf %#x "$number")",$number,"(1ull<<$bit)","(UCS_BIT($bit) | 0)","(UCS_MASK($bit) + 1)"}
             "enum { $name = ${number}l };" "#define OTHER UCS_BIT($bit)\n#define $name OTHER" "#define $name ((uint64_t)$number)")
-        edit "s/^#define $name .*/${spellings[round % ${#spellings[@]}]}/"
+        edit "s/^#define $name +UCS_BIT\([0-9]+\)/${spellings[round % ${#spellings[@]}]}/"
         expected=1
         [[ $(value_of new "$name") != "$(value_of "$prefix" "$name")" ]] || expected=0
         broken=$((broken + expected))

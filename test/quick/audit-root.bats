@@ -11,7 +11,7 @@ setup() {
     cp -a "$prefix/." node/opt/ucx-1
     ln -s /opt/ucx-1 node/opt/ucx
     cc "$cases/maps_after_init.c" -o node/bin/program -I"$prefix/include" -L"$prefix/lib" -lucp
-    ldd "$prefix"/lib/ucx/*.so | awk '/\(0x/ { print $(NF - 1) }' | grep '^/' | grep -v libuc | sort -u | xargs cp -L --parents -t node
+    ldd "$prefix"/{lib/ucx/*.so,bin/{io_demo,ucx_perftest}} | awk '/\(0x/ { print $(NF - 1) }' | grep '^/' | grep -v libuc | sort -u | xargs cp -L --parents -t node
     echo /opt/ucx/lib >node/etc/ld.so.conf
     in_node /sbin/ldconfig -r node
 }

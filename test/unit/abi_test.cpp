@@ -104,7 +104,7 @@ TEST(Flags, OneThatIsGoneOrChangedIsABreakWhereverItWent)
 {
     Abi now;
     now.has_types = true;
-    now.constants = {{"MACRO", "bit 1"}};
+    now.constants.emplace()["MACRO"] = "bit 1";
     now.enums["e"].values = {{"VALUE", 2}};
     for (const char *name : {"MACRO", "VALUE"}) {
         EXPECT_TRUE(compare_flag(name, "bit 1", now).empty()) << name;

@@ -162,8 +162,15 @@ private:
         }
         framework.loaded.insert(name);
         // The benchmark's modules hold a copy of its own list.
-        if (framework.name != "ucx_perftest") {
-            load_framework(process, stem, {process.system().open(path).binary, path, "", "", {}});
+        if (framework.name == "ucx_perftest") {
+            return;
+        }
+        // A module that comes as another's dependency loads its own modules too.
+        for (const Object &object : attempt.mapped) {
+            const auto mapped = parse_library_name(base_name(object.path));
+            if (object.binary != nullptr && mapped && mapped->is_module()) {
+                load_framework(process, mapped->stem, object);
+            }
         }
     }
 
