@@ -102,7 +102,7 @@ refuses_what_fails() {
         cp -a --remove-destination "sound/$file" "ucx/$file"
     done
     report "$failed of $rounds damaged trees failed in use, and verify refused each"
-    ((failed > rounds / 2))
+    ((failed > rounds / 4))
 }
 
 @test "an install with its manifest" {

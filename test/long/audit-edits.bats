@@ -85,7 +85,7 @@ value_of() {
 }
 
 @test "a flag is broken just when the compiler gives it another value, however it is spelt" {
-    start_drawing 18
+    start_drawing 20
     mapfile -t flags < <(sed -nE 's/^#define (UCT_IFACE_FLAG_[A-Z_]+) +UCS_BIT\(([0-9]+)\).*/\1:\2/p' "$prefix/include/uct/api/uct.h")
     broken=0
     for ((round = 0; round < rounds; round++)); do
@@ -93,7 +93,7 @@ value_of() {
         draw bit "${flag#*:}" $((${flag#*:} + 1))
         name=${flag%:*} number=$((1 << bit))
         spellings=("" "#define $name "{"$(printf %#x "$number")",$number,"(1ull<<$bit)","(UCS_BIT($bit) | 0)","(UCS_MASK($bit) + 1)"}
-            "enum { $name = ${number}l };" "#define OTHER UCS_BIT($bit)\n#define $name OTHER" "#define $name ((uint64_t)$number)")
+            "enum { $name = ${number}l };" "#define OTHER UCS_BIT($bit)\n#define $name OTHER" "#define $name ((uint"{32,64}"_t)$number)")
         edit "s/^#define $name +UCS_BIT\([0-9]+\)/${spellings[round % ${#spellings[@]}]}/"
         expected=1
         [[ $(value_of new "$name") != "$(value_of "$prefix" "$name")" ]] || expected=0

@@ -92,7 +92,8 @@ TEST(Flags, EverySpellingOfANumberIsThatNumber)
 {
     for (const char *spelling :
          {"UCS_BIT(4)", "(1ul << (4))", "0x10u", "16", "020", "0b10000", "(uint64_t)8 * 2", "EIGHT + EIGHT",
-          "1 << 2 + 2", "~0 & 31 ^ 15", "-(-16)"}) {
+          "1 << 2 + 2", "~0 & 31 ^ 15", "-(-16)", "((uint64_t)16)", "(uint8_t)0x110", "(unsigned)0x100000010",
+          "-(short)0xfff0"}) {
         EXPECT_EQ(evaluate(spelling, {{"EIGHT", 8}}), 16U) << spelling;
     }
     for (const char *other : {"", "\"16\"", "1.5", "UNKNOWN", "(1", "1 1", "sizeof(int)"}) {

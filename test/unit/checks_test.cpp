@@ -214,8 +214,8 @@ TEST_F(Verify, Libraries)
 
 TEST_F(Verify, LibrariesMayBeArchivesOnlyOnRequest)
 {
-    files.remove("/ucx/lib/libucm");
-    files.binaries["/ucx/lib/libucm.a"].is_archive = true;
+    add_archives();
+    files.remove("/ucx/lib/libucm.so");
     EXPECT_EQ(said_by("libraries"), "failed\nerror: libucm is only a static archive");
     demands.static_only = true;
     EXPECT_EQ(said_by("libraries"), "passed");
@@ -227,13 +227,34 @@ TEST_F(Verify, LibrariesOtherNamesMustBeTheSameLibrary)
     files.texts["/ucx/lib/libuct.so"] = "INPUT(libuct.so.0)\n";
     EXPECT_EQ(said_by("libraries"), "passed");
     files.texts["/ucx/lib/libuct.so"] = "";
-    files.binaries["/ucx/lib/libucs.a"].is_archive = true;
-    files.binaries["/ucx/lib/libucp.a"] = library("ucp");
+    add_archives();
+    files.binaries["/ucx/lib/libucs.a"].exports.clear();
     files.binaries["/ucx/lib/libucp.a"].texts = {"1.18.1"};
     EXPECT_EQ(said_by("libraries"), "failed\n"
                                     "error: /lib/libucp.a is of UCX 1.18.1, not 1.22.0\n"
                                     "error: /lib/libucs.a is of another build: it lacks ucs_load_modules\n"
                                     "error: /lib/libuct.so is empty, cut off or corrupt");
+}
+
+TEST_F(Verify, StaticArchivesComeAllOrNone)
+{
+    files.texts["/ucx/lib/pkgconfig/ucx-cma.pc"] =
+        "Name: cma\nDescription: CMA\nVersion: 1.22.0\nLibs.private: -luct_cma\n";
+    EXPECT_EQ(said_by("metadata"), "passed");
+    add_archives();
+    EXPECT_EQ(said_by("metadata"), "failed\nerror: ucx-cma.pc links libuct_cma.a, which is missing");
+    files.remove("/ucx/lib/libucs.a");
+    EXPECT_EQ(said_by("libraries"), "failed\nerror: the static archives lack libucs.a");
+}
+
+TEST_F(Verify, HeadersFindsEachCutInTheOneWithoutAGuard)
+{
+    const std::string whole =
+        "#define UCP_API_MAJOR 1\n#define UCP_API_MINOR 22\n#define UCP_API_VERSION UCP_VERSION(1, 22)";
+    for (size_t length = 0; length <= whole.size(); length++) {
+        files.texts["/ucx/include/ucp/api/ucp_version.h"] = whole.substr(0, length);
+        EXPECT_EQ(said_by("headers") == "passed", length == whole.size()) << length;
+    }
 }
 
 TEST_F(Verify, CopiesFindsASecondUcxForTheSameMachine)
@@ -339,7 +360,8 @@ TEST_F(Verify, HeadersMustBeWholeAndOfThisVersion)
 {
     files.texts["/ucx/include/ucs/status.h"] = "/* A licence. */\n";
     files.texts["/ucx/include/uct/api/uct.h"] = "#ifndef UCT_H\n#define UCT_H\nint";
-    files.texts["/ucx/include/ucp/api/ucp_version.h"] = "#define UCP_API_MAJOR 1\n#define UCP_API_MINOR 2\n";
+    files.texts["/ucx/include/ucp/api/ucp_version.h"] =
+        "#define UCP_API_MAJOR 1\n#define UCP_API_MINOR 2\n#define UCP_API_VERSION 0x1020000\n";
     EXPECT_EQ(said_by("headers"), "failed\n"
                                   "error: uct/api/uct.h is cut off\n"
                                   "error: ucs/status.h is empty\n"

@@ -30,6 +30,14 @@ void Verify::add_ucx(const std::string &prefix)
     add("uct_cma", {"libucs.so.0", "libc.so.6"}, {});
 }
 
+void Verify::add_archives()
+{
+    for (const std::string stem : {"ucp", "uct", "ucs", "ucm"}) {
+        MadeUpBinary &archive = files.binaries["/ucx/lib/lib" + stem + ".a"] = library(stem);
+        archive.is_archive = true;
+    }
+}
+
 void Verify::write_manifest()
 {
     const Tree tree(files, "/ucx", origin);

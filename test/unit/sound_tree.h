@@ -12,6 +12,8 @@ protected:
 
     /// Adds such a build to any prefix.
     void add_ucx(const std::string &prefix);
+    /// For the four libraries in /ucx.
+    void add_archives();
     /// Records all that lies in /ucx now.
     void write_manifest();
 

@@ -29,7 +29,23 @@ constexpr std::array operators = {
 
 bool is_integer_type(const std::string &word)
 {
-    return has(Strings{"unsigned", "signed", "long", "int", "short", "char"}, word) || ends_with(word, "_t");
+    return has(Strings{"unsigned", "signed", "long", "int", "short", "char"}, word) ||
+           (ends_with(word, "_t") && std::all_of(word.begin(), word.end(), is_identifier));
+}
+
+/// A narrow type drops the high bits, and a signed one then fills them with its sign.
+uint64_t convert(uint64_t value, const Strings &type)
+{
+    const std::string name = join(type, " ");
+    const int bits = contains(name, "char") || contains(name, "int8_t")     ? 8
+                     : contains(name, "short") || contains(name, "int16_t") ? 16
+                     : contains(name, "int32_t")                            ? 32
+                     : contains(name, "long") || ends_with(name, "_t")      ? 64
+                                                                            : 32;
+    const int spare = 64 - bits;
+    const bool is_unsigned = contains(name, "unsigned") || contains(name, "uint");
+    return is_unsigned ? value << spare >> spare
+                       : static_cast<uint64_t>(static_cast<int64_t>(value << spare) >> spare);
 }
 
 class Parser {
@@ -76,19 +92,23 @@ private:
         }
     }
 
-    bool take_cast()
+    /// Returns the words of the type, or none if no cast is next.
+    Strings take_cast()
     {
         const std::string_view cast = rest_.substr(0, rest_.find(')'));
         const Strings type = starts_with(cast, "(") ? words(cast.substr(1)) : Strings();
-        return !type.empty() && std::all_of(type.begin(), type.end(), is_integer_type) && take(cast) &&
-               take(")");
+        const bool is_cast = !type.empty() && std::all_of(type.begin(), type.end(), is_integer_type);
+        return is_cast && take(cast) && take(")") ? type : Strings();
     }
 
     uint64_t operand()
     {
         constexpr int max_operands = 200;
         require(++operands_ < max_operands);
-        if (take_cast() || take("+")) {
+        if (const Strings type = take_cast(); !type.empty()) {
+            return convert(operand(), type);
+        }
+        if (take("+")) {
             return operand();
         }
         if (take("-")) {

@@ -40,13 +40,31 @@ void check_wholeness(Check &check, Headers &headers)
     }
 }
 
+/// It has no include guard whose lack would show a cut.
+void check_version_header_ends(Check &check, Headers &headers)
+{
+    const std::string name = "ucp/api/ucp_version.h";
+    if (!headers.exists(name) || headers.directives(name).is_empty) {
+        return;
+    }
+    // Its last line defines this as UCP_VERSION(MAJOR, MINOR).
+    const auto &macros = headers.directives(name).macros;
+    const std::string last = macros.count("UCP_API_VERSION") != 0 ? macros.at("UCP_API_VERSION") : "";
+    if (starts_with("UCP_VERSION", last) || contains(last, "(") != contains(last, ")")) {
+        check.error(name + " is cut off", "reinstall UCX's headers");
+    }
+}
+
 void check_version(Check &check, Headers &headers)
 {
     const std::optional<std::string> &actual = check.facts.version.value;
     const auto compare = [&](const std::string &header, const Strings &macros) {
+        if (!actual || !headers.exists(header)) {
+            return;
+        }
         Strings parts;
-        for (const std::string &macro : actual &&headers.exists(header) ? macros : Strings()) {
-            const auto &defined = headers.directives(header).macros;
+        const auto &defined = headers.directives(header).macros;
+        for (const std::string &macro : macros) {
             if (defined.count(macro) != 0) {
                 parts.push_back(replace_all(defined.at(macro), "\"", ""));
             }
@@ -96,6 +114,7 @@ void check_headers(Check &check)
         }
     }
     check_wholeness(check, headers);
+    check_version_header_ends(check, headers);
     check_version(check, headers);
     check_includes(check, headers);
     check_stubs(check, headers);

@@ -83,6 +83,22 @@ void check_shared(Check &check, const Binary &library, const std::string &stem)
     }
 }
 
+/// A static link would take the one that is lacking from another UCX, if there is any.
+void check_archives_are_complete(Check &check)
+{
+    const Install &install = check.install;
+    Strings lacking;
+    for (const std::string stem : core_libraries) {
+        const std::string name = "lib" + stem + install.suffix + ".a";
+        if (!install.tree.has_file(install.libdir + "/" + name)) {
+            lacking.push_back(name);
+        }
+    }
+    if (!lacking.empty() && lacking.size() < core_libraries.size()) {
+        check.error("the static archives lack " + join(lacking, ", "), "ship all of them, or none");
+    }
+}
+
 } // namespace
 
 void check_libraries(Check &check)
@@ -99,6 +115,7 @@ void check_libraries(Check &check)
                         "rebuild with a linker that Libtool accepts; if this is meant, give --static");
         }
     }
+    check_archives_are_complete(check);
     for (const std::string &folder : {install.libdir, install.module_dir}) {
         for (const std::string &file : install.tree.list(folder)) {
             if (const auto name = parse_library_name(file)) {

@@ -33,6 +33,7 @@ public:
                              "ship that library, with its .so link");
             }
         }
+        check_archives(name, words(pc.fields["libs.private"]));
         check_requires(name, pc.fields["requires"], Severity::error);
         check_requires(name, pc.fields["requires.private"], Severity::warning);
     }
@@ -130,6 +131,23 @@ private:
     {
         const std::string path = check_.install.libdir + "/lib" + name;
         return tree_.has_file(path + ".so") || tree_.has_file(path + ".a");
+    }
+
+    /// Where UCX can be linked statically, so must each module that is shipped.
+    void check_archives(const std::string &name, const Strings &private_flags)
+    {
+        const Install &install = check_.install;
+        if (!tree_.has_file(install.libdir + "/libuct" + install.suffix + ".a")) {
+            return;
+        }
+        for (const std::string &stem : install.module_stems) {
+            const std::string archive = "lib" + stem + install.suffix + ".a";
+            if (has(private_flags, "-l" + stem + install.suffix) &&
+                !tree_.has_file(install.module_dir + "/" + archive)) {
+                check_.error(name + " links " + archive + ", which is missing",
+                             "ship it with the other static archives");
+            }
+        }
     }
 
     void check_version(const std::string &stated)
