@@ -21,7 +21,7 @@ report() {
 
 # ucx_files_in: reads a process's maps or a list of paths, and prints the real paths of UCX's files among them.
 ucx_files_in() {
-    sed -nE 's,^[^/]*(\.?/(.*/)?libuc[a-z0-9_]*\.so[.0-9]*)$,\1,p' | xargs -r realpath | sort -u
+    sed -nE 's,^[^/]*(\.?/(.*/)?libuc[ptsmx][a-z0-9_]*\.so[.0-9]*)$,\1,p' | xargs -r realpath | sort -u
 }
 
 # files_named_in JSON: those that 'which' says are in the process.

@@ -15,7 +15,18 @@ errors_of() {
 @test "twelve builds of conda-forge, with their dependencies, have only true errors" {
     for version in 1.9.0 1.12.1 1.13.1 1.14.1 1.15.0 1.16.0 1.17.0 1.18.1 1.19.1 1.20.0 1.20.1 1.22.0; do
         conda_env "$version-whole" "ucx=$version"
-        same "$version $(errors_of "$conda")" "$version errors: "
+        case $version in
+        1.9.0)
+            contains "$(ldd "$conda/lib/ucx/libuct_ib_cm.so.0")" 'libibcm.so.1 => not found'
+            true_error='libuct_ib_cm.so.0 needs libibcm.so.1, which is not found'
+            ;;
+        1.20.*)
+            prints_nothing find "$conda/include" -name gdaki.cuh
+            true_error='uct/api/device/uct_device_impl.h includes uct/ib/mlx5/gdaki/gdaki.cuh, which is missing'
+            ;;
+        *) true_error= ;;
+        esac
+        same "$version $(errors_of "$conda")" "$version errors: $true_error"
         "$audit" which "$conda/bin/ucx_info" --expect "$conda"
     done
 }

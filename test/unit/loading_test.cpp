@@ -180,6 +180,19 @@ TEST_F(Which, OnlyTheNewLoaderTakesAnUnlistedModuleOrAPluginPath)
     library("ucs").texts.emplace_back("PLUGIN_PATH");
     EXPECT_EQ(path_of("libuct_knem.so.0") + " " + path_of("libuct_cma.so.0"),
               "/ucx/lib/ucx/libuct_knem.so.0 /plugins/libuct_cma.so.0");
+    environment["UCX_MODULES"] = "^cma";
+    EXPECT_EQ(path_of("libuct_cma.so.0"), "unknown");
+}
+
+TEST_F(Which, AModuleThatComesAsADependencyLoadsItsOwn)
+{
+    cma().needed = {"libuct_ib.so.0"};
+    cma().runpath = "$ORIGIN";
+    MadeUpBinary &ib = files.add_library("/ucx/lib/ucx", "uct_ib");
+    ib.imports = {"ucs_load_modules"};
+    ib.texts = {":mlx5"};
+    files.add_library("/ucx/lib/ucx", "uct_ib_mlx5");
+    EXPECT_EQ(path_of("libuct_ib_mlx5.so.0"), "/ucx/lib/ucx/libuct_ib_mlx5.so.0");
 }
 
 TEST_F(Which, TheFoldersOrderDecidesForWhichAndVerifyAssumesTheWorst)

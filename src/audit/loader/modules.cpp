@@ -114,7 +114,7 @@ private:
         for (const ModuleFolder &folder : folders_) {
             for (const std::string &file : files_.list_as_stored(folder.path)) {
                 const std::string name = name_in(file, framework.name);
-                if (name.empty() || (folder.setting != "UCX_PLUGIN_PATH" && !is_selected(selection_, name))) {
+                if (name.empty() || !is_selected(selection_, name)) {
                     continue;
                 }
                 if (order_ == ModuleOrder::worst) {
