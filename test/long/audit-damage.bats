@@ -64,13 +64,21 @@ damage_file() {
 # damage_tree DAMAGE...: sets $file and $damage. Those given are for binaries.
 damage_tree() {
     local for_binaries=(debug-only no-run-path other-run-path other-need other-soname "$@")
-    case $((RANDOM % 8)) in
-    0 | 1) draw file "${libraries[@]}" && damage_file "${for_binaries[@]}" ;;
-    2 | 3) draw file "${modules[@]}" && damage_file "${for_binaries[@]}" ;;
-    4) draw file "${links[@]}" && damage_link ;;
-    5) draw file "${headers[@]}" && damage_file ;;
-    6) draw file lib/pkgconfig/ucx{,-uct,-ucs}.pc && damage_file line-lost line-lost ;;
-    7) draw file bin/ucx_info "${archives[@]}" && damage_file ;;
+    local kind
+    draw kind library library module module link header pc other
+    case $kind in
+    library) draw file "${libraries[@]}" ;;
+    module) draw file "${modules[@]}" ;;
+    link) draw file "${links[@]}" ;;
+    header) draw file "${headers[@]}" ;;
+    pc) draw file lib/pkgconfig/ucx{,-uct,-ucs}.pc ;;
+    other) draw file bin/ucx_info "${archives[@]}" ;;
+    esac
+    case $kind in
+    library | module) damage_file "${for_binaries[@]}" ;;
+    link) damage_link ;;
+    pc) damage_file line-lost line-lost ;;
+    *) damage_file ;;
     esac
 }
 
@@ -85,7 +93,7 @@ list_parts() {
 
 # refuses_what_fails ROUNDS DAMAGE...: for the sound tree in ./ucx.
 refuses_what_fails() {
-    local sound failed=0 round
+    local sound failed=0 round file damage
     list_parts
     "$audit" verify ucx
     sound=$(use_tree)

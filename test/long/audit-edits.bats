@@ -39,6 +39,7 @@ judged() {
 }
 
 @test "parameters and pointers" {
+    local function pair
     start_drawing 12
     for ((round = 0; round < rounds; round++)); do
         draw function ucp_worker_progress ucp_worker_fence ucp_cleanup ucp_ep_destroy uct_iface_close
@@ -56,6 +57,7 @@ judged() {
 }
 
 @test "members, values and tags" {
+    local masked plain value tag
     start_drawing 20
     for ((round = 0; round < rounds; round++)); do
         draw masked ucp_params ucp_ep_params ucp_worker_params ucp_mem_map_params
@@ -85,6 +87,7 @@ value_of() {
 }
 
 @test "a flag is broken just when the compiler gives it another value, however it is spelt" {
+    local flag bit
     start_drawing 20
     mapfile -t flags < <(sed -nE 's/^#define (UCT_IFACE_FLAG_[A-Z_]+) +UCS_BIT\(([0-9]+)\).*/\1:\2/p' "$prefix/include/uct/api/uct.h")
     broken=0

@@ -40,6 +40,13 @@ errors_of() {
     same "$(errors_of ./*.deb --root "$debian_root" --skip symbols)" 'errors: '
 }
 
+@test "libraries that went through llvm-objcopy --strip-sections pass" {
+    cp -a "$prefix" bare
+    find bare/lib -name '*.so.0.0.0' -exec llvm-objcopy-19 --strip-sections {} ';'
+    contains "$(readelf -S bare/lib/libucp.so.0)" 'no sections'
+    "$audit" verify bare --profile release --modules cma,ib,rc
+}
+
 @test "which follows Open MPI 5 and UCC to what a rank maps" {
     require_namespaces
     conda_env open-mpi openmpi=5 ucc ucx=1.22.0
@@ -61,7 +68,8 @@ errors_of() {
         "$triplet-linux-gnu-gcc" -shared -x c /dev/null -o libucs.so.0 -Wl,-soname,libucs.so.0
         echo 'int main(void) { return 0; }' |
             "$triplet-linux-gnu-gcc" -x c - -x none -o root/bin/program -Wl,--no-as-needed,-rpath,"\$ORIGIN/../opt" libucs.so.0
-        for folder in {,tls/}{,aarch64/,power8/,x86_64/}{,atomics/,altivec/,dfp/,altivec/dfp/} glibc-hwcaps/power9/; do
+        # qemu names no platform for POWER, so power8/ cannot be tried.
+        for folder in '' {,tls/}{,aarch64/,x86_64/}{,atomics/,altivec/,dfp/,altivec/dfp/} glibc-hwcaps/power9/; do
             install -D libucs.so.0 "root/opt/${folder}libucs.so.0"
         done
         # Each file that the loader takes is then removed, down to the plain one.

@@ -16,6 +16,11 @@ setup() {
     contains "$(<"$build.log")" 'all intact'
     contains "$(<"$build/_ucx/build.log")" "--sysroot=$sysroot"
     same "$(fact "$prefix" '[.arch, .profile]')" '["aarch64","release"]'
+    # Stripped, it no longer names the compiler's flags.
+    cp -a "$prefix" stripped
+    aarch64-linux-gnu-strip stripped/lib/{,ucx/}*.so.0.0.0
+    same "$(fact stripped .cpu)" armv8-a
+    "$audit" verify stripped --cpu armv8-a
 }
 
 @test "with --disable-shared, the linker that Libtool rejects builds a UCX that runs" {
