@@ -125,7 +125,7 @@ private:
     /// Flags travel as plain integers, so no binary shows whether it uses one.
     void add_unless_unreachable(const std::string &header, const Changes &changes)
     {
-        for (const Change &change : is_own(header) ? changes : Changes{}) {
+        for (const Change &change : changes) {
             if (!used_) {
                 changes_.push_back(change);
             } else if (change.severity == Severity::error && starts_with(header, stem_ + "/api/")) {
@@ -184,7 +184,7 @@ private:
     void compare_flags()
     {
         for (const auto &[name, flag] : old_.flags) {
-            if (now_.has_headers) {
+            if (now_.has_headers && is_own(flag.header)) {
                 add_unless_unreachable(flag.header, compare_flag(name, flag.value, now_));
             }
         }

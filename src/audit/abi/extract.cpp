@@ -38,20 +38,33 @@ bool is_flag(const std::string &name, const std::string &definition)
 /// In the preprocessor's output, a line that starts with this holds a macro's name and its expansion.
 constexpr std::string_view macro_mark = "ucx_abi_macro \"";
 
+/// The preprocessor's output, less the greater part, which comes from the system's headers.
+/// A line such as '# 12 "include/ucp/api/ucp.h"' says where the text after it is from.
+std::string from_own_headers(std::string_view output)
+{
+    std::string own;
+    for (size_t start = 0; start < output.size();) {
+        const size_t end = std::min(output.find("\n# ", start + 1), output.size());
+        const std::string_view part = output.substr(start, end - start);
+        if (!contains(part.substr(0, part.find('\n', 1)), " \"/")) {
+            own += part;
+        }
+        start = end;
+    }
+    return own;
+}
+
 class Extractor {
 public:
     Extractor(const Install &install, Abi &abi) : install_(install), headers_(install), abi_(abi) {}
 
     void run()
     {
-        std::set<std::string> names;
         for (const std::string &name : headers_.names()) {
-            const std::string text = install_.tree.read(install_.include_dir + "/" + name);
             // A copy, so that the compiler follows none of the tree's links.
-            folder_.write("include/" + name, text);
+            folder_.write("include/" + name, text_of(name));
             if (is_public(name) && (is_api(name) || headers_.missing_from(name).empty())) {
                 public_.push_back(name);
-                names.merge(top_level_names(text));
                 add_macros(name);
             }
         }
@@ -62,14 +75,26 @@ public:
         abi_.has_headers = true;
         abi_.has_types = compile();
         if (!abi_.has_types) {
-            for (const std::string &name : exported_among(names)) {
-                abi_.declared[name] = {};
-            }
+            declare_without_types();
         }
         evaluate_macros();
     }
 
 private:
+    std::string text_of(const std::string &header) const
+    {
+        return install_.tree.read(install_.include_dir + "/" + header);
+    }
+
+    void declare_without_types()
+    {
+        for (const std::string &header : public_) {
+            for (const std::string &name : exported_among(top_level_names(text_of(header)))) {
+                abi_.declared[name] = {};
+            }
+        }
+    }
+
     void add_macros(const std::string &header)
     {
         for (const auto &[name, definition] : headers_.directives(header).macros) {
@@ -103,21 +128,27 @@ private:
     std::string_view read_expansions(std::string_view output)
     {
         const size_t start = std::min(output.find(macro_mark), output.size());
+        std::string name;
         for (const std::string &line : lines_of(output.substr(start))) {
             const size_t end = line.find('"', macro_mark.size());
             if (starts_with(line, macro_mark) && end != std::string::npos) {
-                expansions_[line.substr(macro_mark.size(), end - macro_mark.size())] = line.substr(end + 1);
+                name = line.substr(macro_mark.size(), end - macro_mark.size());
+                expansions_[name] = line.substr(end + 1);
+            } else if (!starts_with(line, "#")) {
+                // GCC breaks the line around what comes from a system header.
+                expansions_[name] += " " + line;
             }
         }
         return output.substr(0, start);
     }
 
-    Strings exported_among(const std::set<std::string> &names) const
+    Strings exported_among(const std::unordered_set<std::string> &names) const
     {
         Strings exported;
         for (const auto &library : abi_.libraries) {
-            std::set_intersection(names.begin(), names.end(), library.second.exports.begin(),
-                                  library.second.exports.end(), std::back_inserter(exported));
+            std::copy_if(library.second.exports.begin(), library.second.exports.end(),
+                         std::back_inserter(exported),
+                         [&](const std::string &name) { return names.count(name) != 0; });
         }
         std::sort(exported.begin(), exported.end());
         exported.erase(std::unique(exported.begin(), exported.end()), exported.end());
@@ -126,7 +157,7 @@ private:
 
     CompilerRun run_with(Strings command, const Strings &arguments) const
     {
-        command.insert(command.end(), {"-std=gnu11", "-D_GNU_SOURCE", "-w", "-Iinclude", "all.c"});
+        command.insert(command.end(), {"-std=gnu11", "-w"});
         command.insert(command.end(), arguments.begin(), arguments.end());
         return run_compiler(command, folder_.path());
     }
@@ -142,16 +173,18 @@ private:
             macros += std::string(macro_mark) + entry.first + "\" " + entry.first + "\n";
         }
         folder_.write("all.c", source + macros);
-        CompilerRun run = run_with(compiler, {"-E", "-P", "-o", "all.i"});
+        CompilerRun run = run_with(compiler, {"-D_GNU_SOURCE", "-Iinclude", "-E", "all.c", "-o", "all.i"});
         if (!run.succeeded) {
             return run;
         }
         const std::string output = disk::read(folder_.path() + "/all.i");
-        for (const std::string &name : exported_among(top_level_names(read_expansions(output)))) {
-            source += "__typeof__(" + name + ") *" + std::string(probe_prefix) + name + " = 0;\n";
+        std::string probes(read_expansions(output));
+        for (const std::string &name : exported_among(top_level_names(from_own_headers(probes)))) {
+            probes += "__typeof__(" + name + ") *" + std::string(probe_prefix) + name + " = 0;\n";
         }
-        folder_.write("all.c", source);
-        return run_with(compiler, {"-gdwarf-5", "-fno-eliminate-unused-debug-types", "-c", "-o", "all.o"});
+        folder_.write("probes.i", probes);
+        return run_with(compiler, {"-gdwarf-5", "-fno-eliminate-unused-debug-types", "-gno-column-info",
+                                   "-pipe", "-c", "probes.i", "-o", "all.o"});
     }
 
     /// Some of the ucs headers work only inside UCX's own source. They are left out, one by one.

@@ -13,6 +13,13 @@ size_t skip_literal(std::string_view text, size_t at)
     return std::min(at < text.size() && text[at] == quote ? at + 1 : at, text.size());
 }
 
+/// The next position after `at` where a comment or a literal may start.
+size_t skip_plain_code(std::string_view text, size_t at)
+{
+    const auto may_start = [](char c) { return c == '/' || c == '"' || c == '\''; };
+    return std::find_if(text.begin() + at + 1, text.end(), may_start) - text.begin();
+}
+
 /// Joins continued lines and drops comments.
 Strings logical_lines(std::string_view source, bool *ends_in_comment = nullptr)
 {
@@ -29,7 +36,8 @@ Strings logical_lines(std::string_view source, bool *ends_in_comment = nullptr)
         } else if (text.compare(at, 2, "//") == 0) {
             at = std::min(text.find('\n', at), text.size());
         } else {
-            const size_t end = text[at] == '"' || text[at] == '\'' ? skip_literal(text, at) : at + 1;
+            const size_t end =
+                text[at] == '"' || text[at] == '\'' ? skip_literal(text, at) : skip_plain_code(text, at);
             code.append(text, at, end - at);
             at = end;
         }
@@ -99,20 +107,22 @@ Directives read_directives(std::string_view source)
     return found;
 }
 
-std::set<std::string> top_level_names(std::string_view source)
+std::unordered_set<std::string> top_level_names(std::string_view source)
 {
-    std::set<std::string> names;
+    std::unordered_set<std::string> names;
     int depth = 0;
     std::string previous;
+    using namespace std::string_view_literals;
     for (const std::string &line : logical_lines(source)) {
         std::string_view rest = starts_with(trim(line), "#") ? "" : std::string_view(line);
         while (!rest.empty()) {
             const std::string_view name = take_identifier(rest);
             if (!name.empty()) {
-                if (depth == 0 && previous != "struct" && previous != "union" && previous != "enum") {
-                    names.emplace(name);
-                }
+                const bool is_tag = previous == "struct"sv || previous == "union"sv || previous == "enum"sv;
                 previous = name;
+                if (depth == 0 && !is_tag) {
+                    names.insert(previous);
+                }
             } else if (rest[0] == '"' || rest[0] == '\'') {
                 rest.remove_prefix(skip_literal(rest, 0));
             } else {

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <set>
+#include <unordered_set>
 
 namespace audit {
 
@@ -31,6 +32,6 @@ struct Directives {
 Directives read_directives(std::string_view source);
 
 /// The identifiers outside any braces and directives that are not a struct's, union's or enum's tag.
-std::set<std::string> top_level_names(std::string_view source);
+std::unordered_set<std::string> top_level_names(std::string_view source);
 
 } // namespace audit

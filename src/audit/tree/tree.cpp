@@ -129,10 +129,11 @@ Strings Tree::files_below(const std::string &folder) const
 
 std::string Tree::read(const std::string &path) const
 {
-    if (!has_file(path)) {
+    const std::string place = locate(path).value_or("");
+    if (!files_->is_file(place)) {
         throw InputError(describe(path), "is not a readable file");
     }
-    const std::string text = replace_all(files_->read(locate(path).value_or("")), "\r", "");
+    const std::string text = replace_all(files_->read(place), "\r", "");
     return starts_with(text, "\xef\xbb\xbf") ? text.substr(3) : text;
 }
 
