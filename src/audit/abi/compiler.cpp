@@ -53,8 +53,8 @@ Strings find_compiler(const std::string &arch, bool &foreign)
         return words(disk::environment("CC"));
     }
     if (is_on_path(triplet_of(arch) + "-gcc")) {
-        // The flag saves a fifth of the preprocessor's time, and only GCC knows it.
-        return {triplet_of(arch) + "-gcc", "-ftrack-macro-expansion=0"};
+        // The flags spare the preprocessor work that serves only its messages. Only GCC knows them.
+        return {triplet_of(arch) + "-gcc", "-ftrack-macro-expansion=0", "-fno-canonical-system-headers"};
     }
     foreign = Binary("/proc/self/exe", "ucx-audit").arch != arch;
     return {is_on_path("cc") ? "cc" : is_on_path("gcc") ? "gcc" : "clang"};

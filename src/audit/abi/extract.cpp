@@ -38,6 +38,15 @@ bool is_flag(const std::string &name, const std::string &definition)
 /// In the preprocessor's output, a line that starts with this holds a macro's name and its expansion.
 constexpr std::string_view macro_mark = "ucx_abi_macro \"";
 
+/// With _GNU_SOURCE, glibc's math.h declares each function for five more types, which slows the
+/// compiler. A user's program need not define that macro, so no public header needs them.
+constexpr std::string_view plain_math_header = R"(#include <features.h>
+#pragma push_macro("__USE_GNU")
+#undef __USE_GNU
+#include_next <math.h>
+#pragma pop_macro("__USE_GNU")
+)";
+
 /// The preprocessor's output, less the greater part, which comes from the system's headers.
 /// A line such as '# 12 "include/ucp/api/ucp.h"' says where the text after it is from.
 std::string from_own_headers(std::string_view output)
@@ -60,6 +69,7 @@ public:
 
     void run()
     {
+        folder_.write("include/math.h", plain_math_header);
         for (const std::string &name : headers_.names()) {
             // A copy, so that the compiler follows none of the tree's links.
             folder_.write("include/" + name, text_of(name));
