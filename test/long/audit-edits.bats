@@ -95,7 +95,7 @@ value_of() {
         draw flag "${flags[@]}"
         draw bit "${flag#*:}" $((${flag#*:} + 1))
         name=${flag%:*} number=$((1 << bit))
-        spellings=("" "#define $name "{"$(printf %#x "$number")",$number,"(1ull<<$bit)","(UCS_BIT($bit) | 0)","(UCS_MASK($bit) + 1)"}
+        spellings=("" "#define $name "{"$(printf %#x "$number")",$number,"(1"{ull,u,}"<<$bit)","(UCS_BIT($bit) | 0)","(UCS_MASK($bit) + 1)"}
             "enum { $name = ${number}l };" "#define OTHER UCS_BIT($bit)\n#define $name OTHER" "#define $name ((uint"{32,64}"_t)$number)")
         edit "s/^#define $name +UCS_BIT\([0-9]+\)/${spellings[round % ${#spellings[@]}]}/"
         expected=1

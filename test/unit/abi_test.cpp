@@ -101,6 +101,22 @@ TEST(Flags, EverySpellingOfANumberIsThatNumber)
     }
 }
 
+// The compiler gives the right value.
+#define EXPECT_AS_COMPILED(expression) EXPECT_EQ(evaluate(#expression, {}), static_cast<uint64_t>(expression))
+
+TEST(Flags, AnExpressionIsAsWideAsItsType)
+{
+    EXPECT_AS_COMPILED(1 << 31);
+    EXPECT_AS_COMPILED(1U << 31);
+    EXPECT_AS_COMPILED(1L << 31);
+    EXPECT_AS_COMPILED(4U << 31UL);
+    EXPECT_AS_COMPILED(~0U);
+    EXPECT_AS_COMPILED(~0x80000000);
+    EXPECT_AS_COMPILED(~2147483648);
+    EXPECT_AS_COMPILED(0U - 1);
+    EXPECT_AS_COMPILED(0U - 1L);
+}
+
 TEST(Flags, OneThatIsGoneOrChangedIsABreakWhereverItWent)
 {
     Abi now;
