@@ -27,7 +27,7 @@ struct RpmHeader {
     RpmHeader(std::istream &file, const std::string &name)
     {
         const auto take = [&](size_t size) {
-            std::string bytes(std::min(size, rpm_max_header_size), '\0');
+            std::string bytes(size <= rpm_max_header_size ? size : 0, '\0');
             if (size > bytes.size() || !file.read(bytes.data(), static_cast<std::streamsize>(size))) {
                 throw InputError(name, "is not a whole RPM: its header is cut off or corrupt");
             }
@@ -42,7 +42,7 @@ struct RpmHeader {
     Strings strings_of(RpmTag tag) const
     {
         Strings found;
-        for (size_t entry = 0; entry < table.size(); entry += rpm_entry_size) {
+        for (size_t entry = 0; entry < table.size() && found.empty(); entry += rpm_entry_size) {
             size_t at = big_endian_at(table, entry + 8);
             size_t count = big_endian_at(table, entry) == tag ? big_endian_at(table, entry + 12) : 0;
             for (; count > 0 && at < store.size(); count--) {
