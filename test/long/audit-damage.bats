@@ -18,7 +18,7 @@ use_tree() {
     cc -Werror=implicit -DMAX_SECONDS=20 -include uct/api/uct.h -include ucm/api/ucm.h "$kit/examples/ping.c" -o ping \
         "${flags[@]}" -Wl,-rpath,"$PWD/ucx/lib" || return
     # The programs are optional: distributions package them apart.
-    if [[ -e ucx/bin/ucx_info ]]; then ucx/bin/ucx_info -v >/dev/null || return; fi
+    if [[ -e ucx/bin/ucx_info ]]; then [[ $(ucx/bin/ucx_info -v) == *ersion* ]] || return; fi
     rm -f loaded.*
     isolated env UCX_HANDLE_ERRORS=none LD_DEBUG=files LD_DEBUG_OUTPUT=loaded ./ping --list || return
     sed -n 's/.*calling init: //p' loaded.* | ucx_files_in

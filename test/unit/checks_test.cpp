@@ -236,6 +236,15 @@ TEST_F(Verify, LibrariesOtherNamesMustBeTheSameLibrary)
                                     "error: /lib/libuct.so is empty, cut off or corrupt");
 }
 
+TEST_F(Verify, AProgramMayBeAScriptButNotEmpty)
+{
+    files.texts["/ucx/bin/ucx_info"] = "#!/bin/sh\n";
+    files.texts["/ucx/bin/another"] = "";
+    EXPECT_EQ(said_by("libraries"), "passed");
+    files.texts["/ucx/bin/ucx_info"] = "";
+    EXPECT_EQ(said_by("libraries"), "failed\nerror: /bin/ucx_info is empty");
+}
+
 TEST_F(Verify, StaticArchivesComeAllOrNone)
 {
     files.texts["/ucx/lib/pkgconfig/ucx-cma.pc"] =
@@ -386,6 +395,15 @@ TEST_F(Verify, Metadata)
                                    "error: ucx.pc links -lucz, which is missing\n"
                                    "error: ucx.pc requires ucx-a, which has no .pc file\n"
                                    "warning: ucx.pc requires ucx-b, which has no .pc file");
+}
+
+TEST_F(Verify, MetadataMayNotBeEmpty)
+{
+    pc() = files.texts["/ucx/lib/cmake/ucx/ucx-targets.cmake"] = "\n";
+    const std::string said = said_by("metadata");
+    EXPECT_TRUE(contains(said, "error: ucx.pc has no Version")) << said;
+    EXPECT_TRUE(contains(said, "error: ucx-targets.cmake is empty")) << said;
+    EXPECT_FALSE(contains(said, "ucx.pc says")) << said;
 }
 
 TEST_F(Verify, MetadataOfAPackageMayNameThePrefixThatItWasBuiltFor)

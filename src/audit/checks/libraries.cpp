@@ -99,6 +99,19 @@ void check_archives_are_complete(Check &check)
     }
 }
 
+/// A shell runs an empty file, and reports success.
+void check_programs_are_not_empty(Check &check)
+{
+    const Install &install = check.install;
+    for (const std::string &name : install.tree.list(install.prefix + "/bin")) {
+        const std::string path = install.prefix + "/bin/" + name;
+        if (starts_with(name, "ucx_") && install.program(name) == nullptr && install.tree.has_file(path) &&
+            install.tree.read(path).empty()) {
+            check.error(path + " is empty", "reinstall UCX into an empty prefix");
+        }
+    }
+}
+
 } // namespace
 
 void check_libraries(Check &check)
@@ -116,6 +129,7 @@ void check_libraries(Check &check)
         }
     }
     check_archives_are_complete(check);
+    check_programs_are_not_empty(check);
     for (const std::string &folder : {install.libdir, install.module_dir}) {
         for (const std::string &file : install.tree.list(folder)) {
             if (const auto name = parse_library_name(file)) {

@@ -16,14 +16,14 @@ public:
     void check_pc(const std::string &name)
     {
         PcFile pc = parse_pc(tree_.read(folder_ + "/" + name), folder_);
-        if (name == "ucx.pc") {
-            recorded_prefix_ = pc.variables["prefix"];
-            check_version(pc.fields["version"]);
-        }
         for (const char *field : {"Name", "Description", "Version"}) {
             if (pc.fields.count(lower(field)) == 0) {
                 check_.error(name + " has no " + field + ", so pkg-config refuses it", mend_remedy);
             }
+        }
+        if (name == "ucx.pc") {
+            recorded_prefix_ = pc.variables["prefix"];
+            check_version(pc.fields["version"]);
         }
         for (const std::string &flag : words(pc.fields["cflags"] + " " + pc.fields["libs"])) {
             if (starts_with(flag, "-I") || starts_with(flag, "-L")) {
@@ -153,7 +153,7 @@ private:
     void check_version(const std::string &stated)
     {
         const std::string actual = check_.facts.version.value.value_or(stated);
-        if (!starts_with(actual + ".", stated + ".") && !starts_with(stated, actual)) {
+        if (!stated.empty() && !starts_with(actual + ".", stated + ".") && !starts_with(stated, actual)) {
             check_.error("ucx.pc says " + stated + ", but libucp is " + actual,
                          "reinstall UCX into an empty prefix");
         }
@@ -201,7 +201,11 @@ void check_metadata(Check &check)
     metadata.check_links("ucx-ucs.pc", "ucs");
     const std::string cmake = install.libdir + "/cmake/ucx";
     for (const std::string &name : install.tree.list(cmake)) {
-        for (const std::string &path : paths_in_cmake(install.tree.read(cmake + "/" + name), cmake)) {
+        const std::string text = install.tree.read(cmake + "/" + name);
+        if (trim(text).empty()) {
+            check.error(name + " is empty", mend_remedy);
+        }
+        for (const std::string &path : paths_in_cmake(text, cmake)) {
             metadata.check_path(name, path);
         }
     }
