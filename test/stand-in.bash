@@ -11,7 +11,7 @@ mock_dependency() {
         if [[ $part == *:* ]]; then
             tr , '\n' <<<"${part#*:}" | sed 's/.*/void &(void) {}/' | cc -shared -fPIC -x c - -o "$1/lib/lib${part%:*}.so" || return
         else
-            install -D -m 644 <(echo '/* A mock. */') "$1/include/$part" || return
+            install -D -m 644 <(echo 'struct mock;') "$1/include/$part" || return
         fi
     done
 }

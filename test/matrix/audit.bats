@@ -31,13 +31,12 @@ errors_of() {
     done
 }
 
-@test "Debian 13's packages have no error, alone or installed" {
+@test "Debian 13's packages have no error" {
     use_debian_root trixie
     mkdir -p "$scratch/debian-13-ucx"
     cd "$scratch/debian-13-ucx"
     in_root apt-get download libucx0 libucx-dev ucx-utils
     same "$(errors_of ./*.deb)" 'errors: '
-    same "$(errors_of ./*.deb --root "$debian_root" --skip symbols)" 'errors: '
 }
 
 @test "libraries that went through llvm-objcopy --strip-sections pass" {

@@ -48,6 +48,13 @@ pings_in_root() {
     prints_nothing find "$debian_root"/usr/lib -name 'libuc[mpst]*'
 }
 
+@test "Debian's own UCX passes the audit where it is installed" {
+    apt_in_root install libucx0 libucx-dev ucx-utils
+    "$audit" verify /usr --root "$debian_root" --modules cma,ib,rdmacm,rocm
+    "$audit" which /usr/bin/ucx_info --root "$debian_root" --expect /usr
+    apt_in_root purge libucx0
+}
+
 @test "newer debs take over Debian's ROCm modules, in whichever order they are unpacked" {
     use_stand_in 1.22
     once rocm mock_dependency . hsa-runtime64:hsa_init hsa/hsa.h

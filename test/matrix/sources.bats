@@ -27,6 +27,6 @@ get_mpich() {
     use_release
     once builds/quickstart "$kit/contrib/quickstart"
     cd "$scratch/builds/quickstart"
-    same "$(tail -n 15 "$PWD.log")" "$(install/bin/ucx-audit show install)"
+    same "$(sed -n '/^version  /,$p' "$PWD.log")" "$(install/bin/ucx-audit show install)"
     make -C build distcheck
 }

@@ -32,7 +32,8 @@ fingerprint() {
     make install
     make install installcheck
     contains "$(cat ../ucx/lib/*-linux-gnu/pkgconfig/ucx.pc)" profile=mixed multi_thread=yes
-    "$audit" verify ../ucx
+    # Debian's libraries have no run path, and outside /usr would load the system's.
+    "$audit" verify ../ucx --library-path ../ucx/lib/*-linux-gnu
     make uninstall
     make uninstall
     same "$(fingerprint ../ucx)" "$before"
