@@ -47,14 +47,14 @@ loads_gda_in_both_orders() {
     done
 }
 
-# stand_in_packaged FORMAT: the stand-in as 1.23, with all that it can build.
+# stand_in_packaged FORMAT OPTION...: the stand-in as 1.23, with all that it can build.
 stand_in_packaged() {
     require nvcc
     use_stand_in 1.23
     use_everything
     share_objects_with_rpms
     packaged "stand-in-$1" "$1" --with-ucx-source="$stand_in" "${everything[@]}" --with-novel --with-java --with-go \
-        --with-profile=prof --with-nvcc-gencode=-gencode=arch=compute_90,code=sm_90
+        --with-profile=prof --with-nvcc-gencode=-gencode=arch=compute_90,code=sm_90 "${@:2}"
 }
 
 # holds_everything: checks what stand_in_packaged made.

@@ -21,7 +21,8 @@
 
 @test "the same is true of its debs" {
     require_namespaces
-    stand_in_packaged deb
+    # No Debian package holds the mock of libfuse3, so the audit would refuse a deb that links it.
+    stand_in_packaged deb --without-fuse
     contains "$(dpkg-deb -c "$packages"/ucx-novel_*)" libuct_novel.so.0
     lacks "$(dpkg-deb -c "$packages"/libucx0_*)" /etc/
     holds_everything
