@@ -15,6 +15,18 @@ get_mpich() {
     lacks "$(<"$build.log")" bootstrapping
 }
 
+@test "mended, the ucx.pc of a UCX before 1.13 links libucm's functions too" {
+    echo 'int ucm_test_events(int); int main(void) { return ucm_test_events(0); }' >ucm.c
+    for version in 1.9.0 1.12.1; do
+        conda_env "$version-whole" "ucx=$version"
+        mkdir -p "$version/ucx" "$version/build"
+        cp -a "$conda"/{include,lib} "$version/ucx"
+        (cd "$version/build" && "$kit/configure" --with-ucx=../ucx --prefix="${PWD%/*}/ucx" --disable-audit && make install)
+        read -ra flags < <(PKG_CONFIG_PATH=$version/ucx/lib/pkgconfig pkg-config --libs ucx)
+        cc ucm.c -Wl,--as-needed "${flags[@]}" -Wl,-rpath,"$version/ucx/lib"
+    done
+}
+
 @test "the CUDA modules build with conda-forge's CUDA 12, found by its layout, with no driver" {
     use_release
     conda_cuda
