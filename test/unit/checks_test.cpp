@@ -404,6 +404,8 @@ TEST_F(Verify, MetadataMayNotBeEmpty)
     EXPECT_TRUE(contains(said, "error: ucx.pc has no Version")) << said;
     EXPECT_TRUE(contains(said, "error: ucx-targets.cmake is empty")) << said;
     EXPECT_FALSE(contains(said, "ucx.pc says")) << said;
+    pc() = "Version:\n";
+    EXPECT_TRUE(contains(said_by("metadata"), "but libucp is 1.22.0"));
 }
 
 TEST_F(Verify, MetadataOfAPackageMayNameThePrefixThatItWasBuiltFor)

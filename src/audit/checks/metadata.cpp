@@ -23,7 +23,9 @@ public:
         }
         if (name == "ucx.pc") {
             recorded_prefix_ = pc.variables["prefix"];
-            check_version(pc.fields["version"]);
+            if (pc.fields.count("version") != 0) {
+                check_version(pc.fields.at("version"));
+            }
         }
         for (const std::string &flag : words(pc.fields["cflags"] + " " + pc.fields["libs"])) {
             if (starts_with(flag, "-I") || starts_with(flag, "-L")) {
@@ -153,7 +155,7 @@ private:
     void check_version(const std::string &stated)
     {
         const std::string actual = check_.facts.version.value.value_or(stated);
-        if (!stated.empty() && !starts_with(actual + ".", stated + ".") && !starts_with(stated, actual)) {
+        if (!starts_with(actual + ".", stated + ".") && !starts_with(stated, actual)) {
             check_.error("ucx.pc says " + stated + ", but libucp is " + actual,
                          "reinstall UCX into an empty prefix");
         }
