@@ -43,7 +43,7 @@ TEST_F(Verify, EachRowOfEvidenceGivesItsValue)
         library("ucs").texts = {row.name == "max_log_level" ? "" : "added async handler"};
         library(row.library).texts.push_back(row.text);
         library(row.library).imports.push_back(row.import);
-        const Switches switches = find_switches(Install(Tree(files, "/ucx", origin)), "1.22.0");
+        const Switches switches = find_switches(Install(Tree(files, "/ucx", origin)).libraries(), "1.22.0");
         std::optional<std::string> found = switches.max_log_level.value;
         for (const auto &[name, member] : boolean_switches) {
             found = name == row.name ? ((switches.*member).value == true ? "on" : "off") : found;

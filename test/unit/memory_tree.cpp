@@ -68,6 +68,14 @@ disk::Kind MemoryFiles::kind_of(const std::string &path) const
     return list(path).empty() ? disk::Kind::missing : disk::Kind::folder;
 }
 
+std::optional<disk::Status> MemoryFiles::status_of(const std::string &path) const
+{
+    if (!real_path(path)) {
+        return std::nullopt;
+    }
+    return statuses.count(path) != 0 ? statuses.at(path) : disk::Status{0, 0, 0777, true};
+}
+
 bool MemoryFiles::is_file(const std::string &path) const
 {
     return kind_of(follow(path)) == disk::Kind::file;

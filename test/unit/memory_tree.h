@@ -38,6 +38,7 @@ public:
     void remove(const std::string &start);
 
     audit::disk::Kind kind_of(const std::string &path) const override;
+    std::optional<audit::disk::Status> status_of(const std::string &path) const override;
     bool is_file(const std::string &path) const override;
     bool is_folder(const std::string &path) const override;
     std::optional<std::string> real_path(const std::string &path) const override;
@@ -55,6 +56,8 @@ public:
     std::map<std::string, std::string> texts;
     std::map<std::string, std::string> links;
     std::map<std::string, MadeUpBinary> binaries;
+    /// For the paths that are not open to all, on a file system with no limit.
+    std::map<std::string, audit::disk::Status> statuses;
     /// Whether folders store their names backwards.
     bool is_reversed = false;
     /// Every path that was looked at.

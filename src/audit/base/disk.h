@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <cstdint>
 #include <optional>
 
 /// The few things that ucx-audit asks of this machine's file system.
@@ -9,6 +10,19 @@ namespace audit::disk {
 
 enum class Kind { missing, file, folder, link, other };
 
+struct Status {
+    unsigned owner = 0;
+    unsigned group = 0;
+    unsigned mode = 0;
+    /// Whether the kernel lets this process read and write it.
+    bool is_open_to_us = false;
+    /// Of its file system. Both are 0 for one with no limit.
+    uint64_t total_bytes = 0;
+    uint64_t free_bytes = 0;
+};
+
+/// Follows links. Nothing if the path leads nowhere.
+std::optional<Status> status_of(const std::string &path);
 /// Does not follow a final link. Throws if the path cannot be examined.
 Kind kind_of(const std::string &path);
 /// These two follow links, and never throw.

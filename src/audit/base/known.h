@@ -5,6 +5,25 @@
 /// What ucx-audit shares with the build scripts. scripts/build/audit-data takes it from config/.
 namespace audit::known {
 
+/// The part of a module's entry that tells what it needs where it runs.
+struct NodeEntry {
+    Strings carries;
+    Strings adapter_lacks;
+    Strings providers;
+    Strings pci_devices;
+    Strings device_files;
+    Strings peer_drivers;
+    Strings open_mpi_picks;
+    std::string node_needs;
+    std::string adapter_driver;
+    std::string kernel_module;
+    std::string container_flag;
+    std::string hidden_by;
+    std::string needs_unseen;
+    std::string runs_with;
+    std::string comes_from;
+};
+
 /// From config/modules, whose README.md explains the members.
 struct ModuleEntry {
     std::string name;
@@ -17,6 +36,8 @@ struct ModuleEntry {
     Strings deb_depends;
     Strings conda;
     bool needs_transport = false;
+    Strings needs;
+    NodeEntry node;
 };
 
 /// From config/profiles.

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <cstring>
+#include <fnmatch.h>
 
 namespace audit {
 namespace {
@@ -30,6 +31,26 @@ size_t printable_length(std::string_view text)
     const bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     const bool surrogate = code >= 0xd800 && code <= 0xdfff;
     return code < least || code > 0x10ffff || reorders || surrogate ? 0 : length;
+}
+
+/// How many characters must be added, dropped, changed or swapped with a neighbour.
+size_t edits_between(const std::string &a, const std::string &b)
+{
+    std::vector<std::vector<size_t>> edits(a.size() + 1, std::vector<size_t>(b.size() + 1));
+    for (size_t i = 0; i <= a.size(); i++) {
+        for (size_t j = 0; j <= b.size(); j++) {
+            if (i == 0 || j == 0) {
+                edits[i][j] = i + j;
+                continue;
+            }
+            const size_t change = a[i - 1] == b[j - 1] ? 0 : 1;
+            edits[i][j] = std::min({edits[i - 1][j] + 1, edits[i][j - 1] + 1, edits[i - 1][j - 1] + change});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                edits[i][j] = std::min(edits[i][j], edits[i - 2][j - 2] + 1);
+            }
+        }
+    }
+    return edits.back().back();
 }
 
 } // namespace
@@ -141,6 +162,26 @@ std::string abridge(const Strings &parts, size_t most)
     }
     const Strings first(parts.begin(), parts.begin() + static_cast<std::ptrdiff_t>(most));
     return join(first, ", ") + " and " + std::to_string(parts.size() - most) + " more";
+}
+
+std::string nearest(const std::string &name, const Strings &candidates)
+{
+    const std::string typed = lower(name);
+    std::string best;
+    size_t least = std::min<size_t>(typed.size() / 5, 3) + 2;
+    for (const std::string &candidate : candidates) {
+        const size_t edits = edits_between(typed, lower(candidate));
+        if (edits < least) {
+            best = candidate;
+            least = edits;
+        }
+    }
+    return best;
+}
+
+bool matches(const std::string &pattern, const std::string &text)
+{
+    return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }
 
 std::string printable(std::string_view text)

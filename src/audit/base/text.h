@@ -38,6 +38,12 @@ bool is_older(const std::string &a, const std::string &b);
 /// "a, b, c and 4 more"
 std::string abridge(const Strings &parts, size_t most = 3);
 
+/// The candidate that `name` may be a slip for, whatever its letter case; or "".
+std::string nearest(const std::string &name, const Strings &candidates);
+
+/// As the shell matches a file name.
+bool matches(const std::string &pattern, const std::string &text);
+
 /// Escapes what a terminal would act on, and what is not UTF-8.
 std::string printable(std::string_view text);
 

@@ -17,6 +17,7 @@ struct Export {
     /// Empty if the symbol has none.
     std::string_view version;
     uint64_t bytes = 0;
+    uint64_t address = 0;
 };
 
 struct Import {
@@ -40,6 +41,14 @@ struct Segment {
     uint64_t address = 0;
     std::string_view bytes;
     bool is_code = false;
+    bool is_writable = false;
+};
+
+/// The loader's tables, as they lie in the file. Each may run on to the end of its segment but the first.
+struct DynamicTables {
+    std::string_view relocations;
+    std::string_view symbols;
+    std::string_view names;
 };
 
 /// An ELF file or a static archive, mapped as data and never loaded.
@@ -87,6 +96,7 @@ public:
     std::vector<std::string_view> versions;
     std::vector<VersionNeed> version_needs;
     std::vector<Segment> segments;
+    DynamicTables tables;
     std::vector<std::string_view> code;
     std::vector<std::string_view> constants;
     /// False if sections were stripped, and the segments mix code with data.

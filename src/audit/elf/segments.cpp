@@ -54,6 +54,8 @@ public:
         read_relocations(DT_RELA, DT_RELASZ, ELF_T_RELA);
         read_relocations(DT_REL, DT_RELSZ, ELF_T_REL);
         read_symbols();
+        binary_.tables = {tag(DT_RELASZ) == 0 ? "" : bytes_at(tag(DT_RELA)).substr(0, tag(DT_RELASZ)),
+                          bytes_at(tag(DT_SYMTAB)), names_};
     }
 
 private:
@@ -225,7 +227,7 @@ private:
             const auto found = uses_.find(i);
             const Use use = found == uses_.end() ? Use() : found->second;
             if (symbol.st_shndx != SHN_UNDEF) {
-                binary_.exports.emplace(name, Export{version, symbol.st_size});
+                binary_.exports.emplace(name, Export{version, symbol.st_size, symbol.st_value});
             }
             if ((symbol.st_shndx == SHN_UNDEF && binding != STB_WEAK) || use.is_copied) {
                 binary_.imports.push_back({name, version, use.is_lazy, use.slot});
@@ -289,7 +291,7 @@ void read_segments(Elf *elf, const GElf_Ehdr &header, Binary &binary)
         } else if (segment.p_type == PT_INTERP) {
             binary.interpreter = text_at(bytes, 0);
         } else {
-            binary.segments.push_back({segment.p_vaddr, bytes, (segment.p_flags & PF_X) != 0});
+            binary.segments.push_back({segment.p_vaddr, bytes, (segment.p_flags & PF_X) != 0, (segment.p_flags & PF_W) != 0});
             if (header.e_shoff == 0 || binary.is_cut_off) {
                 add_in_place_of_sections(segment, bytes, binary);
             }

@@ -5,26 +5,25 @@
 namespace audit {
 namespace {
 
-/// Programs and benchmark plug-ins may carry a vendor's runtime, which picks its code by CPU.
-std::vector<const Binary *> libraries_for(const std::string &arch, const Install &install)
+/// By their file names. Benchmark plug-ins may carry a vendor's runtime, which picks its code by CPU.
+Libraries judged_among(const Libraries &all, const std::string &arch)
 {
-    std::vector<const Binary *> libraries;
-    for (const Binary *binary : install.binaries()) {
-        const std::string name = base_name(install.path_of(*binary));
-        if (binary->arch == arch && starts_with(name, "libuc") && !starts_with(name, "libucx_")) {
-            libraries.push_back(binary);
+    Libraries judged;
+    for (const auto &[stem, binary] : all) {
+        if (binary->arch == arch && !starts_with(stem, "ucx_")) {
+            judged[binary->soname.empty() ? base_name(binary->file) : binary->soname] = binary;
         }
     }
-    return libraries;
+    return judged;
 }
 
-Fact<std::string> from_x86_instructions(const Install &install)
+Fact<std::string> from_x86_instructions(const Libraries &libraries)
 {
     std::vector<std::string_view> pieces;
     Strings owners;
-    for (const Binary *library : libraries_for("x86_64", install)) {
+    for (const auto &[name, library] : libraries) {
         pieces.insert(pieces.end(), library->code.begin(), library->code.end());
-        owners.resize(pieces.size(), base_name(install.path_of(*library)));
+        owners.resize(pieces.size(), name);
     }
     const X86Level found = x86_level_of(pieces);
     if (found.level == 1) {
@@ -33,11 +32,11 @@ Fact<std::string> from_x86_instructions(const Install &install)
     return {"x86-64-v" + std::to_string(found.level), owners[found.piece] + " uses " + found.instruction};
 }
 
-Fact<std::string> from_arm_instructions(const Install &install)
+Fact<std::string> from_arm_instructions(const Libraries &libraries)
 {
-    for (const Binary *library : libraries_for("aarch64", install)) {
+    for (const auto &[name, library] : libraries) {
         if (std::any_of(library->code.begin(), library->code.end(), needs_arm_lse)) {
-            return {arm_lse_or_later, base_name(install.path_of(*library)) + " uses the atomics of Armv8.1"};
+            return {arm_lse_or_later, name + " uses the atomics of Armv8.1"};
         }
     }
     return {"armv8-a", "the libraries and modules do without the atomics of Armv8.1"};
@@ -56,21 +55,20 @@ Fact<std::string> from_compiler_flags(const Binary &binary)
 
 } // namespace
 
-Fact<std::string> find_cpu_baseline(const Install &install)
+Fact<std::string> find_cpu_baseline(const Libraries &libraries)
 {
-    const Binary *ucs = install.library("ucs");
-    const Binary &sample = ucs != nullptr ? *ucs : *install.binaries().front();
-    const auto libraries = libraries_for(sample.arch, install);
-    const bool knows_code = std::all_of(libraries.begin(), libraries.end(),
-                                        [](const Binary *library) { return library->code_is_known; });
+    const Binary &sample = *(libraries.count("ucs") != 0 ? libraries.at("ucs") : libraries.begin()->second);
+    const Libraries judged = judged_among(libraries, sample.arch);
+    const bool knows_code = std::all_of(judged.begin(), judged.end(),
+                                        [](const auto &library) { return library.second->code_is_known; });
     if (sample.arch == "x86_64" && !can_decode_x86()) {
         return {std::nullopt, "this ucx-audit was built without Zydis"};
     }
     if (sample.arch == "x86_64" && knows_code) {
-        return from_x86_instructions(install);
+        return from_x86_instructions(judged);
     }
     const Fact<std::string> stated = from_compiler_flags(sample);
-    return !stated.value && sample.arch == "aarch64" && knows_code ? from_arm_instructions(install) : stated;
+    return !stated.value && sample.arch == "aarch64" && knows_code ? from_arm_instructions(judged) : stated;
 }
 
 } // namespace audit

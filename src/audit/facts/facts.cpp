@@ -111,7 +111,7 @@ Facts gather_facts(const Install &install)
     const Binary &sample = ucp != nullptr ? *ucp : *install.binaries().front();
     facts.version = find_version(install);
     facts.arch = {sample.arch, "the ELF header of " + base_name(sample.file)};
-    facts.switches = find_switches(install, facts.version.value);
+    facts.switches = find_switches(install.libraries(), facts.version.value);
     judge_profile(facts);
 
     Strings modules;
@@ -122,7 +122,7 @@ Facts gather_facts(const Install &install)
     facts.modules = {modules, "the files in " + install.module_dir};
     facts.listed_modules = find_listed_modules(install);
     facts.transports = find_transports(install);
-    facts.cpu = find_cpu_baseline(install);
+    facts.cpu = find_cpu_baseline(install.libraries());
     facts.compiler = compiler_of(sample);
     facts.glibc = find_glibc(install);
     facts.device_api = find_device_api(install, facts.version.value);

@@ -76,10 +76,12 @@ Fact<std::string> compiler_of(const Binary &binary);
 Strings modules_listed_in(const Binary &host, const std::string &framework, const Strings &shipped);
 
 Fact<std::string> find_version(const Install &install);
-Switches find_switches(const Install &install, const std::optional<std::string> &version);
+Switches find_switches(const Libraries &libraries, const std::optional<std::string> &version);
 std::vector<ListedModule> find_listed_modules(const Install &install);
 std::map<std::string, Fact<Strings>> find_transports(const Install &install);
-Fact<std::string> find_cpu_baseline(const Install &install);
+Fact<std::string> find_cpu_baseline(const Libraries &libraries);
+/// The transports for which it exports uct_NAME_tl, sorted.
+Strings transports_in(const Binary &library);
 std::vector<Claim> find_claims(const Install &install);
 Claim parse_configure_line(std::string_view line);
 

@@ -11,7 +11,18 @@ bool is_core_file(const std::string &path)
     return name && name->is_core();
 }
 
-/// Tries the usual places first, because a prefix such as /usr is too large to search.
+std::string prefix_of(const std::string &libdir)
+{
+    if (libdir.empty()) {
+        return "";
+    }
+    const std::string parent = folder_of(libdir);
+    return contains(base_name(libdir), "-linux-") && !parent.empty() ? folder_of(parent) : parent;
+}
+
+} // namespace
+
+// Tries the usual places first, because a prefix such as /usr is too large to search.
 std::string find_libdir(const Tree &tree)
 {
     if (!tree.named_library().empty()) {
@@ -50,17 +61,6 @@ std::string find_libdir(const Tree &tree)
     }
     return found.front();
 }
-
-std::string prefix_of(const std::string &libdir)
-{
-    if (libdir.empty()) {
-        return "";
-    }
-    const std::string parent = folder_of(libdir);
-    return contains(base_name(libdir), "-linux-") && !parent.empty() ? folder_of(parent) : parent;
-}
-
-} // namespace
 
 Install::Install(Tree files) : tree(std::move(files)), libdir(find_libdir(tree))
 {
@@ -159,6 +159,15 @@ const Binary *Install::library(const std::string &stem) const
 {
     const auto found = libraries_.find(stem);
     return found == libraries_.end() ? nullptr : found->second.get();
+}
+
+Libraries Install::libraries() const
+{
+    Libraries all;
+    for (const auto &[stem, binary] : libraries_) {
+        all[stem] = binary.get();
+    }
+    return all;
 }
 
 const Binary *Install::program(const std::string &name) const

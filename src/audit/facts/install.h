@@ -8,6 +8,12 @@
 
 namespace audit {
 
+/// UCX's libraries and modules by their stems, as in "ucp" and "uct_ib".
+using Libraries = std::map<std::string, const Binary *>;
+
+/// The folder of the tree that holds UCX's libraries. Throws InputError unless there is just one.
+std::string find_libdir(const Tree &tree);
+
 /// One UCX in a tree: where its parts are, and its binaries, each read once.
 class Install {
 public:
@@ -20,6 +26,7 @@ public:
 
     /// A library or module by its stem ("ucp", "uct_ib"): shared if there is one, else static.
     const Binary *library(const std::string &stem) const;
+    Libraries libraries() const;
     const Binary *program(const std::string &name) const;
     /// Libraries, modules and programs.
     std::vector<const Binary *> binaries() const;

@@ -5,7 +5,7 @@
 namespace audit {
 namespace {
 
-Fact<std::string> find_value(const Install &install, const std::string &name)
+Fact<std::string> find_value(const Libraries &libraries, const std::string &name)
 {
     std::string lacking;
     std::string missing;
@@ -18,7 +18,7 @@ Fact<std::string> find_value(const Install &install, const std::string &name)
                                    : Fact<std::string>{row.value, lacking};
         }
         const std::string file = "lib" + row.library;
-        const Binary *library = install.library(row.library);
+        const Binary *library = libraries.count(row.library) == 0 ? nullptr : libraries.at(row.library);
         if (library == nullptr) {
             missing = missing.empty() ? file + " is missing" : missing;
         } else if (!row.import.empty() && !has(library->imports, row.import)) {
@@ -32,16 +32,16 @@ Fact<std::string> find_value(const Install &install, const std::string &name)
     return {std::nullopt, "nothing is known to betray it"};
 }
 
-Fact<std::string> find_max_log_level(const Install &install)
+Fact<std::string> find_max_log_level(const Libraries &libraries)
 {
-    if (install.library("ucs") == nullptr) {
+    if (libraries.library("ucs") == nullptr) {
         return {std::nullopt, "libucs is missing"};
     }
-    const Fact<std::string> level = find_value(install, "max_log_level");
+    const Fact<std::string> level = find_value(libraries, "max_log_level");
     if (level.value != "warn") {
         return {level.value, level.evidence + ", and no message of a higher level"};
     }
-    if (install.library("ucp") == nullptr) {
+    if (libraries.library("ucp") == nullptr) {
         return {std::nullopt, "libucp is missing"};
     }
     return {level.value, "no message above that level"};
@@ -56,14 +56,14 @@ bool threading_shows(const std::string &log_level, const std::string &version)
 
 } // namespace
 
-Switches find_switches(const Install &install, const std::optional<std::string> &version)
+Switches find_switches(const Libraries &libraries, const std::optional<std::string> &version)
 {
     Switches switches;
     for (const auto &[name, member] : boolean_switches) {
-        const Fact<std::string> found = find_value(install, name);
+        const Fact<std::string> found = find_value(libraries, name);
         switches.*member = {found.value ? std::optional(found.value == "on") : std::nullopt, found.evidence};
     }
-    switches.max_log_level = find_max_log_level(install);
+    switches.max_log_level = find_max_log_level(libraries);
     if (switches.multi_thread.value == true &&
         !threading_shows(switches.max_log_level.value.value_or("debug"), version.value_or("1.99"))) {
         switches.multi_thread = {std::nullopt, "the message that would tell is compiled out"};

@@ -8,18 +8,11 @@ namespace {
 /// In the module with that stem, and in those whose stems start with it.
 Strings transports_below(const Install &install, const std::string &stem)
 {
-    constexpr std::string_view start = "uct_";
-    constexpr std::string_view end = "_tl";
     Strings names;
     for (const std::string &module : install.module_stems) {
-        if (!starts_with(module + "_", stem + "_")) {
-            continue;
-        }
-        for (const auto &each : install.library(module)->exports) {
-            const std::string_view symbol = each.first;
-            if (starts_with(symbol, start) && ends_with(symbol.substr(start.size()), end)) {
-                names.emplace_back(symbol.substr(start.size(), symbol.size() - start.size() - end.size()));
-            }
+        if (starts_with(module + "_", stem + "_")) {
+            const Strings own = transports_in(*install.library(module));
+            names.insert(names.end(), own.begin(), own.end());
         }
     }
     std::sort(names.begin(), names.end());
@@ -27,6 +20,21 @@ Strings transports_below(const Install &install, const std::string &stem)
 }
 
 } // namespace
+
+Strings transports_in(const Binary &library)
+{
+    constexpr std::string_view start = "uct_";
+    constexpr std::string_view end = "_tl";
+    Strings names;
+    for (const auto &each : library.exports) {
+        const std::string_view symbol = each.first;
+        if (starts_with(symbol, start) && ends_with(symbol.substr(start.size()), end)) {
+            names.emplace_back(symbol.substr(start.size(), symbol.size() - start.size() - end.size()));
+        }
+    }
+    std::sort(names.begin(), names.end());
+    return names;
+}
 
 std::map<std::string, Fact<Strings>> find_transports(const Install &install)
 {

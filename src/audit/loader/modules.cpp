@@ -2,7 +2,6 @@
 
 #include "facts/facts.h"
 
-#include <fnmatch.h>
 #include <set>
 
 namespace audit {
@@ -14,17 +13,6 @@ struct ModuleFolder {
     std::string setting;
     bool is_compiled_in = false;
 };
-
-/// UCX_MODULES is all, a list of patterns, or ^ and such a list.
-bool is_selected(const std::string &selection, const std::string &name)
-{
-    const bool excludes = starts_with(selection, "^");
-    const Strings patterns = split(selection.substr(excludes ? 1 : 0), ',');
-    const auto matches = [&](const std::string &pattern) {
-        return pattern == "all" || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-    };
-    return std::any_of(patterns.begin(), patterns.end(), matches) != excludes;
-}
 
 class ModuleLoader {
 public:
@@ -185,6 +173,14 @@ private:
 };
 
 } // namespace
+
+bool is_selected(const std::string &selection, const std::string &name)
+{
+    const bool excludes = starts_with(selection, "^");
+    const Strings patterns = split(selection.substr(excludes ? 1 : 0), ',');
+    const auto names_it = [&](const std::string &pattern) { return pattern == "all" || matches(pattern, name); };
+    return std::any_of(patterns.begin(), patterns.end(), names_it) != excludes;
+}
 
 bool scans_for_modules(const Binary &ucs)
 {

@@ -70,6 +70,11 @@ std::pair<Candidate, std::string> Process::find(const std::string &name, size_t 
         return {system_->open_library(system_->expand(name, folder_of(objects_[user].path))),
                 "named by its path"};
     }
+    for (const std::string &path : search_.mapped) {
+        if (starts_with(base_name(path) + ".", name + ".")) {
+            return {system_->open_library(path), "loaded"};
+        }
+    }
     const bool is_ours = parse_library_name(name).has_value();
     if (!is_ours && !search_.finds_others) {
         return {};

@@ -56,6 +56,8 @@ struct Search {
     std::string library_path;
     std::string preload;
     bool binds_now = false;
+    /// Files that are known to be in the process. Each serves for the sonames that its name starts with.
+    Strings mapped;
     /// Searched before all else, for libraries that are not UCX's.
     Strings first_folders;
     /// Counts as if it were in the cache.

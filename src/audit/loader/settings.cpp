@@ -23,21 +23,77 @@ std::pair<std::string, std::string> compiled_folders(const Binary &ucs)
     return {paths[0], paths[1]};
 }
 
-void read_conf(std::string_view text, bool has_sections, Environment &settings)
+/// The file moved into a folder of its own when it got sections, in 1.17.
+bool knows_sections(const Binary &ucs)
 {
-    bool applies = true;
-    for (const std::string &line : lines_of(text)) {
-        const size_t mark = line.find_first_of("=:");
-        if (starts_with(line, "[")) {
-            applies = true;
-        } else if (starts_with(line, "CPU ")) {
-            applies = !has_sections;
-        } else if (applies && starts_with(line, "UCX_") && mark != std::string::npos) {
-            const std::string value = line.substr(mark + 1);
-            settings[std::string(trim(line.substr(0, mark)))] = trim(value.substr(0, value.find(" ;")));
+    return ucs.holds("../etc/ucx/ucx.conf");
+}
+
+/// Reads the INI dialect of ucx.conf.
+class ConfReader {
+public:
+    ConfReader(bool knows_sections, const Processor &processor, Settings &settings)
+        : knows_sections_(knows_sections), processor_(processor), settings_(settings)
+    {
+    }
+
+    void read(const std::string &path, const std::string &text)
+    {
+        int number = 0;
+        for (const std::string &raw : split(text, '\n')) {
+            const std::string origin = path + ":" + std::to_string(++number);
+            const std::string line = join(lines_of(raw), "");
+            const size_t mark = line.find_first_of("=:");
+            if (line.empty() || line.front() == '#' || line.front() == ';') {
+                continue;
+            }
+            if (!section_.last_name.empty() && (raw.front() == ' ' || raw.front() == '\t')) {
+                settings_.continuations.push_back({section_.last_name, line, origin});
+                assign(section_.last_name, line, origin);
+            } else if (line.front() == '[') {
+                section_ = {};
+            } else if (mark != std::string::npos) {
+                const std::string value = replace_all(line.substr(mark + 1), "\t;", " ;");
+                section_.last_name = trim(line.substr(0, mark));
+                assign(section_.last_name, std::string(trim(value.substr(0, value.find(" ;")))), origin);
+            }
         }
     }
-}
+
+private:
+    struct Section {
+        std::string last_name;
+        bool is_conditional = false;
+        bool is_excluded = false;
+        bool is_undecided = false;
+    };
+
+    void assign(const std::string &name, const std::string &value, const std::string &origin)
+    {
+        const Setting setting{name, value, origin, section_.is_conditional};
+        if (name == "CPU vendor" || name == "CPU model" || name == "Product name") {
+            add_condition(name == "CPU vendor" ? processor_.vendor : name == "CPU model" ? processor_.model : processor_.product, value);
+        } else if (section_.is_excluded) {
+            return;
+        } else if (section_.is_undecided) {
+            settings_.undecided.push_back(setting);
+        } else {
+            settings_.winners[name] = setting;
+        }
+    }
+
+    void add_condition(const std::optional<std::string> &actual, const std::string &pattern)
+    {
+        section_.is_conditional = true;
+        section_.is_undecided |= knows_sections_ && !actual;
+        section_.is_excluded |= knows_sections_ && actual && !matches(lower(pattern), lower(*actual));
+    }
+
+    bool knows_sections_;
+    const Processor &processor_;
+    Settings &settings_;
+    Section section_;
+};
 
 } // namespace
 
@@ -52,27 +108,73 @@ std::string compiled_module_folder(const Binary &ucs)
     return compiled_folders(ucs).first;
 }
 
-Environment read_ucx_settings(const FileSystem &files, const Object &ucs, const Environment &environment)
+Search search_steered_by(const Environment &environment)
 {
-    if (!ucs.binary->holds("UCX_CONFIG_DIR")) {
-        return environment;
+    Search search;
+    search.library_path = value_in(environment, "LD_LIBRARY_PATH");
+    search.preload = value_in(environment, "LD_PRELOAD");
+    search.binds_now = !value_in(environment, "LD_BIND_NOW").empty();
+    return search;
+}
+
+const Setting *Settings::find(const std::string &name) const
+{
+    return winners.count(name) == 0 ? nullptr : &winners.at(name);
+}
+
+Environment Settings::values() const
+{
+    Environment all;
+    for (const auto &[name, setting] : winners) {
+        all[name] = setting.value;
     }
-    // The file moved into a folder of its own when it got sections, in 1.17.
-    const bool has_sections = ucs.binary->holds("../etc/ucx/ucx.conf");
-    Environment settings;
-    for (const std::string &folder :
-         {compiled_folders(*ucs.binary).second,
-          folder_of(ucs.path) + (has_sections ? "/../etc/ucx" : "/../etc"), value_in(environment, "HOME"),
-          value_in(environment, "UCX_CONFIG_DIR"), std::string(".")}) {
-        const std::string file = folder + "/ucx.conf";
-        if (!folder.empty() && files.is_file(file) && !files.identity_of(file).empty()) {
-            read_conf(files.read(file), has_sections, settings);
+    return all;
+}
+
+Texts read_texts(const FileSystem &files, const Strings &paths)
+{
+    Texts texts;
+    for (const std::string &path : paths) {
+        if (files.is_file(path) && !files.identity_of(path).empty()) {
+            texts.emplace_back(files.real_path(path).value_or(path), files.read(path));
         }
     }
+    return texts;
+}
+
+Strings conf_paths(const Object &ucs, const Environment &environment, const std::string &current_folder)
+{
+    Strings paths;
+    for (const std::string &folder :
+         {compiled_folders(*ucs.binary).second,
+          folder_of(ucs.path) + (knows_sections(*ucs.binary) ? "/../etc/ucx" : "/../etc"),
+          value_in(environment, "HOME"), value_in(environment, "UCX_CONFIG_DIR"), current_folder}) {
+        if (!folder.empty() && ucs.binary->holds("UCX_CONFIG_DIR")) {
+            paths.push_back(folder + "/ucx.conf");
+        }
+    }
+    return paths;
+}
+
+Settings read_settings(const Binary &ucs, const Texts &confs, const Environment &environment,
+                       const Processor &processor)
+{
+    Settings settings;
+    for (const auto &[path, text] : confs) {
+        ConfReader(knows_sections(ucs), processor, settings).read(path, text);
+    }
     for (const auto &[name, value] : environment) {
-        settings[name] = value;
+        if (starts_with(name, "UCX_")) {
+            settings.winners[name] = {name, value, from_environment};
+        }
     }
     return settings;
+}
+
+Environment read_ucx_settings(const FileSystem &files, const Object &ucs, const Environment &environment)
+{
+    const Texts confs = read_texts(files, conf_paths(ucs, environment, "."));
+    return read_settings(*ucs.binary, confs, environment, read_processor(files)).values();
 }
 
 } // namespace audit

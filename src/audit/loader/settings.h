@@ -1,6 +1,7 @@
 #pragma once
 
 #include "loader/process.h"
+#include "node/processor.h"
 
 namespace audit {
 
@@ -9,11 +10,49 @@ using Environment = std::map<std::string, std::string>;
 /// The value, or "".
 std::string value_in(const Environment &environment, const std::string &name);
 
+Search search_steered_by(const Environment &environment);
+
 /// The folder for modules that was compiled into this libucs, or "".
 std::string compiled_module_folder(const Binary &ucs);
 
+struct Setting {
+    std::string name;
+    std::string value;
+    /// FILE:LINE, or from_environment.
+    std::string origin;
+    /// It stands in a section that is only for some CPUs.
+    bool is_conditional = false;
+};
+
+constexpr const char *from_environment = "the environment";
+
+struct Settings {
+    /// Those that win, by name.
+    std::map<std::string, Setting> winners;
+    /// Indented lines, which UCX takes for a new value of the variable before them.
+    std::vector<Setting> continuations;
+    /// Those in sections of which it is not known whether they are for this CPU. They are left out.
+    std::vector<Setting> undecided;
+
+    /// Null if it is not set.
+    const Setting *find(const std::string &name) const;
+    Environment values() const;
+};
+
+/// The paths and the texts of files.
+using Texts = std::vector<std::pair<std::string, std::string>>;
+
+/// Those of the files that are there and may be read.
+Texts read_texts(const FileSystem &files, const Strings &paths);
+
+/// Where this libucs looks for ucx.conf, in its order.
+Strings conf_paths(const Object &ucs, const Environment &environment, const std::string &current_folder);
+
 /// The variables as this libucs reads them: from each ucx.conf in turn, and then from `environment`.
-/// A section that is only for some CPUs is left out.
+Settings read_settings(const Binary &ucs, const Texts &confs, const Environment &environment,
+                       const Processor &processor);
+
+/// All of that, for a process that starts in this folder on the machine of `files`.
 Environment read_ucx_settings(const FileSystem &files, const Object &ucs, const Environment &environment);
 
 } // namespace audit

@@ -128,11 +128,7 @@ Loading which_for_program(const FileSystem &files, const std::string &path, cons
 {
     const std::unique_ptr<Binary> binary = files.open_binary(path, path);
     System system(files, binary->arch, binary->interpreter);
-    Search search;
-    search.library_path = value_in(environment, "LD_LIBRARY_PATH");
-    search.preload = value_in(environment, "LD_PRELOAD");
-    search.binds_now = !value_in(environment, "LD_BIND_NOW").empty();
-    Process process(system, search);
+    Process process(system, search_steered_by(environment));
 
     Loading loading;
     loading.start_faults = process.start(path).faults;

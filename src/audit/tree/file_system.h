@@ -12,6 +12,7 @@ public:
     virtual ~FileSystem() = default;
 
     virtual disk::Kind kind_of(const std::string &path) const = 0;
+    virtual std::optional<disk::Status> status_of(const std::string &path) const = 0;
     virtual bool is_file(const std::string &path) const = 0;
     virtual bool is_folder(const std::string &path) const = 0;
     virtual std::optional<std::string> real_path(const std::string &path) const = 0;

@@ -104,6 +104,12 @@ disk::Kind LayeredFiles::kind_of(const std::string &path) const
     return entry_at(path).kind;
 }
 
+std::optional<disk::Status> LayeredFiles::status_of(const std::string &path) const
+{
+    const Entry entry = target_of(path);
+    return entry.files->status_of(entry.path);
+}
+
 bool LayeredFiles::is_file(const std::string &path) const
 {
     return target_of(path).kind == disk::Kind::file;

@@ -24,6 +24,7 @@ public:
     explicit LayeredFiles(std::vector<Layer> layers) : layers_(std::move(layers)) {}
 
     disk::Kind kind_of(const std::string &path) const override;
+    std::optional<disk::Status> status_of(const std::string &path) const override;
     bool is_file(const std::string &path) const override;
     bool is_folder(const std::string &path) const override;
     std::optional<std::string> real_path(const std::string &path) const override;

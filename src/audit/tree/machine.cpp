@@ -16,6 +16,15 @@ Machine::Machine(const std::string &root) : root_(disk::real_path(root).value_or
     }
 }
 
+Machine Machine::of_process(int pid)
+{
+    // Only the kernel can follow this link, whose text is "/" for a container too.
+    const std::string top = "/proc/" + std::to_string(pid) + "/root/.";
+    Machine machine("");
+    machine.other_ = std::make_unique<LayeredFiles>(std::vector<Layer>{{&this_machine(), top, ""}});
+    return machine;
+}
+
 std::optional<std::string> Machine::path_inside(const std::string &path) const
 {
     if (!other_ || path.empty()) {

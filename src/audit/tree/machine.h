@@ -10,6 +10,9 @@ public:
     /// `root` is empty for this machine. Throws InputError unless it is a folder.
     explicit Machine(const std::string &root);
 
+    /// The files as a running process sees them, in a container too.
+    static Machine of_process(int pid);
+
     const FileSystem &files() const { return other_ ? *other_ : this_machine(); }
     bool is_other() const { return other_ != nullptr; }
     /// What a path from the command line is called on the other system, which it may name from
