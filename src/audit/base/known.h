@@ -22,6 +22,7 @@ struct NodeEntry {
     std::string needs_unseen;
     std::string runs_with;
     std::string comes_from;
+    std::string rpm_package;
 };
 
 /// From config/modules, whose README.md explains the members.

@@ -30,7 +30,7 @@ Strings strings_from(Place first, int64_t stride = 1)
 
 class VariableReader {
 public:
-    /// A parser gained a sixth function in 1.15.
+    /// A parser gained a sixth function in 1.17.
     VariableReader(const Binary &ucs, Vocabulary &vocabulary)
         : parser_words_(ucs.exports.count("ucs_config_doc_nop") != 0 ? 7 : 6), vocabulary_(vocabulary)
     {

@@ -64,10 +64,14 @@ std::optional<std::string> follow_links(const std::string &path,
 
 const LayeredFiles::Entry &LayeredFiles::look_up(const std::string &path) const
 {
-    const auto [known, is_new] = seen_.try_emplace(path);
-    Entry &entry = known->second;
-    for (auto layer = layers_.begin(); is_new && entry.kind == disk::Kind::missing && layer != layers_.end();
-         ++layer) {
+    std::unique_lock<std::mutex> lock(seen_mutex_);
+    if (const auto known = seen_.find(path); known != seen_.end()) {
+        return known->second;
+    }
+    // A thread that hangs on the disk must not hold up the others.
+    lock.unlock();
+    Entry entry;
+    for (auto layer = layers_.begin(); entry.kind == disk::Kind::missing && layer != layers_.end(); ++layer) {
         if (const auto source = source_of(*layer, path)) {
             const disk::Kind kind = visible_kind(*layer->files, *source);
             entry = kind == disk::Kind::missing ? Entry() : Entry{kind, layer->files, *source};
@@ -75,7 +79,8 @@ const LayeredFiles::Entry &LayeredFiles::look_up(const std::string &path) const
             entry.kind = disk::Kind::folder;
         }
     }
-    return entry;
+    lock.lock();
+    return seen_.emplace(path, entry).first->second;
 }
 
 std::optional<std::string> LayeredFiles::real_path(const std::string &path) const

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <mutex>
 
 namespace audit {
 
@@ -54,6 +55,7 @@ private:
 
     std::vector<Layer> layers_;
     mutable std::map<std::string, Entry> seen_;
+    mutable std::mutex seen_mutex_;
 };
 
 /// Follows each link in `path` as if "" were the top. `kind_of` and `link_target` get paths with no link

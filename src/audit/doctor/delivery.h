@@ -1,0 +1,25 @@
+#pragma once
+
+#include "doctor/diagnosis.h"
+#include "doctor/subject.h"
+
+namespace audit {
+
+/// What the files of one UCX bring to a process.
+struct Delivery {
+    /// Each that the kit or this UCX knows, taken through the steps built, shipped and loads.
+    Transports transports;
+    /// The libraries and the modules' files, whether they load or not.
+    Libraries libraries;
+};
+
+/// Loads the modules into the subject's process, whatever UCX_MODULES says.
+Delivery examine_delivery(Subject &subject, const Settings &settings);
+
+/// For a UCX whose own libraries do not load.
+Transports transports_stopped_by(const Obstacle &obstacle);
+
+/// The cause and the remedy of a load that fails. `entry` may be null.
+Obstacle obstacle_of(const std::vector<Fault> &faults, const known::ModuleEntry *entry);
+
+} // namespace audit

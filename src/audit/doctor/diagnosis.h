@@ -1,0 +1,93 @@
+#pragma once
+
+#include "base/finding.h"
+#include "facts/facts.h"
+#include "loader/settings.h"
+
+namespace audit {
+
+/// What a transport must get through, in order.
+enum class Step { built, shipped, loads, device, permitted, selected };
+
+inline const char *name_of(Step step)
+{
+    constexpr std::array names = {"built", "shipped", "loads", "device", "permitted", "selected"};
+    return names.at(static_cast<size_t>(step));
+}
+
+struct Obstacle {
+    /// Nothing if only a run showed it.
+    std::optional<Step> step;
+    std::string reason;
+    std::string remedy;
+    /// False if it cannot be known whether the step is passed.
+    bool is_certain = true;
+
+    bool operator==(const Obstacle &other) const { return step == other.step && reason == other.reason; }
+};
+
+inline Obstacle unknown_at(Step step, const std::string &reason)
+{
+    return {step, reason, "", false};
+}
+
+struct Transport {
+    std::string name;
+    /// Null for one that is built into libuct, and for one in a module that the kit does not know.
+    const known::ModuleEntry *entry = nullptr;
+    /// That of its module's file, or "uct".
+    std::string stem;
+    /// Nothing if it is usable.
+    std::optional<Obstacle> obstacle = {};
+    /// The ports or interfaces that it can use.
+    Strings devices = {};
+    /// Whether the node has what it is for, so that losing it costs something.
+    bool has_hardware = false;
+    /// UCX uses it only to set up the connections of another.
+    bool is_auxiliary = false;
+    /// A finding tells of its obstacle.
+    bool is_reported = false;
+
+    /// Only the first obstacle counts, but one that is certain beats one that is not.
+    void stop(const std::optional<Obstacle> &found)
+    {
+        if (found && (!obstacle || (found->is_certain && !obstacle->is_certain))) {
+            obstacle = found;
+        }
+    }
+    bool is_blocked() const { return obstacle && obstacle->is_certain; }
+};
+
+using Transports = std::vector<Transport>;
+
+struct OpenMpiChoice {
+    /// Nothing if a transport that would decide it is unknown.
+    std::optional<bool> chooses_ucx;
+    std::string reason;
+    /// For mpirun, to make it choose UCX.
+    std::string flags;
+};
+
+/// It holds no pointer into the files that it was read from.
+struct Diagnosis {
+    std::optional<std::string> host;
+    /// The number that a launcher gave the process.
+    std::optional<int> rank;
+    std::string version;
+    std::string arch;
+    std::string libdir;
+    Transports transports;
+    std::vector<Setting> settings;
+    std::optional<bool> multi_thread;
+    /// Whether this CPU, and this glibc, can run the build; the evidence says why.
+    Fact<bool> cpu_suffices;
+    Fact<bool> glibc_suffices;
+    std::optional<OpenMpiChoice> open_mpi;
+    /// The transports for which --run got the same answer.
+    std::optional<Strings> confirmed;
+    Findings findings;
+    /// Whether a transport that --need asks for is unknown.
+    bool is_undecided = false;
+};
+
+} // namespace audit

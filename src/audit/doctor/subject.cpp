@@ -1,0 +1,114 @@
+#include "doctor/subject.h"
+
+#include "base/error.h"
+#include "checks/faults.h"
+#include "loader/plugins.h"
+
+namespace audit {
+namespace {
+
+Search search_with(const Environment &environment, const Strings &mapped)
+{
+    Search search = search_steered_by(environment);
+    search.mapped = mapped;
+    return search;
+}
+
+bool has_stem(const std::string &path, const std::string &stem)
+{
+    return parse_library_name(base_name(path)).value_or(LibraryName()).stem == stem;
+}
+
+/// Takes the faults of an attempt if it tried to bring UCX in.
+void add_faults_about_ucx(const Attempt &attempt, Attempt &start)
+{
+    const auto is_ucp = [](const Object &object) { return has_stem(object.path, "ucp"); };
+    if (std::any_of(attempt.mapped.begin(), attempt.mapped.end(), is_ucp) ||
+        std::any_of(attempt.faults.begin(), attempt.faults.end(), concerns_ucx)) {
+        start.faults.insert(start.faults.end(), attempt.faults.begin(), attempt.faults.end());
+    }
+}
+
+} // namespace
+
+Subject::Subject(const FileSystem &files, const Binary &sample, Environment environment, const Strings &mapped)
+    : environment(std::move(environment)),
+      system(std::make_unique<System>(files, sample.arch, sample.is_program ? sample.interpreter : "")),
+      process(*system, search_with(this->environment, mapped))
+{
+}
+
+void Subject::require_ucx(const std::string &name, const std::string &remedy) const
+{
+    if (!core("ucp") && start.succeeded()) {
+        throw InputError(name, remedy);
+    }
+}
+
+Subject Subject::in_libdir(const FileSystem &files, const std::string &libdir, const Environment &environment)
+{
+    // The shortest name of each library comes first, and that of its soname before the longer one.
+    Strings libraries;
+    for (const std::string &file : files.list(libdir)) {
+        const auto name = parse_library_name(file);
+        if (name && name->is_core() && starts_with(name->extension, ".so.")) {
+            libraries.push_back(libdir + "/" + file);
+        }
+    }
+    const auto ucp = std::find_if(libraries.begin(), libraries.end(), [](const std::string &path) { return has_stem(path, "ucp"); });
+    if (ucp == libraries.end()) {
+        throw InputError(libdir, "has no shared libucp; doctor cannot tell what a static UCX is linked with");
+    }
+    Subject subject(files, *files.open_binary(*ucp, *ucp), environment, libraries);
+    subject.start = subject.process.start(*ucp);
+    return subject;
+}
+
+Subject Subject::of_program(const FileSystem &files, const std::string &path, const Environment &environment)
+{
+    return of_process(files, path, {}, environment);
+}
+
+Subject Subject::by_default(const FileSystem &files, const Environment &environment)
+{
+    const std::string shell = "/bin/sh";
+    const std::string name = "libucp.so.0";
+    if (files.is_elf(shell)) {
+        Subject subject(files, *files.open_binary(shell, shell), environment, {});
+        const Attempt attempt = subject.process.open(name, "the default", Process::Visibility::global);
+        if (!attempt.mapped.empty()) {
+            return of_program(files, attempt.mapped.front().path, environment);
+        }
+    }
+    // A conda environment or a module may set PATH alone.
+    for (const std::string &folder : split(value_in(environment, "PATH"), ':')) {
+        if (files.is_elf(folder + "/ucx_info")) {
+            return of_program(files, folder + "/ucx_info", environment);
+        }
+    }
+    throw InputError(name, "is not found by this shell, nor is ucx_info; name a prefix or a program");
+}
+
+Subject Subject::of_process(const FileSystem &files, const std::string &program, const Strings &mapped,
+                            const Environment &environment)
+{
+    Subject subject(files, *files.open_binary(program, program), environment, mapped);
+    add_faults_about_ucx(subject.process.start(program), subject.start);
+    for (const std::string &path : mapped) {
+        if (has_stem(path, "ucp") && !subject.core("ucp")) {
+            add_faults_about_ucx(subject.process.open(path, "loaded", Process::Visibility::global), subject.start);
+        }
+    }
+    if (!subject.core("ucp")) {
+        Attempt plugins;
+        for (const PluginLoad &plugin : load_plugins(subject.process, environment)) {
+            add_faults_about_ucx(plugin.attempt, plugins);
+        }
+        // One plug-in that gets UCX is enough.
+        subject.start = subject.core("ucp") || plugins.faults.empty() ? subject.start : plugins;
+    }
+    subject.require_ucx(program, "loads no libucp, as far as its files show; name the prefix, or use --pid once it runs");
+    return subject;
+}
+
+} // namespace audit

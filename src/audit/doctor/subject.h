@@ -1,0 +1,35 @@
+#pragma once
+
+#include "facts/install.h"
+#include "loader/settings.h"
+
+namespace audit {
+
+/// The UCX that doctor examines, as it is in a process that has not yet loaded its modules.
+class Subject {
+public:
+    /// Each throws InputError if it finds no UCX. `files` must outlive the subject.
+    static Subject in_libdir(const FileSystem &files, const std::string &libdir, const Environment &environment);
+    static Subject of_program(const FileSystem &files, const std::string &path, const Environment &environment);
+    /// The libucp that a program with no run path would get.
+    static Subject by_default(const FileSystem &files, const Environment &environment);
+    /// `mapped` are the files that are in the running program.
+    static Subject of_process(const FileSystem &files, const std::string &program, const Strings &mapped,
+                              const Environment &environment);
+
+    /// One of the four libraries, all of which are there unless a fault in `start` says why not.
+    std::optional<Object> core(const std::string &stem) const { return process.library(stem); }
+
+    Environment environment;
+    std::string current_folder = ".";
+    std::unique_ptr<System> system;
+    Process process;
+    Attempt start;
+
+private:
+    Subject(const FileSystem &files, const Binary &sample, Environment environment, const Strings &mapped);
+
+    void require_ucx(const std::string &name, const std::string &remedy) const;
+};
+
+} // namespace audit
