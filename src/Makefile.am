@@ -11,41 +11,55 @@ noinst_LTLIBRARIES = libaudit.la
 noinst_PROGRAMS = ucx-audit
 endif
 
-libaudit_la_LIBADD = $(AUDIT_LIBS)
+libaudit_la_LIBADD = $(AUDIT_LIBS) -ldl
 libaudit_la_SOURCES = \
 	audit/abi/compare.cpp audit/abi/compare.h audit/abi/compiler.cpp audit/abi/compiler.h \
 	audit/abi/constants.cpp audit/abi/constants.h audit/abi/consumers.cpp audit/abi/dwarf.cpp \
 	audit/abi/dwarf.h audit/abi/extract.cpp audit/abi/model.h audit/abi/places.cpp audit/abi/places.h \
 	audit/abi/snapshot.cpp audit/abi/types.cpp audit/abi/types.h \
-	audit/base/disk.cpp audit/base/disk.h audit/base/error.h audit/base/finding.h audit/base/known.cpp \
-	audit/base/known.h audit/base/private_folder.cpp audit/base/private_folder.h audit/base/sha256.cpp \
-	audit/base/sha256.h audit/base/text.cpp audit/base/text.h \
+	audit/base/child.cpp audit/base/child.h audit/base/disk.cpp audit/base/disk.h audit/base/error.h \
+	audit/base/finding.h audit/base/known.cpp audit/base/known.h audit/base/private_folder.cpp \
+	audit/base/private_folder.h audit/base/sha256.cpp audit/base/sha256.h audit/base/text.cpp \
+	audit/base/text.h \
 	audit/checks/abi.cpp audit/checks/abi.h audit/checks/check.cpp audit/checks/check.h \
 	audit/checks/claims.cpp audit/checks/copies.cpp audit/checks/cpu.cpp audit/checks/depends.cpp \
 	audit/checks/faults.cpp audit/checks/faults.h audit/checks/hardening.cpp audit/checks/headers.cpp \
 	audit/checks/libraries.cpp audit/checks/loading.cpp audit/checks/manifest.cpp audit/checks/metadata.cpp \
 	audit/checks/modules.cpp audit/checks/profile.cpp audit/checks/runpath.cpp audit/checks/symbols.cpp \
 	audit/checks/threads.cpp audit/checks/which.cpp audit/checks/which.h \
+	audit/doctor/adapters.cpp audit/doctor/advice.cpp audit/doctor/delivery.cpp audit/doctor/delivery.h \
+	audit/doctor/diagnosis.h audit/doctor/doctor.cpp audit/doctor/doctor.h audit/doctor/memory.cpp \
+	audit/doctor/needs.cpp audit/doctor/needs.h audit/doctor/open_mpi.cpp audit/doctor/open_mpi.h \
+	audit/doctor/platform.cpp audit/doctor/platform.h audit/doctor/selection.cpp audit/doctor/selection.h \
+	audit/doctor/settings.cpp audit/doctor/subject.cpp audit/doctor/subject.h audit/doctor/trial.cpp \
+	audit/doctor/trial.h audit/doctor/verdict.cpp audit/doctor/verdict.h \
 	audit/elf/api_version.cpp audit/elf/api_version.h audit/elf/arm_level.cpp audit/elf/arm_level.h \
-	audit/elf/binary.cpp audit/elf/binary.h audit/elf/parts.h audit/elf/sections.cpp audit/elf/segments.cpp \
-	audit/elf/x86_level.cpp audit/elf/x86_level.h \
+	audit/elf/binary.cpp audit/elf/binary.h audit/elf/data.cpp audit/elf/data.h audit/elf/parts.h \
+	audit/elf/sections.cpp audit/elf/segments.cpp audit/elf/x86_level.cpp audit/elf/x86_level.h \
 	audit/facts/c_source.cpp audit/facts/c_source.h audit/facts/claims.cpp audit/facts/cpu.cpp \
 	audit/facts/facts.cpp audit/facts/facts.h audit/facts/headers.cpp audit/facts/headers.h \
 	audit/facts/install.cpp audit/facts/install.h audit/facts/manifest.cpp audit/facts/manifest.h \
 	audit/facts/metadata.cpp audit/facts/metadata.h audit/facts/modules.cpp audit/facts/names.cpp \
-	audit/facts/names.h audit/facts/switches.cpp audit/facts/transports.cpp \
+	audit/facts/names.h audit/facts/switches.cpp audit/facts/transports.cpp audit/facts/values.cpp \
+	audit/facts/values.h audit/facts/vocabulary.cpp audit/facts/vocabulary.h \
 	audit/loader/architectures.h audit/loader/binding.cpp audit/loader/binding.h audit/loader/cache.cpp \
 	audit/loader/cache.h audit/loader/hardware.cpp audit/loader/hardware.h audit/loader/modules.cpp \
 	audit/loader/modules.h audit/loader/placement.cpp audit/loader/placement.h audit/loader/plugins.cpp \
 	audit/loader/plugins.h audit/loader/process.cpp audit/loader/process.h audit/loader/settings.cpp \
 	audit/loader/settings.h audit/loader/system.cpp audit/loader/system.h audit/loader/trial.cpp \
 	audit/loader/trial.h audit/loader/which.cpp audit/loader/which.h \
-	audit/report/json.cpp audit/report/report.h audit/report/text.cpp \
+	audit/node/devices.cpp audit/node/devices.h audit/node/kernel_files.cpp audit/node/kernel_files.h \
+	audit/node/processor.cpp audit/node/processor.h audit/node/rights.cpp audit/node/rights.h \
+	audit/node/survey.cpp audit/node/survey.h \
+	audit/nodes/census.cpp audit/nodes/census.h audit/nodes/host_list.cpp audit/nodes/host_list.h \
+	audit/nodes/lines.cpp audit/nodes/lines.h audit/nodes/state.cpp audit/nodes/state.h \
+	audit/report/json.cpp audit/report/node_text.cpp audit/report/paint.h audit/report/report.h \
+	audit/report/text.cpp \
 	audit/tree/archive_reader.cpp audit/tree/archive_reader.h audit/tree/file_system.cpp \
 	audit/tree/file_system.h audit/tree/layers.cpp audit/tree/layers.h audit/tree/machine.cpp \
 	audit/tree/machine.h audit/tree/package.cpp audit/tree/package.h audit/tree/tree.cpp audit/tree/tree.h \
 	audit/tree/unpack.cpp audit/tree/unpack.h \
-	audit/commands.cpp audit/commands.h
+	audit/commands.cpp audit/commands.h audit/node_commands.cpp
 
 known_inputs = $(top_srcdir)/scripts/build/audit-data $(top_srcdir)/config/evidence.table \
 	$(top_srcdir)/config/switches.table Makefile $(ucx_data_files)

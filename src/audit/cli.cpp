@@ -13,7 +13,7 @@ constexpr int could_not_judge = 2;
 
 constexpr const char *overview =
     R"(A TARGET is a prefix, a staged root, one library, or an .rpm, .deb, .conda, .whl
-or .tar.*. Nothing that is read is run or loaded.
+or .tar.*. Nothing that is read is run or loaded, but by doctor --run.
 
 Exit status: 0 no error, 1 an error was found, 2 could not judge or wrong usage.)";
 
@@ -22,9 +22,10 @@ void add_targets(CLI::App &command, Request &request)
     command.add_option("TARGET", request.targets, "Several packages are read as one tree")->required();
 }
 
-void add_root(CLI::App &command, Request &request)
+CLI::Option *add_root(CLI::App &command, Request &request)
 {
-    command.add_option("--root", request.root, "Judge against the system whose files are in this folder");
+    return command.add_option("--root", request.root,
+                              "Judge against the system whose files are in this folder");
 }
 
 void add_verify_options(CLI::App &command, Request &request)
@@ -70,6 +71,28 @@ void add_which_options(CLI::App &command, Request &request)
     add_root(command, request);
 }
 
+void add_doctor_options(CLI::App &command, Request &request)
+{
+    command.add_option("TARGET", request.targets, "A prefix or a program; by default, this shell's UCX");
+    CLI::Option *pid =
+        command.add_option("--pid", request.pid, "A running process")->check(CLI::PositiveNumber);
+    command.add_option("--need", request.needs, "Demand these transports, aliases or modules")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    CLI::Option *root = add_root(command, request)->excludes(pid);
+    CLI::Option *run =
+        command.add_flag("--run", request.runs_ucx, "Have UCX confirm the answer, in child processes")
+            ->excludes(pid, root);
+    command.add_option("--timeout", request.run_seconds, "The seconds for each of those; by default, 20")
+        ->check(CLI::PositiveNumber)
+        ->needs(run);
+}
+
+void add_nodes_options(CLI::App &command, Request &request)
+{
+    command.add_option("FILE", request.targets, "The output of doctor --json; by default, standard input");
+}
+
 struct Command {
     const char *name;
     const char *summary;
@@ -90,6 +113,13 @@ constexpr std::array commands = {
     Command{"which", "Tell which UCX a program would load, and why", add_which_options, run_which,
             "  ucx-audit which ./solver\n  ucx-audit which mpirun --expect /opt/ucx\n  ucx-audit which --pid "
             "4242"},
+    Command{"doctor", "Tell which transports work on this node, and why the others do not",
+            add_doctor_options, run_doctor,
+            "  ucx-audit doctor --need rc,cuda\n  ucx-audit doctor /opt/ucx --run\n  ucx-audit doctor --pid "
+            "4242"},
+    Command{"nodes", "Group the reports of many nodes, and name the odd ones", add_nodes_options, run_nodes,
+            "  srun --label ucx-audit doctor --json | ucx-audit nodes\n"
+            "  mpirun --tag-output ucx-audit doctor --json | ucx-audit nodes"},
 };
 
 int fail(const std::string &message)
@@ -102,6 +132,7 @@ int fail(const std::string &message)
 
 int run_cli(int argc, const char *const *argv)
 {
+    std::ios::sync_with_stdio(false);
     Request request;
     Style style{isatty(STDOUT_FILENO) != 0 && disk::environment("NO_COLOR").empty() &&
                 disk::environment("TERM") != "dumb"};

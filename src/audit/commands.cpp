@@ -4,20 +4,21 @@
 #include "checks/abi.h"
 #include "checks/which.h"
 
-#include <unistd.h>
-
 namespace audit {
 namespace {
 
-Environment own_environment()
+/// The folder in which the files of a prefix's UCX really lie.
+std::string real_libdir_of(const std::string &prefix, const Machine &machine)
 {
-    Environment environment;
-    for (char **entry = environ; *entry != nullptr; entry++) {
-        const std::string text = *entry;
-        environment.emplace(text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
+    const Install install(Tree({prefix}, machine));
+    const Binary *ucs = install.library("ucs");
+    if (install.tree.is_package() || ucs == nullptr) {
+        throw InputError(prefix, "is not an installed UCX; give --expect its prefix");
     }
-    return environment;
+    return folder_of(ucs->file);
 }
+
+} // namespace
 
 std::string find_program(Machine &machine, const std::string &name)
 {
@@ -32,19 +33,6 @@ std::string find_program(Machine &machine, const std::string &name)
     }
     return machine.bring_in(name);
 }
-
-/// The folder in which the files of a prefix's UCX really lie.
-std::string real_libdir_of(const std::string &prefix, const Machine &machine)
-{
-    const Install install(Tree({prefix}, machine));
-    const Binary *ucs = install.library("ucs");
-    if (install.tree.is_package() || ucs == nullptr) {
-        throw InputError(prefix, "is not an installed UCX; give --expect its prefix");
-    }
-    return folder_of(ucs->file);
-}
-
-} // namespace
 
 Report run_show(const Request &request)
 {

@@ -13,11 +13,19 @@ struct Request {
     int pid = 0;
     std::string root;
     std::string expected_prefix;
+    Strings needs;
+    bool runs_ucx = false;
+    int run_seconds = 20;
 };
+
+/// The path on the machine of a program that the command line names, by its path or through PATH.
+std::string find_program(Machine &machine, const std::string &name);
 
 Report run_show(const Request &request);
 Report run_verify(const Request &request);
 Report run_abi(const Request &request);
 Report run_which(const Request &request);
+Report run_doctor(const Request &request);
+Report run_nodes(const Request &request);
 
 } // namespace audit

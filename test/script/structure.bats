@@ -20,7 +20,7 @@ settings() {
     names=$(with_entries 'for name in "${module_names[@]}"; do echo "$name ${entry[$name.ucx_name]}"; done' | xargs | tr ' ' '|')
     contains "$names" '|verbs|ib|' '|gda|'
     # Comments, examples in help texts, a module's own finder, the steps for GPU code and the paths of the stubs may.
-    allowed='^\s*(#|//|dnl)|\[gpu/|uct/(ib|cuda)/|ucx-audit verify|with-cuda=DIR|A module is yes|cuda_home|-fuse-ld'
+    allowed='^\s*(#|//|dnl)|\[gpu/|uct/(ib|cuda)/|ucx-audit (verify|doctor)|infiniband_verbs|ib_uverbs|with-cuda=DIR|A module is yes|cuda_home|-fuse-ld'
     run -1 grep -rP --exclude-dir={finders,gpu} --exclude='*.rpmlintrc' "^(?!.*($allowed)).*(?<![a-z0-9])($names)(?![a-z0-9])" \
         scripts config/m4/ucx_* config/packaging config/*.in src/audit ucx.{pc,spec}.in
 }

@@ -43,8 +43,12 @@ std::optional<Status> status_of(const std::string &path)
     if (stat(path.c_str(), &file) != 0 || statvfs(path.c_str(), &mount) != 0) {
         return std::nullopt;
     }
-    return Status{file.st_uid, file.st_gid, file.st_mode & ALLPERMS, eaccess(path.c_str(), R_OK | W_OK) == 0,
-                  uint64_t{mount.f_blocks} * mount.f_frsize, uint64_t{mount.f_bavail} * mount.f_frsize};
+    return Status{file.st_uid,
+                  file.st_gid,
+                  file.st_mode & ALLPERMS,
+                  eaccess(path.c_str(), R_OK | W_OK) == 0,
+                  uint64_t{mount.f_blocks} * mount.f_frsize,
+                  uint64_t{mount.f_bavail} * mount.f_frsize};
 }
 
 Kind kind_of(const std::string &path)

@@ -15,6 +15,7 @@ struct NodeEntry {
     Strings peer_drivers;
     Strings open_mpi_picks;
     std::string node_needs;
+    std::string only_connects;
     std::string adapter_driver;
     std::string kernel_module;
     std::string container_flag;

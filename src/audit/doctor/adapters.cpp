@@ -21,7 +21,8 @@ struct AdapterKind {
 const known::NodeEntry &general_entry()
 {
     return std::find_if(known::module_entries.begin(), known::module_entries.end(),
-                        [](const known::ModuleEntry &entry) { return !entry.node.providers.empty(); })->node;
+                        [](const known::ModuleEntry &entry) { return !entry.node.providers.empty(); })
+        ->node;
 }
 
 std::optional<AdapterKind> kind_with_driver(const std::string &driver)
@@ -36,15 +37,17 @@ std::optional<AdapterKind> kind_with_driver(const std::string &driver)
 
 bool can_carry(const std::string &driver, const std::string &transport)
 {
-    return std::none_of(known::module_entries.begin(), known::module_entries.end(), [&](const known::ModuleEntry &entry) {
-        return entry.node.adapter_driver == driver && has(entry.node.adapter_lacks, transport);
-    });
+    return std::none_of(
+        known::module_entries.begin(), known::module_entries.end(), [&](const known::ModuleEntry &entry) {
+            return entry.node.adapter_driver == driver && has(entry.node.adapter_lacks, transport);
+        });
 }
 
 /// The providers that the files in libibverbs's folder and the environment name.
 Strings named_providers(const Subject &subject, const std::string &folder)
 {
-    Strings names = words(replace_all(replace_all(value_in(subject.environment, "RDMAV_DRIVERS"), ":", " "), ";", " "));
+    Strings names =
+        words(replace_all(replace_all(value_in(subject.environment, "RDMAV_DRIVERS"), ":", " "), ";", " "));
     for (const std::string &file : names_in(subject.system->files(), folder)) {
         for (const std::string &line : lines_of(text_of(subject.system->files(), folder + "/" + file))) {
             if (const Strings parts = words(line); parts.size() == 2 && parts[0] == "driver") {
@@ -55,7 +58,8 @@ Strings named_providers(const Subject &subject, const std::string &folder)
     return names;
 }
 
-/// libibverbs holds the patterns of its providers' paths, such as "lib%s-rdmav34.so", and the folder that names them.
+/// libibverbs holds the patterns of its providers' paths, such as "lib%s-rdmav34.so", and the folder that
+/// names them.
 std::optional<Obstacle> provider_obstacle(const Subject &subject, const Adapter &adapter)
 {
     const std::optional<Object> library = subject.process.library("ibverbs");
@@ -72,24 +76,36 @@ std::optional<Obstacle> provider_obstacle(const Subject &subject, const Adapter 
         return name == provider || base_name(name) == "lib" + provider;
     });
     if (named == names.end()) {
-        return Obstacle{Step::device, fmt::format("{} needs the provider {}, which no file in {} names", adapter.name, provider, folders.front()), remedy};
+        return Obstacle{Step::device,
+                        fmt::format("{} needs the provider {}, which no file in {} names", adapter.name,
+                                    provider, folders.front()),
+                        remedy};
     }
     for (const std::string &pattern : library->binary->strings_with("%s-rdmav")) {
         Process apart = subject.process;
-        if (apart.open(replace_all(pattern, "%s", *named), "provider", Process::Visibility::local).succeeded()) {
+        if (apart.open(replace_all(pattern, "%s", *named), "provider", Process::Visibility::local)
+                .succeeded()) {
             return std::nullopt;
         }
     }
-    return Obstacle{Step::device, fmt::format("{} needs the provider {}, of which {} finds none that loads", adapter.name, provider, library->path), remedy};
+    return Obstacle{Step::device,
+                    fmt::format("{} needs the provider {}, of which {} finds none that loads", adapter.name,
+                                provider, library->path),
+                    remedy};
 }
 
 Obstacle obstacle_of_port(const Port &port)
 {
     const std::string reason = fmt::format("the port {} is {}", port.name, port.state);
     if (port.is_ethernet) {
-        return {Step::device, reason, port.interface.empty() ? "bring its network interface up, and check the cable" : fmt::format("run 'ip link set {} up', and check the cable", port.interface)};
+        return {Step::device, reason,
+                port.interface.empty()
+                    ? "bring its network interface up, and check the cable"
+                    : fmt::format("run 'ip link set {} up', and check the cable", port.interface)};
     }
-    return {Step::device, reason, port.state == "DOWN" ? "check the cable and the switch" : "start a subnet manager on the fabric, such as opensm"};
+    return {Step::device, reason,
+            port.state == "DOWN" ? "check the cable and the switch"
+                                 : "start a subnet manager on the fabric, such as opensm"};
 }
 
 /// How far one adapter gets, of the needs in their order.
@@ -102,11 +118,14 @@ struct Progress {
 Progress examine_adapter(const Situation &situation, const Adapter &adapter)
 {
     if (adapter.file.path.empty()) {
-        return {0, Obstacle{Step::device, "the kernel does not offer " + adapter.name + " to programs", "modprobe ib_uverbs"}};
+        return {0, Obstacle{Step::device, "the kernel does not offer " + adapter.name + " to programs",
+                            "modprobe ib_uverbs"}};
     }
     if (!adapter.file.status) {
-        return {1, Obstacle{Step::device, fmt::format("{} is here, but {} is not", adapter.name, adapter.file.path),
-                            "in a container, pass --device /dev/infiniband; on the host, load the adapter's driver anew"}};
+        return {1, Obstacle{Step::device,
+                            fmt::format("{} is here, but {} is not", adapter.name, adapter.file.path),
+                            "in a container, pass --device /dev/infiniband; on the host, load the adapter's "
+                            "driver anew"}};
     }
     if (auto obstacle = provider_obstacle(situation.subject, adapter)) {
         return {2, obstacle};
@@ -118,7 +137,8 @@ Progress examine_adapter(const Situation &situation, const Adapter &adapter)
         }
     }
     if (active.empty()) {
-        return {3, obstacle_of_port(adapter.ports.empty() ? Port{adapter.name, "DOWN", ""} : adapter.ports.front())};
+        return {3, obstacle_of_port(adapter.ports.empty() ? Port{adapter.name, "DOWN", ""}
+                                                          : adapter.ports.front())};
     }
     const std::optional<Obstacle> denial = denial_of(situation.node, adapter.file);
     if (denial && denial->is_certain) {
@@ -133,14 +153,19 @@ Reach reach_without_adapter(const Node &node, const std::string &transport, cons
     const PciDevice *device = find_pci_device(node, general_entry().pci_devices);
     const bool has_others = !node.adapters.value.value_or(std::vector<Adapter>()).empty();
     if (has_others) {
-        return {Obstacle{Step::device, "no adapter here is of a kind that carries it", "use a node that has one"}};
+        return {Obstacle{Step::device, "no adapter here is of a kind that carries it",
+                         "use a node that has one"}};
     }
-    if (device == nullptr || !(driver.empty() || driver == device->driver) || !can_carry(device->driver, transport)) {
-        return {Obstacle{Step::device, "no RDMA adapter is here", "use a node that has one, or add Soft-RoCE with 'rdma link add'"}};
+    if (device == nullptr || !(driver.empty() || driver == device->driver) ||
+        !can_carry(device->driver, transport)) {
+        return {Obstacle{Step::device, "no RDMA adapter is here",
+                         "use a node that has one, or add Soft-RoCE with 'rdma link add'"}};
     }
     const std::optional<AdapterKind> kind = kind_with_driver(device->driver);
     return {Obstacle{Step::device, "an adapter is here, but no RDMA driver is loaded for it",
-                     kind ? "modprobe " + kind->kernel_module : "load the driver for the PCI device " + device->identity}, true};
+                     kind ? "modprobe " + kind->kernel_module
+                          : "load the driver for the PCI device " + device->identity},
+            true};
 }
 
 } // namespace
@@ -151,11 +176,13 @@ std::optional<Obstacle> lock_limit_below(uint64_t bytes, const Node &node)
     if (rights.lockable_bytes.value_or(bytes) >= bytes || rights.has_on_host(CAP_IPC_LOCK)) {
         return std::nullopt;
     }
-    const bool may_raise = rights.most_lockable_bytes.value_or(advised_lockable_bytes) >= advised_lockable_bytes;
+    const bool may_raise =
+        rights.most_lockable_bytes.value_or(advised_lockable_bytes) >= advised_lockable_bytes;
     return Obstacle{Step::permitted, "locked memory is " + size_in_words(rights.lockable_bytes.value_or(0)),
-                    may_raise ? "run 'ulimit -l hard' first"
-                              : "add '* - memlock unlimited' to /etc/security/limits.conf; for a daemon's jobs, "
-                                "LimitMEMLOCK=infinity; for a container, --ulimit memlock=-1"};
+                    may_raise
+                        ? "run 'ulimit -l hard' first"
+                        : "add '* - memlock unlimited' to /etc/security/limits.conf; for a daemon's jobs, "
+                          "LimitMEMLOCK=infinity; for a container, --ulimit memlock=-1"};
 }
 
 Reach reach_adapters(const Situation &situation, const std::string &transport, const std::string &driver)
@@ -167,7 +194,8 @@ Reach reach_adapters(const Situation &situation, const std::string &transport, c
     std::optional<Progress> best;
     Strings ports;
     for (const Adapter &adapter : *node.adapters.value) {
-        if (adapter.is_iwarp || !(driver.empty() || driver == adapter.driver) || !can_carry(adapter.driver, transport)) {
+        if (adapter.is_iwarp || !(driver.empty() || driver == adapter.driver) ||
+            !can_carry(adapter.driver, transport)) {
             continue;
         }
         const Progress progress = examine_adapter(situation, adapter);

@@ -63,7 +63,8 @@ public:
         }
         for (const auto &[stem, binary] : libraries) {
             for (const std::string &name : transports_in(*binary)) {
-                if (std::none_of(all.begin(), all.end(), [&](const Transport &known) { return known.name == name; })) {
+                if (std::none_of(all.begin(), all.end(),
+                                 [&](const Transport &known) { return known.name == name; })) {
                     all.push_back({name, entry_of(stem), stem, load_obstacle(stem)});
                 }
             }
@@ -81,7 +82,9 @@ private:
         }
         add_file(load.stem, load.path);
         // UCX may try one module in two folders, and stops at the first that loads.
-        outcomes_[load.stem] = load.attempt->succeeded() ? stub_obstacle(load) : obstacle_of(load.attempt->faults, entry_of(load.stem));
+        outcomes_[load.stem] = load.attempt->succeeded()
+                                   ? stub_obstacle(load)
+                                   : obstacle_of(load.attempt->faults, entry_of(load.stem));
     }
 
     /// A toolkit's stand-in for the driver satisfies the loader, and then fails each call.
@@ -89,8 +92,10 @@ private:
     {
         for (const Object &object : load.attempt.value_or(Attempt()).mapped) {
             if (is_driver_library(base_name(object.path)) && is_link_time_stub(object.path)) {
-                return Obstacle{Step::loads, object.path + " is a stub for linking, and not the driver's library",
-                                "take " + folder_of(object.path) + " out of the search path (found through " + object.reason + ")"};
+                return Obstacle{Step::loads,
+                                object.path + " is a stub for linking, and not the driver's library",
+                                "take " + folder_of(object.path) + " out of the search path (found through " +
+                                    object.reason + ")"};
             }
         }
         return std::nullopt;
@@ -116,7 +121,10 @@ private:
         }
     }
 
-    bool is_shipped(const std::string &stem) const { return libraries.count(stem) + outcomes_.count(stem) != 0; }
+    bool is_shipped(const std::string &stem) const
+    {
+        return libraries.count(stem) + outcomes_.count(stem) != 0;
+    }
 
     std::optional<Obstacle> load_obstacle(const std::string &stem) const
     {
@@ -126,12 +134,14 @@ private:
         const std::string parent = parent_of(stem);
         if (outcomes_.count(stem) != 0) {
             const bool loads_by_itself = !outcomes_.at(stem);
-            return loads_by_itself && outcomes_.count(parent) != 0 ? outcomes_.at(parent) : outcomes_.at(stem);
+            return loads_by_itself && outcomes_.count(parent) != 0 ? outcomes_.at(parent)
+                                                                   : outcomes_.at(stem);
         }
         if (auto obstacle = is_shipped(parent) ? load_obstacle(parent) : absence_of(parent)) {
             return obstacle;
         }
-        return Obstacle{Step::loads, "lib" + parent + " does not load lib" + stem + ", which is from another build",
+        return Obstacle{Step::loads,
+                        "lib" + parent + " does not load lib" + stem + ", which is from another build",
                         "install the libraries and the modules of one build"};
     }
 
@@ -143,13 +153,16 @@ private:
         if (!is_shipped(parent) && absence_of(parent).step == Step::shipped) {
             return absence_of(parent);
         }
-        const Strings listed = libraries.count(parent) == 0 ? Strings() : modules_listed_in(*libraries.at(parent), parent, {stem});
+        const Strings listed = libraries.count(parent) == 0
+                                   ? Strings()
+                                   : modules_listed_in(*libraries.at(parent), parent, {stem});
         if (has(listed, stem.substr(parent.size() + 1))) {
             const std::string package = entry == nullptr ? "" : entry->node.rpm_package;
             return {Step::shipped, "lib" + stem + " was built, but is not installed",
                     "install the package that has it" + (package.empty() ? "" : " (RPM: " + package + ")")};
         }
-        return {Step::built, "not built", "build --with-" + (entry == nullptr ? module_name(stem) : entry->name)};
+        return {Step::built, "not built",
+                "build --with-" + (entry == nullptr ? module_name(stem) : entry->name)};
     }
 
     Transport examine(const std::string &name, const known::ModuleEntry &entry) const
@@ -164,9 +177,13 @@ private:
         if (!is_shipped(stem)) {
             return {name, &entry, stem, absence_of(stem)};
         }
-        const bool tells_its_transports = libraries.count(stem) != 0 && (entry.needs_transport || !transports_in(*libraries.at(stem)).empty());
+        const bool tells_its_transports =
+            libraries.count(stem) != 0 &&
+            (entry.needs_transport || !transports_in(*libraries.at(stem)).empty());
         if (tells_its_transports) {
-            return {name, &entry, stem, Obstacle{Step::built, "lib" + stem + " was built without it", "build --with-" + name.substr(0, name.find('_'))}};
+            return {name, &entry, stem,
+                    Obstacle{Step::built, "lib" + stem + " was built without it",
+                             "build --with-" + name.substr(0, name.find('_'))}};
         }
         return {name, &entry, stem, load_obstacle(stem)};
     }
@@ -180,14 +197,17 @@ private:
 
 Obstacle obstacle_of(const std::vector<Fault> &faults, const known::ModuleEntry *entry)
 {
-    const Fault &fault = *std::find_if(faults.begin(), faults.end(), [](const Fault &each) { return each.stops_load; });
+    const Fault &fault =
+        *std::find_if(faults.begin(), faults.end(), [](const Fault &each) { return each.stops_load; });
     const known::ModuleEntry *owner = fault.library.empty() ? entry : entry_with_library(fault.library);
-    const std::string source = owner == nullptr || concerns_ucx(fault) ? "" : source_of(fault.library, *owner);
+    const std::string source =
+        owner == nullptr || concerns_ucx(fault) ? "" : source_of(fault.library, *owner);
     Obstacle obstacle{Step::loads, describe(fault), remedy_for(fault)};
     if (!source.empty() && fault.kind == Fault::Kind::not_found) {
         obstacle.remedy = "install " + source;
     } else if (!source.empty() && fault.kind != Fault::Kind::broken_file) {
-        obstacle.remedy = "install a newer " + source + ", and put it in LD_LIBRARY_PATH; or build UCX against this one";
+        obstacle.remedy =
+            "install a newer " + source + ", and put it in LD_LIBRARY_PATH; or build UCX against this one";
     }
     return obstacle;
 }
@@ -196,20 +216,6 @@ Delivery examine_delivery(Subject &subject, const Settings &settings)
 {
     const DeliveryExaminer examiner(subject, settings);
     return {examiner.transports(), examiner.libraries};
-}
-
-Transports transports_stopped_by(const Obstacle &obstacle)
-{
-    Transports all;
-    for (const char *name : built_in_transports) {
-        all.push_back({name, nullptr, "uct", obstacle});
-    }
-    for (const known::ModuleEntry &entry : known::module_entries) {
-        for (const std::string &name : entry.node.carries) {
-            all.push_back({name, &entry, entry.files.front(), obstacle});
-        }
-    }
-    return all;
 }
 
 } // namespace audit

@@ -16,9 +16,6 @@ struct Delivery {
 /// Loads the modules into the subject's process, whatever UCX_MODULES says.
 Delivery examine_delivery(Subject &subject, const Settings &settings);
 
-/// For a UCX whose own libraries do not load.
-Transports transports_stopped_by(const Obstacle &obstacle);
-
 /// The cause and the remedy of a load that fails. `entry` may be null.
 Obstacle obstacle_of(const std::vector<Fault> &faults, const known::ModuleEntry *entry);
 

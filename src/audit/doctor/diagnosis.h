@@ -43,6 +43,8 @@ struct Transport {
     Strings devices = {};
     /// Whether the node has what it is for, so that losing it costs something.
     bool has_hardware = false;
+    /// UCX_TLS does not take it for data, whatever else may stop it first.
+    bool is_left_out = false;
     /// UCX uses it only to set up the connections of another.
     bool is_auxiliary = false;
     /// A finding tells of its obstacle.
@@ -55,6 +57,8 @@ struct Transport {
             obstacle = found;
         }
     }
+    /// False for one that only makes connections, which UCX_TLS does not govern.
+    bool carries_data() const { return entry == nullptr || entry->node.only_connects != "yes"; }
     bool is_blocked() const { return obstacle && obstacle->is_certain; }
 };
 
@@ -82,7 +86,7 @@ struct Diagnosis {
     /// Whether this CPU, and this glibc, can run the build; the evidence says why.
     Fact<bool> cpu_suffices;
     Fact<bool> glibc_suffices;
-    std::optional<OpenMpiChoice> open_mpi;
+    OpenMpiChoice open_mpi;
     /// The transports for which --run got the same answer.
     std::optional<Strings> confirmed;
     Findings findings;

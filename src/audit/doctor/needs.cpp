@@ -23,13 +23,15 @@ Reach reach_interfaces(const Node &node)
         }
     }
     if (reach.devices.empty()) {
-        reach.obstacle = {Step::device, "no network interface is up with an address", "bring one up, as with 'ip link set lo up'"};
+        reach.obstacle = {Step::device, "no network interface is up with an address",
+                          "bring one up, as with 'ip link set lo up'"};
     }
     return reach;
 }
 
 /// The needs of the entry, after those of the entries that it needs.
-std::vector<Reach> reaches_of(const Situation &situation, const Transport &transport, const known::ModuleEntry &entry)
+std::vector<Reach> reaches_of(const Situation &situation, const Transport &transport,
+                              const known::ModuleEntry &entry)
 {
     const known::NodeEntry &own = entry.node;
     std::vector<Reach> reaches;
@@ -51,7 +53,8 @@ std::vector<Reach> reaches_of(const Situation &situation, const Transport &trans
         reaches.back().has_hardware |= own.node_needs == "adapter";
     }
     if (!own.needs_unseen.empty()) {
-        reaches.push_back({unknown_at(Step::permitted, "no file tells " + own.needs_unseen), !own.pci_devices.empty()});
+        reaches.push_back(
+            {unknown_at(Step::permitted, "no file tells " + own.needs_unseen), !own.pci_devices.empty()});
     }
     return reaches;
 }
@@ -76,11 +79,13 @@ std::vector<Reach> reaches_of(const Situation &situation, const Transport &trans
     return {{unknown_at(Step::device, "ucx-audit does not know what it needs")}};
 }
 
-Obstacle absence_of_files(const Node &node, const Drivers &drivers, const known::NodeEntry &entry, const std::string &pattern)
+Obstacle absence_of_files(const Node &node, const Drivers &drivers, const known::NodeEntry &entry,
+                          const std::string &pattern)
 {
     if (has(drivers.present, "/sys/module/" + entry.kernel_module)) {
         const std::string flag = entry.container_flag.empty() ? "--device " + pattern : entry.container_flag;
-        return {Step::device, fmt::format("the driver {} is loaded, but there is no {}", entry.kernel_module, pattern),
+        return {Step::device,
+                fmt::format("the driver {} is loaded, but there is no {}", entry.kernel_module, pattern),
                 "in a container, pass " + flag + "; on the host, load the driver anew"};
     }
     const std::string remedy = "modprobe " + entry.kernel_module;
@@ -90,7 +95,8 @@ Obstacle absence_of_files(const Node &node, const Drivers &drivers, const known:
     if (find_pci_device(node, entry.pci_devices) == nullptr) {
         return {Step::device, "no such device is here", "use a node that has one"};
     }
-    return {Step::device, "the device is here, but its driver " + entry.kernel_module + " is not loaded", remedy};
+    return {Step::device, "the device is here, but its driver " + entry.kernel_module + " is not loaded",
+            remedy};
 }
 
 } // namespace
@@ -132,8 +138,11 @@ std::optional<Obstacle> denial_of(const Node &node, const DeviceFile &file)
         return Obstacle{Step::permitted, "the job or container is denied " + file.path,
                         "ask the scheduler for the device, or pass --device " + file.path};
     }
-    return Obstacle{Step::permitted, fmt::format("this user may not read and write {} (mode {:o})", file.path, status.mode),
-                    fmt::format("chmod 666 {}{}", file.path, status.group == 0 ? "" : fmt::format(", or join its group {}", status.group))};
+    return Obstacle{
+        Step::permitted,
+        fmt::format("this user may not read and write {} (mode {:o})", file.path, status.mode),
+        fmt::format("chmod 666 {}{}", file.path,
+                    status.group == 0 ? "" : fmt::format(", or join its group {}", status.group))};
 }
 
 Reach reach_device_files(const Node &node, const known::NodeEntry &entry)
@@ -143,8 +152,10 @@ Reach reach_device_files(const Node &node, const known::NodeEntry &entry)
     }
     const Drivers &drivers = *node.drivers.value;
     // A desktop's graphics have the same driver and files as an accelerator.
-    const bool has_driver = has(drivers.present, "/sys/module/" + entry.kernel_module) || !drivers.files.at(entry.device_files.front()).empty();
-    Reach reach{std::nullopt, entry.pci_devices.empty() ? has_driver : find_pci_device(node, entry.pci_devices) != nullptr};
+    const bool has_driver = has(drivers.present, "/sys/module/" + entry.kernel_module) ||
+                            !drivers.files.at(entry.device_files.front()).empty();
+    Reach reach{std::nullopt,
+                entry.pci_devices.empty() ? has_driver : find_pci_device(node, entry.pci_devices) != nullptr};
     for (const std::string &pattern : entry.device_files) {
         if (drivers.files.at(pattern).empty()) {
             reach.obstacle = absence_of_files(node, drivers, entry, pattern);
@@ -165,10 +176,13 @@ void examine_needs(const Situation &situation, Transports &transports)
 {
     for (Transport &transport : transports) {
         const std::vector<Reach> reaches = reaches_of(situation, transport);
-        transport.has_hardware = !reaches.empty() && std::all_of(reaches.begin(), reaches.end(), [](const Reach &reach) { return reach.has_hardware; });
+        transport.has_hardware =
+            !reaches.empty() && std::all_of(reaches.begin(), reaches.end(),
+                                            [](const Reach &reach) { return reach.has_hardware; });
         for (const Step step : {Step::device, Step::permitted}) {
             for (const Reach &reach : reaches) {
-                transport.stop(reach.obstacle && reach.obstacle->step == step ? reach.obstacle : std::nullopt);
+                transport.stop(reach.obstacle && reach.obstacle->step == step ? reach.obstacle
+                                                                              : std::nullopt);
             }
         }
         for (const Reach &reach : reaches) {

@@ -21,7 +21,9 @@ struct Situation {
     std::string value_of(const std::string &name) const
     {
         const Variable *variable = vocabulary.find(name);
-        return variable == nullptr ? "" : settings.find(name) != nullptr ? settings.find(name)->value : variable->default_value;
+        return variable == nullptr              ? ""
+               : settings.find(name) != nullptr ? settings.find(name)->value
+                                                : variable->default_value;
     }
 };
 

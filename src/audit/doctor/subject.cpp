@@ -31,7 +31,8 @@ void add_faults_about_ucx(const Attempt &attempt, Attempt &start)
 
 } // namespace
 
-Subject::Subject(const FileSystem &files, const Binary &sample, Environment environment, const Strings &mapped)
+Subject::Subject(const FileSystem &files, const Binary &sample, Environment environment,
+                 const Strings &mapped)
     : environment(std::move(environment)),
       system(std::make_unique<System>(files, sample.arch, sample.is_program ? sample.interpreter : "")),
       process(*system, search_with(this->environment, mapped))
@@ -55,7 +56,8 @@ Subject Subject::in_libdir(const FileSystem &files, const std::string &libdir, c
             libraries.push_back(libdir + "/" + file);
         }
     }
-    const auto ucp = std::find_if(libraries.begin(), libraries.end(), [](const std::string &path) { return has_stem(path, "ucp"); });
+    const auto ucp = std::find_if(libraries.begin(), libraries.end(),
+                                  [](const std::string &path) { return has_stem(path, "ucp"); });
     if (ucp == libraries.end()) {
         throw InputError(libdir, "has no shared libucp; doctor cannot tell what a static UCX is linked with");
     }
@@ -96,7 +98,8 @@ Subject Subject::of_process(const FileSystem &files, const std::string &program,
     add_faults_about_ucx(subject.process.start(program), subject.start);
     for (const std::string &path : mapped) {
         if (has_stem(path, "ucp") && !subject.core("ucp")) {
-            add_faults_about_ucx(subject.process.open(path, "loaded", Process::Visibility::global), subject.start);
+            add_faults_about_ucx(subject.process.open(path, "loaded", Process::Visibility::global),
+                                 subject.start);
         }
     }
     if (!subject.core("ucp")) {
@@ -107,7 +110,8 @@ Subject Subject::of_process(const FileSystem &files, const std::string &program,
         // One plug-in that gets UCX is enough.
         subject.start = subject.core("ucp") || plugins.faults.empty() ? subject.start : plugins;
     }
-    subject.require_ucx(program, "loads no libucp, as far as its files show; name the prefix, or use --pid once it runs");
+    subject.require_ucx(
+        program, "loads no libucp, as far as its files show; name the prefix, or use --pid once it runs");
     return subject;
 }
 

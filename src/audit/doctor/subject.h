@@ -9,8 +9,10 @@ namespace audit {
 class Subject {
 public:
     /// Each throws InputError if it finds no UCX. `files` must outlive the subject.
-    static Subject in_libdir(const FileSystem &files, const std::string &libdir, const Environment &environment);
-    static Subject of_program(const FileSystem &files, const std::string &path, const Environment &environment);
+    static Subject in_libdir(const FileSystem &files, const std::string &libdir,
+                             const Environment &environment);
+    static Subject of_program(const FileSystem &files, const std::string &path,
+                              const Environment &environment);
     /// The libucp that a program with no run path would get.
     static Subject by_default(const FileSystem &files, const Environment &environment);
     /// `mapped` are the files that are in the running program.

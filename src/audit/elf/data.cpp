@@ -49,7 +49,8 @@ std::vector<Data::Place> Data::words_of(const Binary &library) const
     std::vector<Place> words;
     for (const Segment &segment : library.segments) {
         const uint64_t first = (segment.address + word_bytes - 1) / word_bytes * word_bytes;
-        for (uint64_t at = first; segment.is_writable && at - segment.address < segment.bytes.size(); at += word_bytes) {
+        for (uint64_t at = first; segment.is_writable && at - segment.address < segment.bytes.size();
+             at += word_bytes) {
             words.push_back({this, &*own, at});
         }
     }

@@ -291,7 +291,8 @@ void read_segments(Elf *elf, const GElf_Ehdr &header, Binary &binary)
         } else if (segment.p_type == PT_INTERP) {
             binary.interpreter = text_at(bytes, 0);
         } else {
-            binary.segments.push_back({segment.p_vaddr, bytes, (segment.p_flags & PF_X) != 0, (segment.p_flags & PF_W) != 0});
+            binary.segments.push_back(
+                {segment.p_vaddr, bytes, (segment.p_flags & PF_X) != 0, (segment.p_flags & PF_W) != 0});
             if (header.e_shoff == 0 || binary.is_cut_off) {
                 add_in_place_of_sections(segment, bytes, binary);
             }

@@ -19,14 +19,9 @@ Fact<std::string> find_glibc(const Install &install)
 {
     Fact<std::string> oldest{std::nullopt, "nothing needs a symbol version of glibc"};
     for (const Binary *binary : install.binaries()) {
-        for (const VersionNeed &need : binary->version_needs) {
-            // Packed relocations have a version with no number.
-            const std::string name(need.version == "GLIBC_ABI_DT_RELR" ? "GLIBC_2.36" : need.version);
-            const std::string number = name.substr(name.find('_') + 1);
-            if (starts_with(name, "GLIBC_2") && is_older(oldest.value.value_or(""), number)) {
-                oldest = {number,
-                          base_name(install.path_of(*binary)) + " needs " + std::string(need.version)};
-            }
+        const auto [number, version] = oldest_glibc_for(*binary);
+        if (is_older(oldest.value.value_or(""), number)) {
+            oldest = {number, base_name(install.path_of(*binary)) + " needs " + version};
         }
     }
     return oldest;
@@ -60,6 +55,20 @@ int minor_of(const std::string &version)
 {
     const Strings parts = split(version, '.');
     return parts.size() < 2 ? 0 : static_cast<int>(strtol(parts[1].c_str(), nullptr, 10));
+}
+
+GlibcNeed oldest_glibc_for(const Binary &binary)
+{
+    GlibcNeed oldest;
+    for (const VersionNeed &need : binary.version_needs) {
+        // Packed relocations have a version with no number.
+        const std::string name(need.version == "GLIBC_ABI_DT_RELR" ? "GLIBC_2.36" : need.version);
+        const std::string number = name.substr(name.find('_') + 1);
+        if (starts_with(name, "GLIBC_2") && is_older(oldest.number, number)) {
+            oldest = {number, std::string(need.version)};
+        }
+    }
+    return oldest;
 }
 
 std::string compiler_line_of(const Binary &binary)

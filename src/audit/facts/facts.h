@@ -68,6 +68,13 @@ struct Facts {
 
 Facts gather_facts(const Install &install);
 
+/// Both are empty if no symbol version of glibc is needed.
+struct GlibcNeed {
+    std::string number;
+    std::string symbol_version;
+};
+
+GlibcNeed oldest_glibc_for(const Binary &binary);
 Fact<std::string> version_of(const Binary &ucp);
 /// The line of its .comment section that names its own compiler, or "".
 std::string compiler_line_of(const Binary &binary);

@@ -38,16 +38,19 @@ bool is_time(const std::string &value)
 bool is_bandwidth(const std::string &value)
 {
     const Strings rest = words(after_real(value).value_or(""));
-    const std::string unit = rest.empty() ? "" : rest.front().substr(matches("[KMGT]*", rest.front()) ? 1 : 0);
-    return is_word(value, "auto") || (matches("[Bb]*", unit) && has(Strings{"ps", "/s", "s"}, unit.substr(1)));
+    const std::string unit =
+        rest.empty() ? "" : rest.front().substr(matches("[KMGT]*", rest.front()) ? 1 : 0);
+    return is_word(value, "auto") ||
+           (matches("[Bb]*", unit) && has(Strings{"ps", "/s", "s"}, unit.substr(1)));
 }
 
 bool is_signal(const std::string &value)
 {
     const std::string name = value.substr(starts_with(value, "SIG") ? 3 : 0);
     return value.empty() || after_integer(value) == "" ||
-           is_word(name, "hup int quit ill trap abrt bus fpe kill usr1 segv usr2 pipe alrm term stkflt chld cont "
-                         "stop tstp ttin ttou urg xcpu xfsz vtalrm prof winch io pwr sys");
+           is_word(name,
+                   "hup int quit ill trap abrt bus fpe kill usr1 segv usr2 pipe alrm term stkflt chld cont "
+                   "stop tstp ttin ttou urg xcpu xfsz vtalrm prof winch io pwr sys");
 }
 
 struct PlainSyntax {
@@ -66,11 +69,14 @@ constexpr std::array plain_syntaxes = {
     PlainSyntax{"ulong", "a whole number", "", is_integer},
     PlainSyntax{"bitmask", "a number of bits", "", is_integer},
     PlainSyntax{"ulunits", "a whole number, inf or auto", "inf auto", is_integer},
-    PlainSyntax{"double", "a number", "", [](const std::string &value) { return after_real(value).has_value(); }},
+    PlainSyntax{"double", "a number", "",
+                [](const std::string &value) { return after_real(value).has_value(); }},
     PlainSyntax{"pos_double", "a number above 0, or auto", "auto",
                 [](const std::string &value) { return strtod(value.c_str(), nullptr) > 0; }},
     PlainSyntax{"hex", "a number such as 0x7fff, or auto", "auto",
-                [](const std::string &value) { return matches("0[xX]*", value) && after_integer(value.substr(2), 16); }},
+                [](const std::string &value) {
+                    return matches("0[xX]*", value) && after_integer(value.substr(2), 16);
+                }},
     PlainSyntax{"memunits", "a size such as 8k, inf or auto", "inf auto",
                 [](const std::string &value) { return bytes_in(value).has_value(); }},
     PlainSyntax{"time", "a time such as 20ms", "", is_time},
@@ -78,11 +84,14 @@ constexpr std::array plain_syntaxes = {
                 [](const std::string &value) { return value == "auto" || is_time(value); }},
     PlainSyntax{"bw", "a bandwidth such as 5000MBs, or auto", "", is_bandwidth},
     PlainSyntax{"bw_spec", "NAME:BANDWIDTH", "",
-                [](const std::string &value) { return contains(value, ":") && is_bandwidth(value.substr(value.find(':') + 1)); }},
+                [](const std::string &value) {
+                    return contains(value, ":") && is_bandwidth(value.substr(value.find(':') + 1));
+                }},
     PlainSyntax{"signo", "a signal's name or number", "", is_signal},
     PlainSyntax{"range_spec", "a number, or a range such as 1-4", "",
                 [](const std::string &value) {
-                    return is_integer(value.substr(0, value.find('-'))) && is_integer(value.substr(value.find('-') + 1));
+                    return is_integer(value.substr(0, value.find('-'))) &&
+                           is_integer(value.substr(value.find('-') + 1));
                 }},
 };
 
@@ -100,7 +109,9 @@ std::optional<std::string> expected_of_switch(const std::string &value, const st
 
 std::optional<std::string> expected_of_choice(const std::string &value, const Syntax &syntax)
 {
-    const auto is_choice = [&](const std::string &word) { return has(split(lower(join(syntax.words, ",")), ','), lower(word)); };
+    const auto is_choice = [&](const std::string &word) {
+        return has(split(lower(join(syntax.words, ",")), ','), lower(word));
+    };
     const Strings chosen = syntax.kind == "bitmap" ? items_of(value) : Strings{value};
     const bool takes_number = syntax.kind == "uint_enum";
     if (syntax.words.empty() || std::all_of(chosen.begin(), chosen.end(), is_choice) ||
@@ -113,7 +124,8 @@ std::optional<std::string> expected_of_choice(const std::string &value, const Sy
 /// Each key needs a value, of its own or from an item with no key.
 std::optional<std::string> expected_of_pairs(const std::string &value, const Syntax &syntax, int minor)
 {
-    const std::string shape = "a value for each of " + join(syntax.words, ", ") + ", as KEY:VALUE, or one for all";
+    const std::string shape =
+        "a value for each of " + join(syntax.words, ", ") + ", as KEY:VALUE, or one for all";
     Strings keys;
     bool has_default = false;
     for (const std::string &item : items_of(value)) {
@@ -128,7 +140,8 @@ std::optional<std::string> expected_of_pairs(const std::string &value, const Syn
         keys.push_back(item.substr(0, colon));
     }
     const auto is_given = [&](const std::string &key) { return has_default || has(keys, key); };
-    return std::all_of(syntax.words.begin(), syntax.words.end(), is_given) ? std::nullopt : std::optional(shape);
+    return std::all_of(syntax.words.begin(), syntax.words.end(), is_given) ? std::nullopt
+                                                                           : std::optional(shape);
 }
 
 std::optional<std::string> expected_of_list(const std::string &value, const Syntax &syntax, int minor)
@@ -180,7 +193,8 @@ std::optional<std::string> expected_instead_of(const std::string &value, const S
     if (syntax.item.empty()) {
         return expected_of_choice(value, syntax);
     }
-    return kind == "key_value" ? expected_of_pairs(value, syntax, minor) : expected_of_list(value, syntax, minor);
+    return kind == "key_value" ? expected_of_pairs(value, syntax, minor)
+                               : expected_of_list(value, syntax, minor);
 }
 
 } // namespace audit

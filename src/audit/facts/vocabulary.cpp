@@ -40,7 +40,8 @@ public:
     void read_if_table(Place place, const std::string &library)
     {
         const Place fields = place[2].target();
-        if (place[3].number().value_or(0) != 0 && is_field(fields) && place.text() && is_variable_name(place[1].text())) {
+        if (place[3].number().value_or(0) != 0 && is_field(fields) && place.text() &&
+            is_variable_name(place[1].text())) {
             read_fields(fields, std::string(*place[1].text()), library, true, 0);
         }
     }
@@ -59,7 +60,8 @@ private:
     static bool is_field(Place field)
     {
         const bool is_deprecated = field[offset_word].number() == UINT64_MAX;
-        return field && (is_deprecated || !kind_of(field[parser_word]).empty()) && is_variable_name(field.text());
+        return field && (is_deprecated || !kind_of(field[parser_word]).empty()) &&
+               is_variable_name(field.text());
     }
 
     Place argument_of(Place parser) const { return parser[parser_words_ - 1].target(); }
@@ -74,7 +76,8 @@ private:
             // The parser of the values, and then the keys, each with a description and an offset.
             syntax.item = {syntax_of(argument, depth + 1)};
             syntax.words = strings_from(argument[parser_words_].target(), 3);
-        } else if ((syntax.kind == "array" || starts_with(syntax.kind, "allow_list")) && depth < deepest_nesting) {
+        } else if ((syntax.kind == "array" || starts_with(syntax.kind, "allow_list")) &&
+                   depth < deepest_nesting) {
             // The size of an item, and then its parser.
             syntax.item = {syntax_of(argument[1], depth + 1)};
         }
@@ -82,14 +85,17 @@ private:
     }
 
     /// The fields of an inner table answer to its own prefix, and to that of each table around it.
-    void read_fields(Place first, const std::string &prefix, const std::string &library, bool with_own_prefixes, int depth)
+    void read_fields(Place first, const std::string &prefix, const std::string &library,
+                     bool with_own_prefixes, int depth)
     {
         int count = 0;
-        for (Place field = first; is_field(field) && count++ < most_entries; field = field[parser_word + parser_words_]) {
+        for (Place field = first; is_field(field) && count++ < most_entries;
+             field = field[parser_word + parser_words_]) {
             const std::string name(field.text().value_or(""));
             const Place parser = field[parser_word];
             if (kind_of(parser) != "table") {
-                vocabulary_.variables.emplace("UCX_" + prefix + name,
+                vocabulary_.variables.emplace(
+                    "UCX_" + prefix + name,
                     Variable{syntax_of(parser, 0), library, std::string(field[1].text().value_or(""))});
             } else if (depth < deepest_nesting) {
                 if (with_own_prefixes) {
@@ -109,7 +115,9 @@ private:
 std::map<std::string, Strings> read_aliases(const std::vector<Place> &words)
 {
     constexpr int64_t longest_row = 32;
-    const auto is_row = [](Place row) { return row.text().has_value() && row[1].text().has_value() && row[-1].number() == 0; };
+    const auto is_row = [](Place row) {
+        return row.text().has_value() && row[1].text().has_value() && row[-1].number() == 0;
+    };
     std::map<std::string, Strings> aliases;
     for (const Place word : words) {
         for (int64_t length = 2; word.text() == "sm" && length < longest_row; length++) {
@@ -117,7 +125,8 @@ std::map<std::string, Strings> read_aliases(const std::vector<Place> &words)
                 continue;
             }
             // mm is the first, and may follow anything.
-            for (Place row = word[-length].text() == "mm" ? word[-length] : word; row.text() && row[1].text(); row = row[length]) {
+            for (Place row = word[-length].text() == "mm" ? word[-length] : word; row.text() && row[1].text();
+                 row = row[length]) {
                 aliases[std::string(row.text().value_or(""))] = strings_from(row[1]);
             }
             return aliases;

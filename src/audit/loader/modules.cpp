@@ -178,7 +178,9 @@ bool is_selected(const std::string &selection, const std::string &name)
 {
     const bool excludes = starts_with(selection, "^");
     const Strings patterns = split(selection.substr(excludes ? 1 : 0), ',');
-    const auto names_it = [&](const std::string &pattern) { return pattern == "all" || matches(pattern, name); };
+    const auto names_it = [&](const std::string &pattern) {
+        return pattern == "all" || matches(pattern, name);
+    };
     return std::any_of(patterns.begin(), patterns.end(), names_it) != excludes;
 }
 

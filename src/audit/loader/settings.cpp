@@ -1,5 +1,7 @@
 #include "loader/settings.h"
 
+#include <unistd.h>
+
 namespace audit {
 namespace {
 
@@ -72,7 +74,10 @@ private:
     {
         const Setting setting{name, value, origin, section_.is_conditional};
         if (name == "CPU vendor" || name == "CPU model" || name == "Product name") {
-            add_condition(name == "CPU vendor" ? processor_.vendor : name == "CPU model" ? processor_.model : processor_.product, value);
+            add_condition(name == "CPU vendor"  ? processor_.vendor
+                          : name == "CPU model" ? processor_.model
+                                                : processor_.product,
+                          value);
         } else if (section_.is_excluded) {
             return;
         } else if (section_.is_undecided) {
@@ -96,6 +101,24 @@ private:
 };
 
 } // namespace
+
+Environment environment_of(const Strings &entries)
+{
+    Environment environment;
+    for (const std::string &entry : entries) {
+        environment.emplace(entry.substr(0, entry.find('=')), entry.substr(entry.find('=') + 1));
+    }
+    return environment;
+}
+
+Environment own_environment()
+{
+    Strings entries;
+    for (char **entry = environ; *entry != nullptr; entry++) {
+        entries.emplace_back(*entry);
+    }
+    return environment_of(entries);
+}
 
 std::string value_in(const Environment &environment, const std::string &name)
 {

@@ -7,6 +7,10 @@ namespace audit {
 
 using Environment = std::map<std::string, std::string>;
 
+/// From entries such as "HOME=/root".
+Environment environment_of(const Strings &entries);
+Environment own_environment();
+
 /// The value, or "".
 std::string value_in(const Environment &environment, const std::string &name);
 

@@ -153,16 +153,24 @@ Loading which_for_program(const FileSystem &files, const std::string &path, cons
     return loading;
 }
 
-Loading which_from_maps(const FileSystem &files, std::string_view maps)
+Strings files_in_maps(std::string_view maps)
 {
-    Loading loading;
+    Strings files;
     std::set<std::string> seen;
     for (const std::string &line : split(maps, '\n')) {
         const std::string mapped = line.substr(std::min(line.find('/'), line.size()));
-        const std::string path = replace_all(mapped, " (deleted)", "");
-        if (!seen.insert(mapped).second) {
-            continue;
+        if (!mapped.empty() && seen.insert(mapped).second) {
+            files.push_back(mapped);
         }
+    }
+    return files;
+}
+
+Loading which_from_maps(const FileSystem &files, std::string_view maps)
+{
+    Loading loading;
+    for (const std::string &mapped : files_in_maps(maps)) {
+        const std::string path = replace_all(mapped, " (deleted)", "");
         if (parse_library_name(base_name(path))) {
             add_library(files, path, path == mapped ? "loaded" : "loaded, and since replaced", loading);
         } else if (is_driver_library(base_name(path))) {

@@ -46,7 +46,10 @@ struct Loading {
 /// The UCX libraries and modules that the program or plug-in at `path` would load.
 Loading which_for_program(const FileSystem &files, const std::string &path, const Environment &environment);
 
-/// The same from the text of /proc/PID/maps.
+/// Each file in the text of /proc/PID/maps, once. That of one that was replaced ends in " (deleted)".
+Strings files_in_maps(std::string_view maps);
+
+/// As which_for_program, from the text of /proc/PID/maps.
 Loading which_from_maps(const FileSystem &files, std::string_view maps);
 
 } // namespace audit

@@ -24,7 +24,8 @@ std::vector<Port> read_ports(const FileSystem &files, const std::string &folder)
 {
     std::vector<Port> ports;
     const Strings interfaces = names_in(files, folder + "/device/net");
-    const std::string interface = first_line_of(files, folder + "/parent").value_or(interfaces.size() == 1 ? interfaces.front() : "");
+    const std::string interface =
+        first_line_of(files, folder + "/parent").value_or(interfaces.size() == 1 ? interfaces.front() : "");
     for (const std::string &number : names_in(files, folder + "/ports")) {
         const std::string port = folder + "/ports/" + number;
         ports.push_back({base_name(folder) + ":" + number, name_of_state(files, port + "/state"), interface,
@@ -44,7 +45,8 @@ DeviceFile file_of_adapter(const FileSystem &files, const std::string &adapter)
     return {};
 }
 
-/// The kernel keeps routes only for interfaces that are up. This way needs no socket, and works for another process.
+/// The kernel keeps routes only for interfaces that are up. This way needs no socket, and works for another
+/// process.
 std::set<std::string> interfaces_with_address(const FileSystem &kernel, const std::string &folder)
 {
     std::set<std::string> names;
@@ -85,7 +87,8 @@ std::vector<Adapter> read_adapters(const FileSystem &files)
     std::vector<Adapter> adapters;
     for (const std::string &name : names_in(files, "/sys/class/infiniband")) {
         const std::string folder = "/sys/class/infiniband/" + name;
-        const std::string driver = files.is_file(folder + "/parent") ? software_driver : driver_of(files, folder + "/device");
+        const std::string driver =
+            files.is_file(folder + "/parent") ? software_driver : driver_of(files, folder + "/device");
         adapters.push_back({name, driver, name_of_state(files, folder + "/node_type") == "RNIC",
                             file_of_adapter(files, name), read_ports(files, folder)});
     }
@@ -104,7 +107,8 @@ std::vector<DeviceFile> find_device_files(const FileSystem &files, const std::st
     return found;
 }
 
-std::vector<Interface> read_interfaces(const FileSystem &kernel, const std::string &process, const FileSystem &files)
+std::vector<Interface> read_interfaces(const FileSystem &kernel, const std::string &process,
+                                       const FileSystem &files)
 {
     const std::set<std::string> addressed = interfaces_with_address(kernel, process + "/net");
     std::vector<Interface> interfaces;
@@ -116,7 +120,8 @@ std::vector<Interface> read_interfaces(const FileSystem &kernel, const std::stri
         const std::string state = first_line_of(files, "/sys/class/net/" + name + "/operstate").value_or("");
         interfaces.push_back({name, addressed.count(name) != 0 && !ends_with(state, "down")});
     }
-    std::sort(interfaces.begin(), interfaces.end(), [](const Interface &a, const Interface &b) { return a.name < b.name; });
+    std::sort(interfaces.begin(), interfaces.end(),
+              [](const Interface &a, const Interface &b) { return a.name < b.name; });
     return interfaces;
 }
 

@@ -54,6 +54,7 @@ std::vector<Adapter> read_adapters(const FileSystem &files);
 /// The files whose paths match. Only the last part of the pattern may have wildcards.
 std::vector<DeviceFile> find_device_files(const FileSystem &files, const std::string &pattern);
 /// Those in the namespace of the process whose folder in /proc of `kernel` is given. `files` has its /sys.
-std::vector<Interface> read_interfaces(const FileSystem &kernel, const std::string &process, const FileSystem &files);
+std::vector<Interface> read_interfaces(const FileSystem &kernel, const std::string &process,
+                                       const FileSystem &files);
 
 } // namespace audit

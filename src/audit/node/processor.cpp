@@ -38,7 +38,8 @@ int Processor::x86_level() const
     for (const char *added : {"cx16 popcnt sse4_1 sse4_2 ssse3", "avx avx2 bmi1 bmi2 f16c fma movbe abm",
                               "avx512f avx512bw avx512cd avx512dq avx512vl"}) {
         const Strings needed = words(added);
-        if (!std::all_of(needed.begin(), needed.end(), [&](const std::string &name) { return has(present, name); })) {
+        if (!std::all_of(needed.begin(), needed.end(),
+                         [&](const std::string &name) { return has(present, name); })) {
             break;
         }
         level++;
@@ -64,7 +65,8 @@ Processor read_processor(const FileSystem &files)
     processor.vendor = vendor == "GenuineIntel" ? "Intel" : vendor == "AuthenticAMD" ? "AMD" : "unknown";
     processor.model = "unknown";
     for (const Model &model : x86_models) {
-        if (field_in(text, "cpu family") == model.family && has(words(model.models), field_in(text, "model"))) {
+        if (field_in(text, "cpu family") == model.family &&
+            has(words(model.models), field_in(text, "model"))) {
             processor.model = model.name;
         }
     }

@@ -23,7 +23,8 @@ void read_lock_limits(const std::string &limits, Rights &rights)
 {
     constexpr std::string_view label = "Max locked memory";
     const auto bytes_of = [](const std::string &word) {
-        return is_digit(word.front()) ? std::optional<uint64_t>(strtoull(word.c_str(), nullptr, 10)) : std::nullopt;
+        return is_digit(word.front()) ? std::optional<uint64_t>(strtoull(word.c_str(), nullptr, 10))
+                                      : std::nullopt;
     };
     for (const std::string &line : lines_of(limits)) {
         const Strings values = starts_with(line, label) ? words(line.substr(label.size())) : Strings();
@@ -93,7 +94,8 @@ Rights read_rights(const FileSystem &files, const std::string &folder)
     rights.is_in_user_namespace = files.is_file(folder + "/uid_map") && !has(mapping, "4294967295");
     read_lock_limits(files.read(folder + "/limits"), rights);
     if (field_in(status, "Seccomp").value_or("0") != "0") {
-        rights.may_call_process_vm = rights.is_this_process ? std::optional(can_write_own_memory()) : std::nullopt;
+        rights.may_call_process_vm =
+            rights.is_this_process ? std::optional(can_write_own_memory()) : std::nullopt;
     }
     if (is_live && !rights.is_this_process) {
         rights.own_namespaces = namespaces_apart_from_ours(folder);

@@ -21,7 +21,8 @@ public:
         std::packaged_task<Value()> task([read, viewpoint = viewpoint_] { return read(viewpoint); });
         std::future<Value> answer = task.get_future();
         std::thread(std::move(task)).detach();
-        std::string problem = "no answer came within " + std::to_string(viewpoint_.time_limit.count()) + " ms";
+        std::string problem =
+            "no answer came within " + std::to_string(viewpoint_.time_limit.count()) + " ms";
         try {
             if (answer.wait_for(viewpoint_.time_limit) == std::future_status::ready) {
                 return Fact<Value>{answer.get(), ""};
@@ -76,22 +77,28 @@ Node survey(const Viewpoint &viewpoint, const Strings &ucx_confs, const Strings 
     node.ucx_confs = read_files("ucx.conf", ucx_confs);
     node.open_mpi_confs = read_files("Open MPI's settings", open_mpi_confs);
     node.host = first_line_of(*viewpoint.kernel, "/proc/sys/kernel/hostname");
-    node.processor = prober.probe("the CPU", [](const Viewpoint &view) { return read_processor(*view.kernel); })
-                         .value.value_or(Processor());
+    node.processor =
+        prober.probe("the CPU", [](const Viewpoint &view) { return read_processor(*view.kernel); })
+            .value.value_or(Processor());
 
     // An image of a system has neither of these, and that is no failure.
     node.rights.evidence = node.interfaces.evidence = node.memory.evidence = "there is no /proc to look at";
-    node.pci_devices.evidence = node.adapters.evidence = node.drivers.evidence = "there is no /sys to look at";
+    node.pci_devices.evidence = node.adapters.evidence = node.drivers.evidence =
+        "there is no /sys to look at";
     if (viewpoint.kernel->is_folder(viewpoint.process)) {
-        node.rights = prober.probe("the process's rights", [](const Viewpoint &view) { return read_rights(*view.kernel, view.process); });
+        node.rights = prober.probe("the process's rights", [](const Viewpoint &view) {
+            return read_rights(*view.kernel, view.process);
+        });
         node.interfaces = prober.probe("the network interfaces", [](const Viewpoint &view) {
             return read_interfaces(*view.kernel, view.process, *view.files);
         });
         node.memory = prober.probe("the state of shared memory", read_shared_memory);
     }
     if (viewpoint.files->is_folder("/sys/class")) {
-        node.pci_devices = prober.probe("the PCI devices", [](const Viewpoint &view) { return read_pci_devices(*view.files); });
-        node.adapters = prober.probe("the RDMA adapters", [](const Viewpoint &view) { return read_adapters(*view.files); });
+        node.pci_devices = prober.probe("the PCI devices",
+                                        [](const Viewpoint &view) { return read_pci_devices(*view.files); });
+        node.adapters = prober.probe("the RDMA adapters",
+                                     [](const Viewpoint &view) { return read_adapters(*view.files); });
         node.drivers = prober.probe("the device files", read_drivers);
     }
     return node;

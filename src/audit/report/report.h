@@ -2,7 +2,9 @@
 
 #include "abi/compare.h"
 #include "checks/check.h"
+#include "doctor/diagnosis.h"
 #include "loader/which.h"
+#include "nodes/census.h"
 
 namespace audit {
 
@@ -12,6 +14,8 @@ struct Report {
     std::vector<CheckResult> checks;
     std::optional<abi::Comparison> comparison;
     std::optional<Loading> loading;
+    std::optional<Diagnosis> diagnosis;
+    std::vector<NodeGroup> groups;
     Findings findings;
     std::string saved;
     bool undecided = false;

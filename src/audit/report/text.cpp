@@ -1,11 +1,7 @@
-#include "report/report.h"
-
-#include <fmt/format.h>
+#include "report/paint.h"
 
 namespace audit {
 namespace {
-
-enum class Colour { none = 0, dim = 2, red = 31, green = 32, yellow = 33 };
 
 Colour colour_of(Severity severity)
 {
@@ -14,7 +10,6 @@ Colour colour_of(Severity severity)
                                            : Colour::dim;
 }
 
-/// Every string from a file goes through paint, which disarms it.
 class Writer {
 public:
     explicit Writer(Style style) : style_(style) {}
@@ -49,10 +44,7 @@ public:
     void write_findings(const Findings &findings)
     {
         for (const Finding &finding : findings) {
-            text += fmt::format(
-                "{}  {}: {}\n{:9}{}\n",
-                paint(fmt::format("{:7}", name_of(finding.severity)), colour_of(finding.severity)),
-                finding.check, paint(finding.message), "", paint(finding.remedy, Colour::dim));
+            text += finding_as_text(finding, finding.check, style_);
         }
     }
 
@@ -130,9 +122,7 @@ public:
 private:
     std::string paint(std::string_view plain, Colour colour = Colour::none) const
     {
-        const bool painted = style_.colour && colour != Colour::none;
-        return painted ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(colour), printable(plain))
-                       : printable(plain);
+        return audit::paint(style_, plain, colour);
     }
 
     void row(const std::string &label, const Fact<std::string> &fact, const std::string &remark = "",
@@ -156,8 +146,23 @@ private:
 
 } // namespace
 
+std::string finding_as_text(const Finding &finding, const std::string &topic, Style style)
+{
+    return fmt::format(
+        "{}  {}\n{:9}{}\n",
+        paint(style, fmt::format("{:7}", name_of(finding.severity)), colour_of(finding.severity)),
+        paint(style, (topic.empty() ? "" : topic + ": ") + finding.message), "",
+        paint(style, finding.remedy, Colour::dim));
+}
+
 std::string as_text(const Report &report, Style style)
 {
+    if (report.diagnosis) {
+        return diagnosis_as_text(*report.diagnosis, style);
+    }
+    if (!report.groups.empty()) {
+        return groups_as_text(report.groups, style);
+    }
     Writer writer(style);
     if (report.comparison) {
         writer.write_comparison(*report.comparison);

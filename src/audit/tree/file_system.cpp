@@ -8,7 +8,10 @@ namespace {
 class Disk : public FileSystem {
 public:
     disk::Kind kind_of(const std::string &path) const override { return disk::kind_of(path); }
-    std::optional<disk::Status> status_of(const std::string &path) const override { return disk::status_of(path); }
+    std::optional<disk::Status> status_of(const std::string &path) const override
+    {
+        return disk::status_of(path);
+    }
     bool is_file(const std::string &path) const override { return disk::is_file(path); }
     bool is_folder(const std::string &path) const override { return disk::is_folder(path); }
     std::optional<std::string> real_path(const std::string &path) const override

@@ -1,0 +1,151 @@
+#include "doctor/verdict.h"
+
+#include "base/error.h"
+#include "doctor/selection.h"
+
+#include <fmt/format.h>
+
+namespace audit {
+namespace {
+
+/// An adapter or an accelerator, as against a helper of either or a way between processes.
+bool is_for_hardware(const Transport &transport)
+{
+    return transport.entry != nullptr && !transport.entry->node.pci_devices.empty();
+}
+
+/// Whether some transport of that module, or of one built on it, still reaches the hardware.
+bool reaches_hardware_of(const known::ModuleEntry &entry, const Transports &transports)
+{
+    return std::any_of(transports.begin(), transports.end(), [&](const Transport &other) {
+        const bool is_kin =
+            other.entry == &entry || (other.entry != nullptr && has(other.entry->needs, entry.name));
+        return is_kin && other.carries_data() && !other.is_blocked();
+    });
+}
+
+/// Nothing if the obstacle is no fault.
+std::optional<Severity> severity_of(const Transport &transport, const Obstacle &obstacle,
+                                    const Transports &transports)
+{
+    if (!obstacle.is_certain || transport.is_auxiliary) {
+        return std::nullopt;
+    }
+    if (!obstacle.step) {
+        return Severity::error;
+    }
+    if (!transport.has_hardware) {
+        return std::nullopt;
+    }
+    if (is_for_hardware(transport)) {
+        const bool is_reached = reaches_hardware_of(*transport.entry, transports);
+        if (obstacle.step == Step::selected) {
+            return is_reached ? std::nullopt : std::optional(Severity::warning);
+        }
+        return is_reached ? Severity::warning : Severity::error;
+    }
+    if (obstacle.step == Step::selected || transport.is_left_out) {
+        return std::nullopt;
+    }
+    // UCX may pick it all the same, and then hang or crash.
+    return transport.name == "posix" ? Severity::error : Severity::warning;
+}
+
+/// The one to tell of: it came furthest, and its hardware is here if any's is.
+Transport &furthest_of(const Strings &names, Transports &transports)
+{
+    const auto progress = [&](const Transport &transport) {
+        const std::optional<Step> step = transport.obstacle ? transport.obstacle->step : std::nullopt;
+        return std::make_tuple(has(names, transport.name), !transport.obstacle, !transport.is_blocked(),
+                               transport.has_hardware, step.value_or(Step::selected));
+    };
+    return *std::max_element(
+        transports.begin(), transports.end(),
+        [&](const Transport &a, const Transport &b) { return progress(a) < progress(b); });
+}
+
+/// One finding for all the transports with the same obstacle.
+void report(const Obstacle obstacle, Severity severity, Diagnosis &diagnosis)
+{
+    Strings names;
+    for (Transport &transport : diagnosis.transports) {
+        const bool is_alike = transport.obstacle == obstacle && transport.obstacle->remedy == obstacle.remedy;
+        if (is_alike && !transport.is_reported) {
+            names.push_back(transport.name);
+            transport.is_reported = true;
+        }
+    }
+    if (!names.empty()) {
+        const std::string step = obstacle.step ? fmt::format(" ({})", name_of(*obstacle.step)) : "";
+        diagnosis.findings.push_back({"transports", severity,
+                                      fmt::format("{}{}: {}", join(names, " "), step, obstacle.reason),
+                                      obstacle.remedy});
+    }
+}
+
+} // namespace
+
+Needs resolve_needs(const Strings &words, const Vocabulary &vocabulary, const Transports &transports)
+{
+    Needs needs;
+    Strings known;
+    for (const auto &alias : vocabulary.aliases) {
+        known.push_back(alias.first);
+    }
+    for (const std::string &typed : words) {
+        const std::string word = lower(std::string(trim(typed)));
+        Strings &names = needs[word] = transports_named(word, vocabulary, transports);
+        const bool is_ucx_word = !names.empty();
+        for (const Transport &transport : transports) {
+            known.push_back(transport.name);
+            // The first word of a name also serves where UCX's aliases cannot be read.
+            const bool is_module = transport.entry != nullptr && is_called(*transport.entry, word);
+            if (!is_ucx_word && (is_module || starts_with(transport.name, word + "_"))) {
+                names.push_back(transport.name);
+            }
+        }
+        if (names.empty()) {
+            const std::string guess = nearest(word, known);
+            throw InputError(
+                "--need",
+                fmt::format("'{}' is no transport, alias or module; {}", typed,
+                            guess.empty() ? "doctor without --need lists the transports" : "write " + guess));
+        }
+    }
+    return needs;
+}
+
+void judge_transports(const Needs &needs, Diagnosis &diagnosis)
+{
+    Transports &transports = diagnosis.transports;
+    for (const auto &[word, names] : needs) {
+        const Transport &best = furthest_of(names, transports);
+        if (best.obstacle && best.obstacle->is_certain) {
+            report(*best.obstacle, Severity::error, diagnosis);
+        } else if (best.obstacle) {
+            diagnosis.is_undecided = true;
+            diagnosis.findings.push_back(
+                {"transports", Severity::warning,
+                 fmt::format("cannot tell whether {} is usable: {}", word, best.obstacle->reason),
+                 "run doctor on the node itself, with --run"});
+        }
+    }
+    for (const Severity severity : {Severity::error, Severity::warning}) {
+        for (const Transport &transport : transports) {
+            if (transport.obstacle && severity_of(transport, *transport.obstacle, transports) == severity) {
+                report(*transport.obstacle, severity, diagnosis);
+            }
+        }
+    }
+    const bool has_error =
+        std::any_of(diagnosis.findings.begin(), diagnosis.findings.end(),
+                    [](const Finding &finding) { return finding.severity == Severity::error; });
+    const bool has_none = std::all_of(transports.begin(), transports.end(), [](const Transport &transport) {
+        return transport.is_blocked() || !transport.carries_data();
+    });
+    if (has_none && !has_error) {
+        report(transports.front().obstacle.value_or(Obstacle()), Severity::error, diagnosis);
+    }
+}
+
+} // namespace audit

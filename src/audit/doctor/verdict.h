@@ -1,0 +1,20 @@
+#pragma once
+
+#include "doctor/needs.h"
+
+/// Which obstacles are faults.
+namespace audit {
+
+/// For each word of --need, the transports of which one must be usable.
+using Needs = std::map<std::string, Strings>;
+
+/// Throws InputError for a word that is no transport, alias or module.
+Needs resolve_needs(const Strings &words, const Vocabulary &vocabulary, const Transports &transports);
+
+/// Adds a finding for each obstacle that costs something, or that stops what is needed.
+void judge_transports(const Needs &needs, Diagnosis &diagnosis);
+
+/// What works, but may not in a real job.
+Findings advise(const Situation &situation, const Transports &transports);
+
+} // namespace audit

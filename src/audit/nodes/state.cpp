@@ -1,0 +1,78 @@
+#include "nodes/state.h"
+
+#include "base/text.h"
+
+#include <nlohmann/json.hpp>
+
+namespace audit {
+namespace {
+
+using Json = nlohmann::json;
+
+std::string text_or(const Json &value, const std::string &otherwise)
+{
+    return value.is_null() ? otherwise : value.get<std::string>();
+}
+
+std::string verdict_in_words(const Json &transport)
+{
+    if (transport.at("usable") == true) {
+        const Strings devices = transport.value("devices", Strings());
+        return devices.empty() ? "usable" : "usable on " + join(devices, " ");
+    }
+    return (transport.at("usable").is_null() ? "unknown: " : "not usable: ") +
+           text_or(transport.at("reason"), "");
+}
+
+} // namespace
+
+std::string NodeState::signature() const
+{
+    Json all = {transports, traits};
+    for (const Finding &finding : findings) {
+        all.push_back({name_of(finding.severity), finding.message});
+    }
+    return all.dump();
+}
+
+std::optional<Sender> read_sender(std::string_view report)
+{
+    const size_t end = report.find(",\"version\":");
+    try {
+        const Json head = Json::parse(std::string(report.substr(0, end)) + "}");
+        return Sender{head.at("host").is_null() ? std::nullopt
+                                                : std::optional(head.at("host").get<std::string>()),
+                      head.at("rank").is_null() ? std::nullopt : std::optional(head.at("rank").get<int>()),
+                      report.substr(end + 1)};
+    } catch (const Json::exception &) {
+        return std::nullopt;
+    }
+}
+
+std::optional<NodeState> read_state(std::string_view body)
+{
+    try {
+        const Json report = Json::parse("{" + std::string(body));
+        NodeState state;
+        state.traits["UCX"] = text_or(report.at("version"), "of unknown version") + " in " +
+                              text_or(report.at("libdir"), "no folder");
+        for (const Json &setting : report.at("settings")) {
+            state.traits[setting.at("name")] = "'" + setting.at("value").get<std::string>() + "'";
+        }
+        for (const Json &transport : report.at("transports")) {
+            state.transports[transport.at("name")] = verdict_in_words(transport);
+        }
+        for (const Json &finding : report.at("findings")) {
+            if (finding.at("severity") != "note") {
+                state.findings.push_back(
+                    {"nodes", finding.at("severity") == "error" ? Severity::error : Severity::warning,
+                     finding.at("message"), finding.at("remedy")});
+            }
+        }
+        return state;
+    } catch (const Json::exception &) {
+        return std::nullopt;
+    }
+}
+
+} // namespace audit

@@ -1,0 +1,121 @@
+// The text of doctor and nodes.
+#include "report/paint.h"
+
+namespace audit {
+namespace {
+
+std::string row(Style style, const std::string &label, Colour colour, const std::string &text)
+{
+    return fmt::format("{} {}\n", paint(style, fmt::format("{:8}", label), colour), paint(style, text));
+}
+
+std::string detail_of(const Transport &transport)
+{
+    if (!transport.obstacle) {
+        return transport.devices.empty() ? "" : " on " + abridge(transport.devices, 8);
+    }
+    return ": " + transport.obstacle->reason +
+           (transport.obstacle->remedy.empty() ? "" : "; " + transport.obstacle->remedy);
+}
+
+/// Those that came furthest are first. Transports with the same verdict share a row.
+std::string transport_rows(Transports transports, Style style)
+{
+    const auto progress = [](const Transport &transport) {
+        return std::make_tuple(!transport.obstacle, !transport.is_blocked(),
+                               transport.obstacle ? transport.obstacle->step : std::nullopt);
+    };
+    std::stable_sort(transports.begin(), transports.end(),
+                     [&](const Transport &a, const Transport &b) { return progress(a) > progress(b); });
+    std::string text;
+    for (const Transport &first : transports) {
+        Strings names;
+        for (Transport &other : transports) {
+            if (!other.is_reported && progress(other) == progress(first) &&
+                detail_of(other) == detail_of(first)) {
+                names.push_back(other.name);
+                other.is_reported = true;
+            }
+        }
+        if (names.empty()) {
+            continue;
+        }
+        const std::optional<Step> step = first.is_blocked() ? first.obstacle->step : std::nullopt;
+        const std::string label = !first.obstacle ? "usable" : step ? name_of(*step) : "unknown";
+        text += row(style, label, first.obstacle ? Colour::dim : Colour::green,
+                    join(names, " ") + detail_of(first));
+    }
+    return text;
+}
+
+/// Those of a file's sections for this CPU are many, and seldom the cause.
+std::string setting_rows(const std::vector<Setting> &settings, Style style)
+{
+    std::string text;
+    for (const Setting &setting : settings) {
+        if (!setting.is_conditional || style.explain) {
+            text += row(style, "setting", Colour::dim,
+                        fmt::format("{}={} ({})", setting.name, setting.value, setting.origin));
+        }
+    }
+    const auto hidden = std::count_if(settings.begin(), settings.end(),
+                                      [](const Setting &setting) { return setting.is_conditional; });
+    if (hidden != 0 && !style.explain) {
+        text += row(style, "setting", Colour::dim,
+                    fmt::format("{} for this kind of CPU; --explain lists them", hidden));
+    }
+    return text;
+}
+
+std::string answer(const std::optional<bool> &value, const char *yes, const char *no)
+{
+    return !value ? "unknown" : *value ? yes : no;
+}
+
+} // namespace
+
+std::string diagnosis_as_text(const Diagnosis &diagnosis, Style style)
+{
+    std::string text =
+        paint(style,
+              fmt::format("UCX {}{}{}", diagnosis.version.empty() ? "of unknown version" : diagnosis.version,
+                          diagnosis.libdir.empty() ? "" : " in " + diagnosis.libdir,
+                          diagnosis.host ? ", on " + *diagnosis.host : "")) +
+        "\n";
+    for (const Finding &finding : diagnosis.findings) {
+        text += finding_as_text(finding, "", style);
+    }
+    text += transport_rows(diagnosis.transports, style) + setting_rows(diagnosis.settings, style);
+    const auto add = [&](const char *label, const std::string &words) {
+        text += row(style, label, Colour::dim, words);
+    };
+    add("cpu",
+        answer(diagnosis.cpu_suffices.value, "fine", "too old") + ": " + diagnosis.cpu_suffices.evidence);
+    add("glibc",
+        answer(diagnosis.glibc_suffices.value, "fine", "too old") + ": " + diagnosis.glibc_suffices.evidence);
+    add("threads", answer(diagnosis.multi_thread, "multi",
+                          "single, so Open MPI refuses MPI_THREAD_MULTIPLE; build --enable-mt"));
+    const OpenMpiChoice &mpi = diagnosis.open_mpi;
+    add("Open MPI", answer(mpi.chooses_ucx, "chooses UCX", "does not choose UCX") + ": " + mpi.reason +
+                        (mpi.flags.empty() ? "" : "; give mpirun " + mpi.flags));
+    if (diagnosis.confirmed) {
+        add("confirmed", diagnosis.confirmed->empty() ? "nothing" : join(*diagnosis.confirmed, " "));
+    }
+    return text;
+}
+
+std::string groups_as_text(const std::vector<NodeGroup> &groups, Style style)
+{
+    std::string text;
+    for (const NodeGroup &group : groups) {
+        if (group.findings.empty()) {
+            text += paint(style, group.nodes) + " " + paint(style, "fine", Colour::green) + "\n";
+        }
+        for (const Finding &finding : group.findings) {
+            text += finding_as_text(finding, group.nodes, style);
+        }
+    }
+    return text;
+}
+
+} // namespace audit
