@@ -121,7 +121,7 @@ Report run_nodes(const Request &request)
         census.read(name == "-" ? std::cin : file, name == "-" ? "input" : name);
     }
     Report report;
-    report.groups = census.groups();
+    report.groups = census.conclude();
     for (const NodeGroup &group : report.groups) {
         for (const Finding &finding : group.findings) {
             report.findings.push_back(

@@ -100,6 +100,8 @@ agrees() {
     "$audit" verify --json "$prefix" >verify.json
     "$audit" abi --json "$prefix" "$prefix" >abi.json
     "$audit" which --json "$prefix/bin/ucx_info" >which.json
+    "$audit" doctor --json --run "$prefix" >doctor.json || (($? == 1))
+    "$audit" nodes --json doctor.json >nodes.json || (($? == 1))
     for file in *.json; do
         /usr/bin/python3 -m jsonschema -i "$file" "$kit/docs/ucx-audit.schema.json"
     done
@@ -174,7 +176,7 @@ agrees() {
     # shellcheck source=/dev/null
     . "$prefix/share/bash-completion/completions/ucx-audit"
     manual=$(sed 's/\\-/-/g' "$prefix/share/man/man1/ucx-audit.1")
-    for command in show verify abi which; do
+    for command in show verify abi which doctor nodes; do
         COMP_WORDS=("$audit" "$command" --) COMP_CWORD=2
         _ucx_audit
         contains "${COMPREPLY[*]}" --json

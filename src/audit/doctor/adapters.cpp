@@ -153,13 +153,11 @@ Reach reach_without_adapter(const Node &node, const std::string &transport, cons
     const PciDevice *device = find_pci_device(node, general_entry().pci_devices);
     const bool has_others = !node.adapters.value.value_or(std::vector<Adapter>()).empty();
     if (has_others) {
-        return {Obstacle{Step::device, "no adapter here is of a kind that carries it",
-                         "use a node that has one"}};
+        return {Obstacle{Step::device, "no adapter here is of a kind that carries it", "use another node"}};
     }
     if (device == nullptr || !(driver.empty() || driver == device->driver) ||
         !can_carry(device->driver, transport)) {
-        return {Obstacle{Step::device, "no RDMA adapter is here",
-                         "use a node that has one, or add Soft-RoCE with 'rdma link add'"}};
+        return {Obstacle{Step::device, "no RDMA adapter is here", "use another node, or Soft-RoCE"}};
     }
     const std::optional<AdapterKind> kind = kind_with_driver(device->driver);
     return {Obstacle{Step::device, "an adapter is here, but no RDMA driver is loaded for it",

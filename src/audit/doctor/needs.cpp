@@ -93,7 +93,7 @@ Obstacle absence_of_files(const Node &node, const Drivers &drivers, const known:
         return {Step::device, "there is no " + pattern, remedy};
     }
     if (find_pci_device(node, entry.pci_devices) == nullptr) {
-        return {Step::device, "no such device is here", "use a node that has one"};
+        return {Step::device, "no such device is here", "use another node"};
     }
     return {Step::device, "the device is here, but its driver " + entry.kernel_module + " is not loaded",
             remedy};

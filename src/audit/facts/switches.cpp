@@ -34,14 +34,14 @@ Fact<std::string> find_value(const Libraries &libraries, const std::string &name
 
 Fact<std::string> find_max_log_level(const Libraries &libraries)
 {
-    if (libraries.library("ucs") == nullptr) {
+    if (libraries.count("ucs") == 0) {
         return {std::nullopt, "libucs is missing"};
     }
     const Fact<std::string> level = find_value(libraries, "max_log_level");
     if (level.value != "warn") {
         return {level.value, level.evidence + ", and no message of a higher level"};
     }
-    if (libraries.library("ucp") == nullptr) {
+    if (libraries.count("ucp") == 0) {
         return {std::nullopt, "libucp is missing"};
     }
     return {level.value, "no message above that level"};

@@ -12,9 +12,10 @@ namespace {
 
 using Table = std::map<std::string, std::string>;
 
-/// More different reports than this are parsed each time, so that memory stays bounded.
-constexpr size_t most_remembered = 1000;
 constexpr size_t longest_quote = 200;
+constexpr const char *use_labels =
+    "have the launcher label its lines, as srun --label and mpirun --tag-output do";
+constexpr const char *ask_there = "run ucx-audit doctor there";
 
 std::string entry_in(const Table &table, const std::string &name, const std::string &otherwise)
 {
@@ -78,6 +79,11 @@ std::string name_of_sender(const std::string &label)
     return label.find_first_not_of("0123456789") == std::string::npos ? "rank " + label : label;
 }
 
+std::string rank_of(const Sender &sender, const std::string &origin)
+{
+    return sender.rank ? "rank " + std::to_string(*sender.rank) : origin;
+}
+
 } // namespace
 
 Census::Census()
@@ -101,23 +107,22 @@ void Census::read(std::istream &input, const std::string &name)
     unlabeller_.finish();
 }
 
-std::optional<size_t> Census::state_for(std::string_view body)
+/// Returns false if the body is not whole.
+bool Census::learn_state(std::string_view body, const std::string &digest)
 {
-    if (const auto known = by_body_.find(std::string(body)); known != by_body_.end()) {
-        return known->second;
+    if (by_digest_.count(digest) != 0) {
+        return true;
     }
     std::optional<NodeState> state = read_state(body);
     if (!state) {
-        return std::nullopt;
+        return false;
     }
     const auto [place, is_new] = by_signature_.emplace(state->signature(), states_.size());
     if (is_new) {
         states_.push_back(std::move(*state));
     }
-    if (by_body_.size() < most_remembered) {
-        by_body_.emplace(body, place->second);
-    }
-    return place->second;
+    by_digest_.emplace(digest, place->second);
+    return true;
 }
 
 void Census::receive(const std::string &label, std::string_view text)
@@ -125,13 +130,48 @@ void Census::receive(const std::string &label, std::string_view text)
     const bool is_report = starts_with(text, report_start);
     const std::optional<Sender> sender = is_report ? read_sender(text) : std::nullopt;
     const std::string origin = label.empty() ? place_ : name_of_sender(label);
-    if (const auto state = sender ? state_for(sender->body) : std::nullopt) {
-        const std::string rank = sender->rank ? "rank " + std::to_string(*sender->rank) : origin;
-        members_.push_back({sender->host.value_or(origin), rank, *state});
+    const std::string digest = sender ? digest_of(sender->body) : "";
+    if (sender && learn_state(sender->body, digest)) {
+        members_.push_back({sender->host.value_or(origin), rank_of(*sender, origin), digest});
+    } else if (ends_with(text, report_end)) {
+        receive_mixed(text, origin);
     } else if (is_report) {
-        strays_[""].push_back(sender ? sender->host.value_or(origin) : origin);
+        strays_[{"the report is cut off", ask_there}].push_back(sender ? sender->host.value_or(origin)
+                                                                       : origin);
     } else {
-        strays_[std::string(text.substr(0, longest_quote))].push_back(origin);
+        strays_[{fmt::format("said '{}' in place of a report", text.substr(0, longest_quote)), ask_there}]
+            .push_back(origin);
+    }
+}
+
+/// A launcher that cuts long lines and labels nothing leaves the start of each report in one piece.
+void Census::receive_mixed(std::string_view text, const std::string &origin)
+{
+    mixed_lines_.push_back(origin);
+    for (size_t at = text.find(report_start); at != std::string_view::npos;
+         at = text.find(report_start, at + 1)) {
+        if (const std::optional<Sender> sender = read_sender(text.substr(at))) {
+            mixed_.push_back({sender->host.value_or(origin), rank_of(*sender, origin), sender->digest});
+        }
+    }
+}
+
+/// Each of the lines ends one report. If as many started, all their pieces came.
+void Census::sort_out_mixed()
+{
+    const bool is_complete = mixed_.size() == mixed_lines_.size();
+    for (const Member &member : mixed_) {
+        if (is_complete && by_digest_.count(member.digest) != 0) {
+            members_.push_back(member);
+        } else {
+            const char *message = is_complete
+                                      ? "the report is unlike each whole one, and is mixed with others"
+                                      : "the report is mixed with others, and a part of some is lost";
+            strays_[{message, use_labels}].push_back(member.host);
+        }
+    }
+    if (mixed_.empty() && !is_complete) {
+        strays_[{"the start of the report is lost", ask_there}] = mixed_lines_;
     }
 }
 
@@ -140,11 +180,11 @@ std::vector<Strings> Census::members_by_state() const
 {
     std::unordered_map<std::string, std::set<size_t>> states_of_host;
     for (const Member &member : members_) {
-        states_of_host[member.host].insert(member.state);
+        states_of_host[member.host].insert(by_digest_.at(member.digest));
     }
     std::vector<std::set<std::string>> unique(states_.size());
     for (const Member &member : members_) {
-        unique[member.state].insert(
+        unique[by_digest_.at(member.digest)].insert(
             states_of_host[member.host].size() == 1 ? member.host : member.host + " " + member.rank);
     }
     std::vector<Strings> names;
@@ -155,12 +195,16 @@ std::vector<Strings> Census::members_by_state() const
     return names;
 }
 
-std::vector<NodeGroup> Census::groups() const
+std::vector<NodeGroup> Census::conclude()
 {
+    sort_out_mixed();
+    if (strays_.empty() && members_.empty()) {
+        throw InputError("nodes", "got nothing; give it the output of doctor --json");
+    }
     if (members_.empty()) {
-        const std::string first = strays_.empty() ? "" : strays_.rbegin()->first;
-        throw InputError("nodes", "got no whole report" + (first.empty() ? "" : ", but '" + first + "'") +
-                                      "; give it the output of doctor --json");
+        const auto &[fault, senders] = *strays_.begin();
+        throw InputError("nodes", fmt::format("got no whole report of doctor --json. {}: {}; {}",
+                                              host_list(senders), fault.first, fault.second));
     }
     const std::vector<Strings> names = members_by_state();
     std::vector<size_t> order(states_.size());
@@ -177,15 +221,10 @@ std::vector<NodeGroup> Census::groups() const
         groups.push_back({host_list(names[state]), names[state].size(),
                           findings_of(states_[state], states_[order.front()])});
     }
-    for (const auto &[text, senders] : strays_) {
-        const Finding cut_off{
-            "nodes", Severity::error, "the report is cut off, or mixed with another",
-            "have the launcher label its lines, as srun --label and mpirun --tag-output do"};
-        const Finding other{"nodes", Severity::error, "said '" + text + "' in place of a report",
-                            "run ucx-audit doctor there"};
-        groups.push_back({host_list(senders),
-                          std::set<std::string>(senders.begin(), senders.end()).size(),
-                          {text.empty() ? cut_off : other}});
+    for (const auto &[fault, senders] : strays_) {
+        const size_t count = std::set<std::string>(senders.begin(), senders.end()).size();
+        groups.push_back(
+            {host_list(senders), count, {{"nodes", Severity::error, fault.first, fault.second}}});
     }
     return groups;
 }

@@ -24,31 +24,36 @@ public:
 
     /// `name` is for messages.
     void read(std::istream &input, const std::string &name);
-    /// The largest comes first. Then follow those that sent something else than a report.
-    /// Throws InputError if there was no report at all.
-    std::vector<NodeGroup> groups() const;
+    /// Ends the census. The largest group comes first, and those that sent no whole report last.
+    /// Throws InputError if there was none.
+    std::vector<NodeGroup> conclude();
 
 private:
     struct Member {
         std::string host;
         std::string rank;
-        size_t state;
+        std::string digest;
     };
 
     void receive(const std::string &label, std::string_view text);
-    std::optional<size_t> state_for(std::string_view body);
+    bool learn_state(std::string_view body, const std::string &digest);
+    void receive_mixed(std::string_view text, const std::string &origin);
+    void sort_out_mixed();
     std::vector<Strings> members_by_state() const;
 
     Unlabeller unlabeller_;
-    /// FILE:LINE, for a line with no label.
+    /// The file and the line, for text with no label.
     std::string place_;
     std::vector<NodeState> states_;
     /// Places in states_.
     std::unordered_map<std::string, size_t> by_signature_;
-    std::unordered_map<std::string, size_t> by_body_;
+    std::unordered_map<std::string, size_t> by_digest_;
     std::vector<Member> members_;
-    /// Who sent each text that is no report. A report that is cut off counts as "".
-    std::map<std::string, Strings> strays_;
+    /// The reports that start in lines which mix several, and where each of those lines stands.
+    std::vector<Member> mixed_;
+    Strings mixed_lines_;
+    /// Who has each fault other than a report's own, by its message and its remedy.
+    std::map<std::pair<std::string, std::string>, Strings> strays_;
 };
 
 } // namespace audit

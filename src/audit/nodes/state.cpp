@@ -35,6 +35,11 @@ std::string NodeState::signature() const
     return all.dump();
 }
 
+std::string digest_of(std::string_view body)
+{
+    return std::to_string(std::hash<std::string_view>()(body));
+}
+
 std::optional<Sender> read_sender(std::string_view report)
 {
     const size_t end = report.find(",\"version\":");
@@ -43,7 +48,7 @@ std::optional<Sender> read_sender(std::string_view report)
         return Sender{head.at("host").is_null() ? std::nullopt
                                                 : std::optional(head.at("host").get<std::string>()),
                       head.at("rank").is_null() ? std::nullopt : std::optional(head.at("rank").get<int>()),
-                      report.substr(end + 1)};
+                      head.at("digest"), report.substr(end + 1)};
     } catch (const Json::exception &) {
         return std::nullopt;
     }

@@ -24,9 +24,13 @@ struct NodeState {
 struct Sender {
     std::optional<std::string> host;
     std::optional<int> rank;
+    /// That of the body as it was sent. It tells what a report said whose pieces are mixed with others.
+    std::string digest;
     /// The rest of the report, which is the same text for nodes that agree.
     std::string_view body;
 };
+
+std::string digest_of(std::string_view body);
 
 /// Each returns nothing unless it is given what doctor --json writes.
 std::optional<Sender> read_sender(std::string_view report);

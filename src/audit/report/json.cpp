@@ -111,10 +111,11 @@ std::string as_one_line(const Diagnosis &diagnosis, Json json)
     json.erase("version");
     json.erase("schema");
     const std::string middle = dump(json, -1);
+    const std::string body = "\"version\":" + dump(or_null(diagnosis.version), -1) + "," +
+                             middle.substr(1, middle.size() - 2) + "," + std::string(report_end);
     return std::string(report_start) + dump(or_null(diagnosis.host), -1) +
-           ",\"rank\":" + dump(or_null(diagnosis.rank), -1) +
-           ",\"version\":" + dump(or_null(diagnosis.version), -1) + "," +
-           middle.substr(1, middle.size() - 2) + "," + std::string(report_end);
+           ",\"rank\":" + dump(or_null(diagnosis.rank), -1) + ",\"digest\":\"" + digest_of(body) + "\"," +
+           body;
 }
 
 } // namespace

@@ -9,13 +9,25 @@ std::string row(Style style, const std::string &label, Colour colour, const std:
     return fmt::format("{} {}\n", paint(style, fmt::format("{:8}", label), colour), paint(style, text));
 }
 
-std::string detail_of(const Transport &transport)
+std::string cause_of(const Transport &transport)
 {
-    if (!transport.obstacle) {
-        return transport.devices.empty() ? "" : " on " + abridge(transport.devices, 8);
+    if (transport.obstacle) {
+        return ": " + transport.obstacle->reason;
     }
-    return ": " + transport.obstacle->reason +
-           (transport.obstacle->remedy.empty() ? "" : "; " + transport.obstacle->remedy);
+    return transport.devices.empty() ? "" : " on " + abridge(transport.devices, 8);
+}
+
+/// Remedies that start alike are told as one: "build --with-a --with-b".
+std::string joined_remedies(const Strings &remedies)
+{
+    std::string text;
+    std::string verb;
+    for (const std::string &remedy : remedies) {
+        text +=
+            !verb.empty() && starts_with(remedy, verb + " --") ? remedy.substr(verb.size()) : "; " + remedy;
+        verb = remedy.substr(0, remedy.find(' '));
+    }
+    return text;
 }
 
 /// Those that came furthest are first. Transports with the same verdict share a row.
@@ -30,11 +42,17 @@ std::string transport_rows(Transports transports, Style style)
     std::string text;
     for (const Transport &first : transports) {
         Strings names;
+        Strings remedies;
         for (Transport &other : transports) {
-            if (!other.is_reported && progress(other) == progress(first) &&
-                detail_of(other) == detail_of(first)) {
-                names.push_back(other.name);
-                other.is_reported = true;
+            if (other.is_reported || progress(other) != progress(first) ||
+                cause_of(other) != cause_of(first)) {
+                continue;
+            }
+            names.push_back(other.name);
+            other.is_reported = true;
+            const std::string remedy = other.obstacle.value_or(Obstacle()).remedy;
+            if (!remedy.empty() && !has(remedies, remedy)) {
+                remedies.push_back(remedy);
             }
         }
         if (names.empty()) {
@@ -43,7 +61,7 @@ std::string transport_rows(Transports transports, Style style)
         const std::optional<Step> step = first.is_blocked() ? first.obstacle->step : std::nullopt;
         const std::string label = !first.obstacle ? "usable" : step ? name_of(*step) : "unknown";
         text += row(style, label, first.obstacle ? Colour::dim : Colour::green,
-                    join(names, " ") + detail_of(first));
+                    join(names, " ") + cause_of(first) + joined_remedies(remedies));
     }
     return text;
 }
