@@ -1,0 +1,53 @@
+# shellcheck shell=bash disable=SC2154 # bats' run sets $output.
+# What the tests of doctor and nodes share.
+# shellcheck source=test/seeded.bash
+. "${BASH_SOURCE[0]%/*}/seeded.bash"
+
+# verdict_on TRANSPORT: for the report in $output, prints "usable", "unknown", or "STEP: REASON; REMEDY".
+verdict_on() {
+    jq -r --arg name "$1" '.transports[] | select(.name == $name) |
+        if .usable then "usable" elif .usable == null then "unknown" else "\(.step): \(.reason); \(.remedy)" end' <<<"$output"
+}
+
+# findings_of SEVERITY: for the report in $output, prints "MESSAGE; REMEDY" for each.
+findings_of() {
+    jq -r --arg severity "$1" '.findings[] | select(.severity == $severity) | "\(.message); \(.remedy)"' <<<"$output"
+}
+
+# examine ARGUMENT...: sets $output to doctor's report. This machine may have faults of its own, so the status may be 1.
+examine() {
+    output=$("$audit" doctor --json "$@") || (($? == 1))
+}
+
+# variables_of PREFIX: prints NAME=DEFAULT for each variable that UCX lists, under each of its names.
+variables_of() {
+    "$1/bin/ucx_info" -c -f -a | awk '
+        /^# inherits:/ { gsub(/,/, ""); for (i = 3; i <= NF; i++) inherited[$i] }
+        /^UCX_[A-Z0-9_]*=/ {
+            print
+            for (name in inherited) print name substr($0, index($0, "="))
+            delete inherited
+        }' | grep -v '(deprecated)'
+}
+
+# agrees_on_values PREFIX ROUNDS: doctor refuses a drawn value of a drawn variable just if UCX does.
+agrees_on_values() {
+    local names name value round refusals=0 by_ucx by_doctor
+    local values=('' ' ' 0 1 7 -3 1.5 3x '8 k' 8k 8KB 8kib 2T '"8"' 0x1f 0x y N yes on OFF try maybe auto AUTO inf Inf all 'all,x' '^all'
+        5ms 5MS 2us 1m 1h 1e-6 5000MBs 10Gbps 1Kb/s 3mbs 1-4 1- HUP SIGUSR1 usr2 bogus 'a,b' ',' host 'host,cuda' 'x:1GBs' 'intra:1k,inter:auto'
+        'intra:1k' 'auto,intra:2k' 'sideways:1k' 'auto,sys:5GBs')
+    # One variable of each syntax. The ones left out would have UCX write files or wait for a debugger.
+    mapfile -t names < <("$1/bin/ucx_info" -c -f | awk '/^# syntax:/ { syntax = $0 }
+        /^UCX_[A-Z0-9_]*=/ && !/LOG_FILE|HANDLE_ERR|PROFILE|STATS|VFS|MODULE|PLUGIN|MEM_|MEMTRACK/ && !seen[syntax]++ { sub(/=.*/, ""); print }')
+    start_drawing "$2"
+    for ((round = 0; round < rounds; round++)); do
+        draw name "${names[@]}"
+        draw value "${values[@]}"
+        by_ucx=$(env "$name=$value" "$1/bin/ucx_info" -c 2>&1 | grep -c -m1 'Invalid value for') || true
+        by_doctor=$(env "$name=$value" "$audit" doctor "$1" | grep -c -m1 'UCX refuses the value') || true
+        same "$name='$value' refused: $by_doctor" "$name='$value' refused: $by_ucx" || return
+        refusals=$((refusals + by_ucx))
+    done
+    ((refusals > 0 && refusals < rounds))
+    report "UCX refused $refusals of $rounds values, of ${#names[@]} syntaxes"
+}
