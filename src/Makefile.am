@@ -79,7 +79,7 @@ check_PROGRAMS = unit-tests
 TESTS = unit-tests
 endif
 unit_tests_SOURCES = ../test/unit/abi_test.cpp ../test/unit/checks_test.cpp ../test/unit/loading_test.cpp \
-	../test/unit/memory_tree.cpp ../test/unit/memory_tree.h ../test/unit/parsers_test.cpp ../test/unit/policy_test.cpp \
-	../test/unit/sound_tree.cpp ../test/unit/sound_tree.h ../test/unit/unpack_test.cpp
+	../test/unit/memory_tree.cpp ../test/unit/memory_tree.h ../test/unit/node_test.cpp ../test/unit/parsers_test.cpp \
+	../test/unit/policy_test.cpp ../test/unit/sound_tree.cpp ../test/unit/sound_tree.h ../test/unit/unpack_test.cpp
 unit_tests_CXXFLAGS = $(AM_CXXFLAGS) $(GTEST_CFLAGS)
 unit_tests_LDADD = libaudit.la $(GTEST_LIBS)

@@ -126,7 +126,7 @@ serve() {
 }
 
 @test "lines of ucx.conf that UCX takes for something else are named" {
-    printf 'UCX_MEMTRACK_DEST=a\n  UCX_RNDV_THRESH=5k\nexport UCX_SEG_SIZE=3k\nucx_tm_thresh=3k\nUCX_BCOPY_THRESH="1k"\n' | sed 's/MEMTRACK_DEST/ERROR_MAIL_TO/' >ucx.conf
+    printf 'UCX_ERROR_MAIL_TO=a\n  UCX_RNDV_THRESH=5k\nexport UCX_SEG_SIZE=3k\nucx_tm_thresh=3k\nUCX_BCOPY_THRESH="1k"\n' >ucx.conf
     run "$prefix/bin/ucx_info" -c
     contains "$output" 'UCX_ERROR_MAIL_TO=UCX_RNDV_THRESH=5k' "Invalid value for BCOPY_THRESH"
     run -1 "$audit" doctor --json "$prefix"

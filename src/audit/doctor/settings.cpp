@@ -74,7 +74,7 @@ Findings check_settings(const Situation &situation, Transports &transports)
                                         line.value, line.name),
                             "start the line at the margin"});
     }
-    if (situation.vocabulary.variables.empty()) {
+    if (situation.vocabulary.find("UCX_TLS") == nullptr) {
         findings.push_back(
             {"settings", Severity::note,
              "the settings are not checked, since this UCX's tables of variables cannot be read",

@@ -36,13 +36,16 @@ public:
     {
     }
 
-    /// A registered table is its title, its prefix, its fields, and the size of the structure that they fill.
+    /// A registered table is its title, its prefix or null, its fields, and the size of the structure that
+    /// they fill.
     void read_if_table(Place place, const std::string &library)
     {
         const Place fields = place[2].target();
-        if (place[3].number().value_or(0) != 0 && is_field(fields) && place.text() &&
-            is_variable_name(place[1].text())) {
-            read_fields(fields, std::string(*place[1].text()), library, true, 0);
+        if (place[3].number().value_or(0) == 0 || !is_field(fields) || !place.text()) {
+            return;
+        }
+        if (place[1].number() == 0 || is_variable_name(place[1].text())) {
+            read_fields(fields, std::string(place[1].text().value_or("")), library, true, 0);
         }
     }
 
