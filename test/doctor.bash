@@ -30,24 +30,19 @@ variables_of() {
         }' | grep -v '(deprecated)'
 }
 
-# agrees_on_values PREFIX ROUNDS: doctor refuses a drawn value of a drawn variable just if UCX does.
+# agrees_on_values PREFIX: for one variable of each syntax, doctor refuses just the values that UCX does.
 agrees_on_values() {
-    local names name value round refusals=0 by_ucx by_doctor
+    local names value
     local values=('' ' ' 0 1 7 -3 1.5 3x '8 k' 8k 8KB 8kib 2T '"8"' 0x1f 0x y N yes on OFF try maybe auto AUTO inf Inf all 'all,x' '^all'
         5ms 5MS 2us 1m 1h 1e-6 5000MBs 10Gbps 1Kb/s 3mbs 1-4 1- HUP SIGUSR1 usr2 bogus 'a,b' ',' host 'host,cuda' 'x:1GBs' 'intra:1k,inter:auto'
         'intra:1k' 'auto,intra:2k' 'sideways:1k' 'auto,sys:5GBs')
-    # One variable of each syntax. The ones left out would have UCX write files or wait for a debugger.
     mapfile -t names < <("$1/bin/ucx_info" -c -f | awk '/^# syntax:/ { syntax = $0 }
-        /^UCX_[A-Z0-9_]*=/ && !/LOG_FILE|HANDLE_ERR|PROFILE|STATS|VFS|MODULE|PLUGIN|MEM_|MEMTRACK/ && !seen[syntax]++ { sub(/=.*/, ""); print }')
-    start_drawing "$2"
-    for ((round = 0; round < rounds; round++)); do
-        draw name "${names[@]}"
-        draw value "${values[@]}"
-        by_ucx=$(env "$name=$value" "$1/bin/ucx_info" -c 2>&1 | grep -c -m1 'Invalid value for') || true
-        by_doctor=$(env "$name=$value" "$audit" doctor "$1" | grep -c -m1 'UCX refuses the value') || true
-        same "$name='$value' refused: $by_doctor" "$name='$value' refused: $by_ucx" || return
-        refusals=$((refusals + by_ucx))
-    done
-    ((refusals > 0 && refusals < rounds))
-    report "UCX refused $refusals of $rounds values, of ${#names[@]} syntaxes"
+        /^UCX_[A-Z0-9_]*=/ && !/MODULE|PLUGIN/ && !seen[syntax]++ { sub(/=.*/, ""); print }')
+    cc "$cases/parse_settings.c" -o parse_settings -I"$1/include" -L"$1/lib" -luct -lucs -Wl,-rpath,"$1/lib"
+    for value in "${values[@]}"; do printf '%s\n' "${names[@]/%/=$value}"; done | ./parse_settings |
+        awk '/^> / { setting = substr($0, 3) } /Invalid value for/ { print setting }' | sort -u >by-ucx
+    for value in "${values[@]}"; do env "${names[@]/%/=$value}" "$audit" doctor "$1" || true; done |
+        sed -n 's/.*UCX refuses the value of \(.*\) (the environment)$/\1/p' | sort -u >by-doctor
+    [[ -s by-ucx ]] && diff by-ucx by-doctor || return
+    report "${1##*/conda/}: UCX and doctor refuse the same $(wc -l <by-ucx) of $((${#names[@]} * ${#values[@]})) settings"
 }

@@ -27,13 +27,14 @@ make_node() {
     cp -a "$1" node/opt/ucx
     mock_drivers "$1/lib"
     cp drivers/* "$libraries"
-    LD_LIBRARY_PATH=drivers:$2/lib ldd "$1"/lib/ucx/libuct_*.so.0 | awk '$2 == "=>" && $1 !~ /^libuc/ { print $3 }' | sort -u | xargs cp -L -t "$libraries"
+    LD_LIBRARY_PATH=drivers:$2/lib ldd "$1"/lib/ucx/libuct_*.so.0 "$prefix/lib/libucs.so.0" |
+        awk '$2 == "=>" && $1 !~ /^libuc/ { print $3 }' | sort -u | xargs cp -L -t "$libraries"
     cp -L /lib64/ld-linux-x86-64.so.2 node/lib64
     put /proc/self/status 'Uid:\t4242\t4242\t4242\t4242\nGid:\t4242\t4242\t4242\t4242\nCapEff:\t0'
     put /proc/self/limits 'Max locked memory  unlimited  unlimited  bytes'
     put /proc/self/net/dev ''
     put /proc/sys/kernel/hostname n01
-    put /proc/cpuinfo 'vendor_id\t: GenuineIntel\nflags\t\t: sse2'
+    put /proc/cpuinfo 'vendor_id\t: GenuineIntel\nflags\t\t: cx16 popcnt sse4_1 sse4_2 ssse3'
     put /sys/bus/pci/devices/0000:3b:00.0/uevent 'PCI_CLASS=30200\nPCI_ID=10DE:2330'
     for file in nvidiactl nvidia0 infiniband/rdma_cm; do put "/dev/$file" ''; done
     add_adapter mlx5_0 0 mlx5_core 15B3:101B
@@ -135,7 +136,7 @@ on_node() {
 @test "a CPU or a glibc that is too old stops every transport" {
     echo 'void wide(void) { __asm__("vpaddd %ymm0, %ymm1, %ymm2"); }' | cc -shared -x c - -o node/opt/ucx/lib/ucx/libuct_knem.so.0
     on_node 1
-    contains "$(verdict_on self)" 'loads: the build needs x86-64-v3, and this CPU has x86-64; build with --with-cpu'
+    contains "$(verdict_on self)" 'loads: the build needs x86-64-v3, and this CPU has x86-64-v2; build with --with-cpu'
     conda_env glibc-2.17 sysroot_linux-64=2.17
     cp -L "$conda"/*/sysroot/lib64/libc.so.6 "$libraries"
     run -1 "$audit" doctor --json --root node "$prefix"

@@ -27,6 +27,7 @@ serve() {
     require_namespaces
     "$kit/test/isolated" "$@" >server.log 2>&1 3>&- &
     server=$!
+    disown
     until grep -q libuct "/proc/$server/maps"; do
         kill -0 "$server"
         sleep 0.1
@@ -157,8 +158,8 @@ serve() {
 
 @test "it refuses the values that UCX refuses" {
     conda_ucx 1.22.0
-    agrees_on_values "$prefix" 40
-    agrees_on_values "$conda" 40
+    agrees_on_values "$prefix"
+    agrees_on_values "$conda"
 }
 
 @test "tcp follows the interfaces of its namespace, and UCX_NET_DEVICES" {
@@ -232,7 +233,7 @@ serve() {
     read -ra flags < <(jq -r .open_mpi.flags <<<"$output")
     contains "$("${launch[@]}" ./program 2>&1 </dev/null)" 'component ob1 selected'
     contains "$("${launch[@]}" "${flags[@]}" ./program 2>&1 </dev/null)" 'component ucx selected'
-    run "${launch[@]}" "${flags[@]}" "$audit" doctor ./program </dev/null
+    NO_COLOR=1 run "${launch[@]}" "${flags[@]}" "$audit" doctor ./program </dev/null
     contains "$output" 'Open MPI chooses UCX'
 }
 

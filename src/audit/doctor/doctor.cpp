@@ -44,7 +44,7 @@ std::optional<Obstacle> obstacle_to_all(const Subject &subject, const Diagnosis 
 {
     if (!subject.start.succeeded()) {
         Obstacle obstacle = obstacle_of(subject.start.faults, nullptr);
-        if (diagnosis.glibc_suffices.value == false) {
+        if (contains(obstacle.reason, "GLIBC_")) {
             obstacle.remedy = "build UCX on this system or an older one";
         }
         return obstacle;

@@ -264,7 +264,8 @@ Findings apply_device_choice(const Situation &situation, Transports &transports)
 void apply_hiding(const Environment &environment, Transport &transport)
 {
     const std::string name = transport.entry == nullptr ? "" : transport.entry->node.hidden_by;
-    if (environment.count(name) != 0 && has(Strings{"", "-1", "NoDevFiles"}, environment.at(name))) {
+    if (!name.empty() && environment.count(name) != 0 &&
+        has(Strings{"", "-1", "NoDevFiles"}, environment.at(name))) {
         transport.stop(Obstacle{Step::selected, name + "=" + environment.at(name) + " hides every device",
                                 "unset it, or ask the scheduler for a device"});
     }
