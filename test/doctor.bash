@@ -38,7 +38,7 @@ agrees_on_values() {
         'intra:1k' 'auto,intra:2k' 'sideways:1k' 'auto,sys:5GBs')
     mapfile -t names < <("$1/bin/ucx_info" -c -f | awk '/^# syntax:/ { syntax = $0 }
         /^UCX_[A-Z0-9_]*=/ && !/MODULE|PLUGIN/ && !seen[syntax]++ { sub(/=.*/, ""); print }')
-    cc "$cases/parse_settings.c" -o parse_settings -I"$1/include" -L"$1/lib" -luct -lucs -Wl,-rpath,"$1/lib"
+    cc "$cases/parse_settings.c" -o parse_settings -I"$1/include" -L"$1/lib" -Wl,--no-as-needed -lucp -luct -lucs -Wl,-rpath,"$1/lib"
     for value in "${values[@]}"; do printf '%s\n' "${names[@]/%/=$value}"; done | ./parse_settings |
         awk '/^> / { setting = substr($0, 3) } /Invalid value for/ { print setting }' | sort -u >by-ucx
     for value in "${values[@]}"; do env "${names[@]/%/=$value}" "$audit" doctor "$1" || true; done |

@@ -14,12 +14,13 @@ bool is_for_hardware(const Transport &transport)
     return transport.entry != nullptr && !transport.entry->node.pci_devices.empty();
 }
 
-/// Whether some transport of that module, or of one built on it, still reaches the hardware.
+/// Whether some transport of that module, or of one for a kind of its adapters, still reaches the hardware.
 bool reaches_hardware_of(const known::ModuleEntry &entry, const Transports &transports)
 {
     return std::any_of(transports.begin(), transports.end(), [&](const Transport &other) {
-        const bool is_kin =
-            other.entry == &entry || (other.entry != nullptr && has(other.entry->needs, entry.name));
+        const bool shares_adapters = entry.node.node_needs == "adapter" && other.entry != nullptr &&
+                                     has(other.entry->needs, entry.name);
+        const bool is_kin = other.entry == &entry || shares_adapters;
         return is_kin && other.carries_data() && !other.is_blocked();
     });
 }
