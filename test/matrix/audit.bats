@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # ucx-audit on other people's builds, and on other architectures' loaders.
-. "$BATS_TEST_DIRNAME/../seeded.bash"
+. "$BATS_TEST_DIRNAME/../doctor.bash"
 . "$BATS_TEST_DIRNAME/../debian-root.bash"
 
 setup() {
@@ -78,5 +78,17 @@ errors_of() {
             same "$("$audit" which --json /bin/program --root root | jq -r '.libraries[0].path')" "/bin/..$taken"
             rm "root$taken"
         done
+    done
+}
+
+@test "doctor reads the variables, values and aliases of each of conda-forge's builds as that UCX does" {
+    for version in 1.12.1 1.14.1 1.15.0 1.16.0 1.17.0 1.18.1 1.19.1 1.20.1 1.22.0; do
+        conda_env "$version-whole" "ucx=$version"
+        mapfile -t variables < <(variables_of "$conda")
+        run env "${variables[@]}" "$audit" doctor "$conda"
+        lacks "$output" 'does not know'
+        UCX_TLS=mm examine "$conda"
+        same "$version $(verdict_on posix) $(verdict_on cma | cut -d: -f1)" "$version usable selected"
+        agrees_on_values "$conda"
     done
 }

@@ -106,6 +106,11 @@ on_node() {
 
 @test "an adapter's faults that the guest cannot have" {
     rm node/opt/ucx/lib/ucx/libuct_ib_mlx5*
+    # The adapter still works, only slower.
+    on_node 0
+    contains "$(findings_of warning)" 'rc_mlx5 dc_mlx5 ud_mlx5' '(shipped)' ucx-ib-mlx5
+    # That module was the last to link the provider.
+    rm node/opt/ucx/lib/ucx/libuct_rdmacm*
     on_node 1
     contains "$(verdict_on rc_verbs)" 'device: mlx5_0 needs the provider mlx5'
     cp -a "$conda"/lib/ucx/libuct_ib_mlx5* node/opt/ucx/lib/ucx

@@ -1,15 +1,18 @@
 // UCX reads most numbers with sscanf, which takes any text that starts with one. So does this.
 #include "facts/values.h"
 
+#include <cstdio>
+
 namespace audit {
 namespace {
 
 /// What follows the number at the start; nothing if there is none.
 std::optional<std::string> after_real(const std::string &value)
 {
-    char *end = nullptr;
-    static_cast<void>(strtod(value.c_str(), &end));
-    return end == value.c_str() ? std::nullopt : std::optional<std::string>(end);
+    double number = 0;
+    int length = 0;
+    return sscanf(value.c_str(), "%lf%n", &number, &length) == 1 ? std::optional(value.substr(length))
+                                                                 : std::nullopt;
 }
 
 std::optional<std::string> after_integer(const std::string &value, int base = 10)
@@ -99,9 +102,11 @@ std::optional<std::string> expected_of_switch(const std::string &value, const st
 {
     const bool takes_try = starts_with(kind, "ternary") || kind == "on_off_auto";
     const bool takes_auto = ends_with(kind, "_auto");
-    const bool takes_on = starts_with(kind, "on_off") || minor >= 15;
-    if (is_word(value, yes_or_no) || (takes_on && is_word(value, "on off")) ||
-        (takes_try && is_word(value, "try maybe")) || (takes_auto && is_word(value, "auto"))) {
+    // A plain switch takes these two from 1.15, and only in small letters.
+    const bool is_on_or_off = starts_with(kind, "on_off") ? is_word(value, "on off")
+                                                          : minor >= 15 && (value == "on" || value == "off");
+    if (is_word(value, yes_or_no) || is_on_or_off || (takes_try && is_word(value, "try maybe")) ||
+        (takes_auto && is_word(value, "auto"))) {
         return std::nullopt;
     }
     return takes_auto ? "y, n, try or auto" : takes_try ? "y, n or try" : "y or n";
@@ -147,7 +152,12 @@ std::optional<std::string> expected_of_pairs(const std::string &value, const Syn
 std::optional<std::string> expected_of_list(const std::string &value, const Syntax &syntax, int minor)
 {
     const bool may_exclude = starts_with(syntax.kind, "allow_list");
-    const Strings items = items_of(value.substr(may_exclude && starts_with(value, "^") ? 1 : 0));
+    const std::string list = value.substr(may_exclude && starts_with(value, "^") ? 1 : 0);
+    // From 1.22 an empty item counts too, unless it is the last.
+    Strings items = minor >= 22 ? split(list, ',') : items_of(list);
+    if (!items.empty() && items.back().empty()) {
+        items.pop_back();
+    }
     if (may_exclude && !items.empty() && items.front() == "all") {
         return items.size() == 1 ? std::nullopt : std::optional("all alone, or a list without it");
     }
