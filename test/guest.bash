@@ -76,7 +76,9 @@ is_stopped() {
     run -1 as_user "$audit" doctor --json --need "$1" "$guest/$2"
     remedy=$(verdict_on "$1")
     contains "$remedy" "$3: " "$4" || return
-    run as_user "$guest/$2" --list
+    # A UCX that cannot lock memory repeats its error for ever.
+    # shellcheck disable=SC2016
+    run as_user sh -c '"$0" --list 2>&1 | head -n 200' "$guest/$2"
     [[ $output != *" $1/"* || $output != *'all intact'* ]] || fail "UCX used $1 all the same:"$'\n'"$output"
 }
 

@@ -73,8 +73,10 @@ for_both() {
     settings=("UCX_TLS=rc_verbs,ud_verbs,self")
     run -0 as_user "$audit" doctor --json --run --timeout 200 "$guest/conda"
     same "$(jq -c .confirmed <<<"$output")" '["self","rc_verbs","ud_verbs"]'
-    run -1 as_user prlimit --memlock=65536 "$audit" doctor --json --run --timeout 200 "$guest/conda"
-    same "$(jq -c .confirmed <<<"$output")" '["self","rc_verbs","ud_verbs"]'
+    run -1 as_user prlimit --memlock=65536 "$audit" doctor --json --run --timeout 30 "$guest/conda"
+    same "$(jq -c .confirmed <<<"$output")" '["self","ud_verbs"]'
+    # RC locks its buffers only once it connects.
+    contains "$(findings_of note)" 'UCX opened rc_verbs in one process all the same'
     contains "$(verdict_on rc_verbs)" 'locked memory'
 }
 
