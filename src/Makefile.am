@@ -12,7 +12,8 @@ noinst_PROGRAMS = ucx-audit
 endif
 
 libaudit_la_LIBADD = $(AUDIT_LIBS) -ldl
-libaudit_la_SOURCES = \
+libaudit_la_SOURCES = audit/commands.cpp audit/commands.h audit/node_commands.cpp
+audit_files = \
 	audit/abi/compare.cpp audit/abi/compare.h audit/abi/compiler.cpp audit/abi/compiler.h \
 	audit/abi/constants.cpp audit/abi/constants.h audit/abi/consumers.cpp audit/abi/dwarf.cpp \
 	audit/abi/dwarf.h audit/abi/extract.cpp audit/abi/model.h audit/abi/places.cpp audit/abi/places.h \
@@ -58,21 +59,28 @@ libaudit_la_SOURCES = \
 	audit/tree/archive_reader.cpp audit/tree/archive_reader.h audit/tree/file_system.cpp \
 	audit/tree/file_system.h audit/tree/layers.cpp audit/tree/layers.h audit/tree/machine.cpp \
 	audit/tree/machine.h audit/tree/package.cpp audit/tree/package.h audit/tree/tree.cpp audit/tree/tree.h \
-	audit/tree/unpack.cpp audit/tree/unpack.h \
-	audit/commands.cpp audit/commands.h audit/node_commands.cpp
+	audit/tree/unpack.cpp audit/tree/unpack.h
+
+# The files of a folder are compiled as one, which takes a third of the time: most of it goes
+# on the standard headers. So a name in an unnamed namespace must be unique in its folder.
+nodist_libaudit_la_SOURCES = all-abi.cpp all-base.cpp all-checks.cpp all-doctor.cpp all-elf.cpp \
+	all-facts.cpp all-loader.cpp all-node.cpp all-nodes.cpp all-report.cpp all-tree.cpp
+$(nodist_libaudit_la_SOURCES): Makefile
+	$(AM_V_GEN)folder=`basename $@ .cpp | cut -d- -f2`; \
+	printf '%s\n' $(audit_files) | sed -n "s,^audit/\($$folder/.*\.cpp\),#include \"\1\" // NOLINT,p" >$@
 
 known_inputs = $(top_srcdir)/scripts/build/audit-data $(top_srcdir)/config/evidence.table \
 	$(top_srcdir)/config/switches.table Makefile $(ucx_data_files)
-audit/base/known.lo: known.inc
+all-base.lo: known.inc
 known.inc: $(known_inputs)
 	$(AM_V_GEN)$(top_srcdir)/scripts/build/audit-data >$@.new && mv $@.new $@
 $(ucx_data_files):
-CLEANFILES = known.inc
+CLEANFILES = known.inc $(nodist_libaudit_la_SOURCES)
 
 ucx_audit_SOURCES = audit/cli.cpp audit/cli.h audit/main.cpp
 ucx_audit_LDADD = libaudit.la
 
-EXTRA_DIST = workload
+EXTRA_DIST = $(audit_files) workload
 
 if UNIT_TESTS
 check_PROGRAMS = unit-tests

@@ -55,7 +55,11 @@ sources() {
     use_release
     conda_ucx 1.20.0
     flags=(-I"$scratch/builds/release/src" -DHAVE_ZYDIS '-DUCXKIT_VERSION="0"' -Isrc/audit -isystem stubs -isystem "$conda/include")
-    sources | grep '\.cpp$' | xargs -P2 -I{} clang-tidy --quiet {} -- -std=c++17 "${flags[@]}"
+    # As in the build, each folder of ucx-audit is one file.
+    units=("$scratch"/builds/release/src/all-*.cpp)
+    same "$(sed 's,#include ",src/audit/,; s/".*//' "${units[@]}" | sort)" "$(sources | grep '^src/audit/.*/.*\.cpp$' | sort)"
+    { printf '%s\n' "${units[@]}" && sources | grep '\.cpp$' | grep -v '^src/audit/.*/'; } |
+        xargs -P2 -I{} clang-tidy --quiet --config-file=.clang-tidy {} -- -std=c++17 "${flags[@]}"
     read -ra mpi <<<"$(mpicc.openmpi --showme:compile)"
     clang-tidy --quiet examples/ping.c test/bench/mpi.c -- "${flags[@]}" "${mpi[@]}"
     clang-tidy --quiet test/faults/inject.c -- -D_GNU_SOURCE

@@ -196,7 +196,7 @@ choose_wrongly() {
 @test "doctor's transports and devices are UCX's, for each way to choose them" {
     conda_env 1.22.0-whole ucx=1.22.0
     for ucx in "$prefix" "$conda"; do
-        for setting in UCX_TLS={all,ib,ud,^rc,^ud,^ud\,ud:aux,^ib,rc_v\,sm,\\rc_verbs\,tcp,ud:aux\,self} UCX_MODULES=^ib \
+        for setting in UCX_TLS={all,ib,ud,^rc,^ud,^ud\,ud:aux,^ib,rc_v\,sm,\\rc_verbs\,tcp,ud:aux\,self} UCX_MODULES={^ib,^ib\,rdmacm,cma} \
             UCX_NET_DEVICES={rxe0,^rxe0:1,^lo,'rxe[0-1]:1',lo\,rxe0:1,all\,lo}; do
             offered=$(in_guest env "$setting" "$ucx/bin/ucx_info" -p -u t | awk '/resource.*flags --/ { sub(/\/memory.*/, "", $NF); print $NF }' | sort -u)
             run in_guest env "$setting" "$audit" doctor --json "$ucx"

@@ -79,8 +79,7 @@ Diagnosis diagnose(Subject &subject, const Viewpoint &viewpoint, const Questions
     }
     Transports &transports = diagnosis.transports = delivery.transports;
     const Needs needs = resolve_needs(questions.needs, vocabulary, transports);
-    const Situation situation{node,     subject,    delivery.libraries,
-                              settings, vocabulary, minor_of(diagnosis.version)};
+    const Situation situation{node, subject, delivery, settings, vocabulary, minor_of(diagnosis.version)};
     if (const std::optional<Obstacle> obstacle = obstacle_to_all(subject, diagnosis)) {
         for (Transport &transport : transports) {
             const bool is_absent = ucs && transport.obstacle && transport.obstacle->step < Step::loads;

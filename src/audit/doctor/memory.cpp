@@ -96,8 +96,9 @@ Reach reach_peer_memory(const Situation &situation, const std::string &stem)
         return {unknown_at(Step::permitted, node.memory.value ? node.rights.evidence : node.memory.evidence)};
     }
     const Rights &rights = *node.rights.value;
-    const bool asks_for_capability = situation.libraries.count(stem) != 0 &&
-                                     has(situation.libraries.at(stem)->imports, "ucs_sys_get_proc_cap");
+    const bool asks_for_capability =
+        situation.delivery.libraries.count(stem) != 0 &&
+        has(situation.delivery.libraries.at(stem)->imports, "ucs_sys_get_proc_cap");
     if (auto obstacle =
             yama_obstacle(node.memory.value->ptrace_scope.value_or("0"), rights, asks_for_capability)) {
         return {obstacle, true};

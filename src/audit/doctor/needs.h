@@ -11,7 +11,7 @@ namespace audit {
 struct Situation {
     const Node &node;
     const Subject &subject;
-    const Libraries &libraries;
+    const Delivery &delivery;
     const Settings &settings;
     const Vocabulary &vocabulary;
     /// The 22 of UCX 1.22.

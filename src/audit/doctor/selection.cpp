@@ -1,7 +1,6 @@
 #include "doctor/selection.h"
 
 #include "facts/values.h"
-#include "loader/modules.h"
 
 #include <fmt/format.h>
 
@@ -39,15 +38,10 @@ Obstacle left_out_by(const Setting &setting, const std::string &remedy)
 
 void apply_module_choice(const Situation &situation, Transport &transport)
 {
-    const Setting *setting = situation.settings.find("UCX_MODULES");
-    if (setting == nullptr || situation.vocabulary.find(setting->name) == nullptr) {
-        return;
-    }
-    const Strings chain = split(transport.stem, '_');
-    for (size_t i = 1; i < chain.size(); i++) {
-        if (!is_selected(setting->value, chain[i])) {
-            transport.stop(left_out_by(*setting, "unset it, or let it take " + chain[i]));
-        }
+    if (has(situation.delivery.unselected, transport.stem)) {
+        const std::string names = replace_all(transport.stem.substr(transport.stem.find('_') + 1), "_", ",");
+        transport.stop(
+            left_out_by(*situation.settings.find("UCX_MODULES"), "unset it, or let it take " + names));
     }
 }
 

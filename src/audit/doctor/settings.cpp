@@ -84,7 +84,7 @@ Findings check_settings(const Situation &situation, Transports &transports)
     for (const auto &[name, setting] : situation.settings.winners) {
         // A few are read with getenv. The file that UCX ships has sections for modules that a build may lack.
         const bool is_excused =
-            setting.is_conditional || situation.libraries.at("ucs")->holds('\0' + name + '\0');
+            setting.is_conditional || situation.delivery.libraries.at("ucs")->holds('\0' + name + '\0');
         if (situation.vocabulary.find(name) == nullptr) {
             if (!is_excused) {
                 findings.push_back(judge_unknown(situation, setting));

@@ -11,7 +11,7 @@ namespace audit {
 namespace {
 
 /// Each structure of parameters starts with a mask of the fields that are set, and UCX reads no other.
-using Parameters = std::array<uint64_t, 64>;
+using MaskedFields = std::array<uint64_t, 64>;
 constexpr uint64_t has_features = 1;
 constexpr uint64_t tag_feature = 1;
 
@@ -58,8 +58,8 @@ bool open_transport(const Strings &libraries, const std::string &name)
     const auto init =
         function_in<int8_t(unsigned, unsigned, const void *, const void *, void **)>(ucp, "ucp_init_version");
     const auto create_worker = function_in<int8_t(void *, const void *, void **)>(ucp, "ucp_worker_create");
-    const Parameters for_context{has_features, tag_feature};
-    const Parameters for_worker{};
+    const MaskedFields for_context{has_features, tag_feature};
+    const MaskedFields for_worker{};
     void *context = nullptr;
     void *worker = nullptr;
     if (init(major, minor, &for_context, nullptr, &context) != 0 ||

@@ -14,6 +14,17 @@ struct ModuleFolder {
     bool is_compiled_in = false;
 };
 
+/// UCX_MODULES is all, a list of patterns, or ^ and such a list.
+bool is_selected(const std::string &selection, const std::string &name)
+{
+    const bool excludes = starts_with(selection, "^");
+    const Strings patterns = split(selection.substr(excludes ? 1 : 0), ',');
+    const auto names_it = [&](const std::string &pattern) {
+        return pattern == "all" || matches(pattern, name);
+    };
+    return std::any_of(patterns.begin(), patterns.end(), names_it) != excludes;
+}
+
 class ModuleLoader {
 public:
     ModuleLoader(const FileSystem &files, const Object &ucs, const Environment &settings, ModuleOrder order)
@@ -173,16 +184,6 @@ private:
 };
 
 } // namespace
-
-bool is_selected(const std::string &selection, const std::string &name)
-{
-    const bool excludes = starts_with(selection, "^");
-    const Strings patterns = split(selection.substr(excludes ? 1 : 0), ',');
-    const auto names_it = [&](const std::string &pattern) {
-        return pattern == "all" || matches(pattern, name);
-    };
-    return std::any_of(patterns.begin(), patterns.end(), names_it) != excludes;
-}
 
 bool scans_for_modules(const Binary &ucs)
 {

@@ -17,9 +17,6 @@ struct ModuleLoad {
     std::optional<Attempt> attempt;
 };
 
-/// `selection` is the value of UCX_MODULES: all, a list of patterns, or ^ and such a list.
-bool is_selected(const std::string &selection, const std::string &name);
-
 /// From 1.22, UCX loads whatever it finds, in the folder's order.
 bool scans_for_modules(const Binary &ucs);
 
