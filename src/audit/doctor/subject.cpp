@@ -48,7 +48,7 @@ void Subject::require_ucx(const std::string &name, const std::string &remedy) co
 
 Subject Subject::in_libdir(const FileSystem &files, const std::string &libdir, const Environment &environment)
 {
-    // The shortest name of each library comes first, and that of its soname before the longer one.
+    // The list is sorted, so a soname's link comes before the file that it leads to.
     Strings libraries;
     for (const std::string &file : files.list(libdir)) {
         const auto name = parse_library_name(file);
