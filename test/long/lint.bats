@@ -58,7 +58,7 @@ sources() {
     # As in the build, each folder of ucx-audit is one file.
     units=("$scratch"/builds/release/src/all-*.cpp)
     same "$(sed 's,#include ",src/audit/,; s/".*//' "${units[@]}" | sort)" "$(sources | grep '^src/audit/.*/.*\.cpp$' | sort)"
-    { printf '%s\n' "${units[@]}" && sources | grep '\.cpp$' | grep -v '^src/audit/.*/'; } |
+    { printf '%s\n' "${units[@]}"; sources | grep '\.cpp$' | grep -v '^src/audit/.*/'; } |
         xargs -P2 -I{} clang-tidy --quiet --config-file=.clang-tidy {} -- -std=c++17 "${flags[@]}"
     read -ra mpi <<<"$(mpicc.openmpi --showme:compile)"
     clang-tidy --quiet examples/ping.c test/bench/mpi.c -- "${flags[@]}" "${mpi[@]}"

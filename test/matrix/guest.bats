@@ -229,7 +229,7 @@ try_ptrace_scopes() {
     is_stopped cma "$1" permitted 'ptrace_scope is 2'
     # Root has CAP_SYS_PTRACE, which only some builds ask for.
     run in_guest env "${settings[@]}" "$audit" doctor --need cma "$guest/$1"
-    same "$status" "$(in_guest env "${settings[@]}" "$guest/$1" --list | grep -c "transport 'cma' is not available")"
+    same "$status" "$(in_guest env "${settings[@]}" "$guest/$1" --list | grep -c -m1 "transport 'cma' is not available")"
     follow 'sysctl kernel.yama.ptrace_scope=1'
     works cma "$1"
 }

@@ -34,7 +34,11 @@ odd_ones() {
 }
 
 @test "nodes that agree are one line, and each odd one is named with its difference" {
-    { reports_of n{01..61} && UCX_SEG_SIZE=3k reports_of n62 && UCX_TLS=self reports_of n63 n63; } >first
+    {
+        reports_of n{01..61}
+        UCX_SEG_SIZE=3k reports_of n62
+        UCX_TLS=self reports_of n63 n63
+    } >first
     conda_ucx 1.18.1
     prefix=$conda reports_of n64 >second
     run "$audit" nodes --json first second
@@ -49,7 +53,7 @@ odd_ones() {
     awk '{ for (at = 1; at <= length; at += 1024) piece[at, NR] = sprintf("%2d: %s", NR + 7, substr($0, at, 1024)) }
         END { for (at = 1; (at, 1) in piece; at += 1024) for (i = 1; i <= NR; i++) if ((at, i) in piece) print piece[at, i] }' plain >srun
     sed -E 's/^\{"host":"([^"]*)"/\1: &/' plain >clush
-    { printf '\xef\xbb\xbf' && sed 's/.*/  & \r\n\r/' plain; } >saved
+    sed 's/.*/  & \r\n\r/; 1s/^/\xef\xbb\xbf/' plain >saved
     run "$audit" nodes plain
     contains "$output" 'n[8-11]'
     for file in srun clush saved; do
@@ -58,7 +62,12 @@ odd_ones() {
 }
 
 @test "a line that is cut off and a node's error text are reported" {
-    { reports_of n1 n2 && reports_of n3 | cut -c-900 && printf 'n%s: bash: ucx-audit: command not found\n' 4 5 && printf 'n6: \e[2J\n'; } >reports
+    {
+        reports_of n1 n2
+        reports_of n3 | cut -c-900
+        printf 'n%s: bash: ucx-audit: command not found\n' 4 5
+        printf 'n6: \e[2J\n'
+    } >reports
     run -1 "$audit" nodes reports
     contains "$output" 'n[1-2]' 'n3: the report is cut off' "n[4-5]: said 'bash: ucx-audit: command not found' in place of a report" 'n6: said'
     lacks "$output" $'\e'

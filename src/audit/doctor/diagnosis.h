@@ -23,7 +23,10 @@ struct Obstacle {
     /// False if it cannot be known whether the step is passed.
     bool is_certain = true;
 
-    bool operator==(const Obstacle &other) const { return step == other.step && reason == other.reason; }
+    bool operator==(const Obstacle &other) const
+    {
+        return step == other.step && reason == other.reason && remedy == other.remedy;
+    }
 };
 
 inline Obstacle unknown_at(Step step, const std::string &reason)

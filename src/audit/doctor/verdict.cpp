@@ -65,13 +65,14 @@ Transport &furthest_of(const Strings &names, Transports &transports)
         [&](const Transport &a, const Transport &b) { return progress(a) < progress(b); });
 }
 
-/// One finding for all the transports with the same obstacle.
-void report(const Obstacle obstacle, Severity severity, Diagnosis &diagnosis)
+/// One finding for all with that obstacle, of those that are `wanted` or that it costs something.
+void report(const Obstacle &obstacle, Severity severity, const Strings &wanted, Diagnosis &diagnosis)
 {
     Strings names;
     for (Transport &transport : diagnosis.transports) {
-        const bool is_alike = transport.obstacle == obstacle && transport.obstacle->remedy == obstacle.remedy;
-        if (is_alike && !transport.is_reported) {
+        const bool counts =
+            has(wanted, transport.name) || severity_of(transport, obstacle, diagnosis.transports);
+        if (transport.obstacle == obstacle && counts && !transport.is_reported) {
             names.push_back(transport.name);
             transport.is_reported = true;
         }
@@ -122,7 +123,7 @@ void judge_transports(const Needs &needs, Diagnosis &diagnosis)
     for (const auto &[word, names] : needs) {
         const Transport &best = furthest_of(names, transports);
         if (best.obstacle && best.obstacle->is_certain) {
-            report(*best.obstacle, Severity::error, diagnosis);
+            report(*best.obstacle, Severity::error, names, diagnosis);
         } else if (best.obstacle) {
             diagnosis.is_undecided = true;
             diagnosis.findings.push_back(
@@ -134,7 +135,7 @@ void judge_transports(const Needs &needs, Diagnosis &diagnosis)
     for (const Severity severity : {Severity::error, Severity::warning}) {
         for (const Transport &transport : transports) {
             if (transport.obstacle && severity_of(transport, *transport.obstacle, transports) == severity) {
-                report(*transport.obstacle, severity, diagnosis);
+                report(*transport.obstacle, severity, {}, diagnosis);
             }
         }
     }
@@ -145,7 +146,11 @@ void judge_transports(const Needs &needs, Diagnosis &diagnosis)
         return transport.is_blocked() || !transport.carries_data();
     });
     if (has_none && !has_error) {
-        report(transports.front().obstacle.value_or(Obstacle()), Severity::error, diagnosis);
+        Strings all;
+        for (const Transport &transport : transports) {
+            all.push_back(transport.name);
+        }
+        report(transports.front().obstacle.value_or(Obstacle()), Severity::error, all, diagnosis);
     }
 }
 
