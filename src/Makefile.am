@@ -29,11 +29,11 @@ audit_files = \
 	audit/checks/modules.cpp audit/checks/profile.cpp audit/checks/runpath.cpp audit/checks/symbols.cpp \
 	audit/checks/threads.cpp audit/checks/which.cpp audit/checks/which.h \
 	audit/doctor/adapters.cpp audit/doctor/advice.cpp audit/doctor/delivery.cpp audit/doctor/delivery.h \
-	audit/doctor/diagnosis.h audit/doctor/doctor.cpp audit/doctor/doctor.h audit/doctor/memory.cpp \
-	audit/doctor/needs.cpp audit/doctor/needs.h audit/doctor/open_mpi.cpp audit/doctor/open_mpi.h \
-	audit/doctor/platform.cpp audit/doctor/platform.h audit/doctor/selection.cpp audit/doctor/selection.h \
-	audit/doctor/settings.cpp audit/doctor/subject.cpp audit/doctor/subject.h audit/doctor/trial.cpp \
-	audit/doctor/trial.h audit/doctor/verdict.cpp audit/doctor/verdict.h \
+	audit/doctor/device_choice.cpp audit/doctor/diagnosis.h audit/doctor/doctor.cpp audit/doctor/doctor.h \
+	audit/doctor/memory.cpp audit/doctor/needs.cpp audit/doctor/needs.h audit/doctor/open_mpi.cpp \
+	audit/doctor/open_mpi.h audit/doctor/platform.cpp audit/doctor/platform.h audit/doctor/selection.cpp \
+	audit/doctor/selection.h audit/doctor/settings.cpp audit/doctor/subject.cpp audit/doctor/subject.h \
+	audit/doctor/trial.cpp audit/doctor/trial.h audit/doctor/verdict.cpp audit/doctor/verdict.h \
 	audit/elf/api_version.cpp audit/elf/api_version.h audit/elf/arm_level.cpp audit/elf/arm_level.h \
 	audit/elf/binary.cpp audit/elf/binary.h audit/elf/data.cpp audit/elf/data.h audit/elf/parts.h \
 	audit/elf/sections.cpp audit/elf/segments.cpp audit/elf/x86_level.cpp audit/elf/x86_level.h \

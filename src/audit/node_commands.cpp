@@ -51,7 +51,7 @@ Diagnosis diagnose_process(int pid, const Questions &questions)
                                           mapped, environment);
     subject.current_folder = inside(disk::link_target(folder + "/cwd"));
     Diagnosis diagnosis = diagnose(subject, viewpoint, questions);
-    diagnosis.findings.insert(diagnosis.findings.end(), replaced.begin(), replaced.end());
+    append(diagnosis.findings, replaced);
     return diagnosis;
 }
 

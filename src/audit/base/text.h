@@ -18,6 +18,11 @@ template <typename Range, typename Value> bool has(const Range &range, const Val
     return std::find(std::begin(range), std::end(range), value) != std::end(range);
 }
 
+template <typename Item> void append(std::vector<Item> &list, const std::vector<Item> &more)
+{
+    list.insert(list.end(), more.begin(), more.end());
+}
+
 bool is_digit(char c);
 bool is_identifier(char c);
 std::string_view trim(std::string_view text);

@@ -197,7 +197,7 @@ Reach reach_adapters(const Situation &situation, const std::string &transport, c
             continue;
         }
         const Progress progress = examine_adapter(situation, adapter);
-        ports.insert(ports.end(), progress.ports.begin(), progress.ports.end());
+        append(ports, progress.ports);
         if (!best || progress.needs_met > best->needs_met) {
             best = progress;
         }

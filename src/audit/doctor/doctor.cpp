@@ -9,11 +9,6 @@
 namespace audit {
 namespace {
 
-void append(Findings &findings, const Findings &more)
-{
-    findings.insert(findings.end(), more.begin(), more.end());
-}
-
 std::optional<int> rank_in(const Environment &environment)
 {
     for (const char *name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}) {

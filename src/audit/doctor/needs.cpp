@@ -39,7 +39,7 @@ std::vector<Reach> reaches_of(const Situation &situation, const Transport &trans
         // An entry's own adapters are some of its parent's.
         if (own.node_needs != "adapter" || entry_named(name).node.node_needs != "adapter") {
             const std::vector<Reach> more = reaches_of(situation, transport, entry_named(name));
-            reaches.insert(reaches.end(), more.begin(), more.end());
+            append(reaches, more);
         }
     }
     if (own.node_needs == "adapter") {
@@ -186,7 +186,7 @@ void examine_needs(const Situation &situation, Transports &transports)
             }
         }
         for (const Reach &reach : reaches) {
-            transport.devices.insert(transport.devices.end(), reach.devices.begin(), reach.devices.end());
+            append(transport.devices, reach.devices);
         }
     }
 }

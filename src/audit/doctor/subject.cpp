@@ -25,7 +25,7 @@ void add_faults_about_ucx(const Attempt &attempt, Attempt &start)
     const auto is_ucp = [](const Object &object) { return has_stem(object.path, "ucp"); };
     if (std::any_of(attempt.mapped.begin(), attempt.mapped.end(), is_ucp) ||
         std::any_of(attempt.faults.begin(), attempt.faults.end(), concerns_ucx)) {
-        start.faults.insert(start.faults.end(), attempt.faults.begin(), attempt.faults.end());
+        append(start.faults, attempt.faults);
     }
 }
 

@@ -12,7 +12,7 @@ Strings transports_below(const Install &install, const std::string &stem)
     for (const std::string &module : install.module_stems) {
         if (starts_with(module + "_", stem + "_")) {
             const Strings own = transports_in(*install.library(module));
-            names.insert(names.end(), own.begin(), own.end());
+            append(names, own);
         }
     }
     std::sort(names.begin(), names.end());

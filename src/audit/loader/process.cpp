@@ -14,11 +14,6 @@ const Binary &empty_program()
     return binary;
 }
 
-template <typename Item> void append(std::vector<Item> &list, const std::vector<Item> &more)
-{
-    list.insert(list.end(), more.begin(), more.end());
-}
-
 } // namespace
 
 bool Attempt::succeeded() const
