@@ -35,7 +35,7 @@ agrees_on_values() {
     local names value
     local values=('' ' ' 0 1 7 -3 1.5 3x '8 k' 8k 8KB 8kib 2T '"8"' 0x1f 0x y N yes on OFF try maybe auto AUTO inf Inf all 'all,x' '^all'
         5ms 5MS 2us 1m 1h 1e-6 5000MBs 10Gbps 1Kb/s 3mbs 1-4 1- HUP SIGUSR1 usr2 bogus 'a,b' ',' '1,' '1,,2' host 'host,cuda' 'x:1GBs' 'intra:1k,inter:auto'
-        'intra:1k' 'auto,intra:2k' 'sideways:1k' 'auto,sys:5GBs')
+        'intra:1k' 'auto,intra:2k' 'sideways:1k' 'auto,sys:5GBs' 'bogus,1' 'bogus,intra:1,inter:2' 'intra:bogus,intra:1,1')
     mapfile -t names < <("$1/bin/ucx_info" -c -f | awk '/^# syntax:/ { syntax = $0 }
         /^UCX_[A-Z0-9_]*=/ && !/MODULE|PLUGIN/ && !seen[syntax]++ { sub(/=.*/, ""); print }')
     cc "$cases/parse_settings.c" -o parse_settings -I"$1/include" -L"$1/lib" -Wl,--no-as-needed -lucp -luct -lucs -Wl,-rpath,"$1/lib"

@@ -68,8 +68,10 @@ std::string mixed_reports(std::mt19937 &random,
     const size_t size = 100 + random() % 300;
     while (!rests.empty()) {
         const auto rest = std::next(rests.begin(), static_cast<long>(random() % rests.size()));
-        text += label(rest->first, rest->second.substr(0, size));
-        if (rest->second.erase(0, size).empty()) {
+        // With no label, a last piece of under three bytes cannot be told from a cut.
+        const size_t length = rest->second.size() < size + 3 ? rest->second.size() : size;
+        text += label(rest->first, rest->second.substr(0, length));
+        if (rest->second.erase(0, length).empty()) {
             rests.erase(rest);
         }
     }

@@ -2,6 +2,7 @@
 #include "facts/values.h"
 
 #include <cstdio>
+#include <map>
 
 namespace audit {
 namespace {
@@ -126,27 +127,30 @@ std::optional<std::string> expected_of_choice(const std::string &value, const Sy
     return (takes_number ? "a whole number, or one of " : "one of ") + join(syntax.words, ", ");
 }
 
-/// Each key needs a value, of its own or from an item with no key.
+/// A key gets its last value, or else the last item that has no key, even an empty one.
 std::optional<std::string> expected_of_pairs(const std::string &value, const Syntax &syntax, int minor)
 {
     const std::string shape =
         "a value for each of " + join(syntax.words, ", ") + ", as KEY:VALUE, or one for all";
-    Strings keys;
-    bool has_default = false;
-    for (const std::string &item : items_of(value)) {
+    std::map<std::string, std::string> by_key;
+    std::optional<std::string> for_the_rest;
+    for (const std::string &item : split(value, ',')) {
         const size_t colon = item.find(':');
-        if (colon != std::string::npos && !has(syntax.words, item.substr(0, colon))) {
+        if (colon == std::string::npos) {
+            for_the_rest = item;
+        } else if (has(syntax.words, item.substr(0, colon))) {
+            by_key[item.substr(0, colon)] = item.substr(colon + 1);
+        } else {
             return shape;
         }
-        if (auto expected = expected_instead_of(item.substr(colon + 1), syntax.item.front(), minor)) {
+    }
+    for (const std::string &key : syntax.words) {
+        const auto given = by_key.count(key) != 0 ? by_key.at(key) : for_the_rest;
+        if (auto expected = given ? expected_instead_of(*given, syntax.item.front(), minor) : shape) {
             return expected;
         }
-        has_default |= colon == std::string::npos;
-        keys.push_back(item.substr(0, colon));
     }
-    const auto is_given = [&](const std::string &key) { return has_default || has(keys, key); };
-    return std::all_of(syntax.words.begin(), syntax.words.end(), is_given) ? std::nullopt
-                                                                           : std::optional(shape);
+    return std::nullopt;
 }
 
 std::optional<std::string> expected_of_list(const std::string &value, const Syntax &syntax, int minor)

@@ -13,6 +13,8 @@ namespace {
 using Table = std::map<std::string, std::string>;
 
 constexpr size_t longest_quote = 200;
+/// The last piece of a report may hold only a part of report_end. A lone brace could end anything.
+constexpr std::string_view shortest_end = report_end.substr(report_end.size() - 2);
 constexpr const char *use_labels =
     "have the launcher label its lines, as srun --label and mpirun --tag-output do";
 constexpr const char *ask_there = "run ucx-audit doctor there";
@@ -133,7 +135,7 @@ void Census::receive(const std::string &label, std::string_view text)
     const std::string digest = sender ? digest_of(sender->body) : "";
     if (sender && learn_state(sender->body, digest)) {
         members_.push_back({sender->host.value_or(origin), rank_of(*sender, origin), digest});
-    } else if (ends_with(text, report_end)) {
+    } else if (ends_with(text, label.empty() ? shortest_end : report_end)) {
         receive_mixed(text, origin);
     } else if (is_report) {
         strays_[{"the report is cut off", ask_there}].push_back(sender ? sender->host.value_or(origin)
