@@ -8,7 +8,7 @@ entry_keys() {
         files built_into define symbol transports needs_transport archive_calls headers programs driver_libraries \
         runtime_libraries rpm_switch rpm_package deb_package rpm_build_requires deb_build_depends deb_depends conda \
         carries only_connects node_needs adapter_driver adapter_lacks providers pci_devices device_files kernel_module container_flag \
-        hidden_by peer_drivers needs_unseen runs_with open_mpi_picks
+        since hidden_by peer_drivers needs_unseen runs_with open_mpi_picks
 }
 
 # Sets module_names, in order, and entry[NAME.KEY], which is empty for a key that is left out.

@@ -64,6 +64,14 @@ serve() {
     contains "$output" "'psoix' is no transport" 'write posix'
 }
 
+@test "for a transport that came with a later UCX, the remedy names that version" {
+    examine "$prefix"
+    same "$(verdict_on srd)" 'built: newer than this UCX; build 1.19 or later --with-efa'
+    conda_ucx 1.22.0
+    examine "$conda"
+    same "$(verdict_on ze_copy)" 'built: not built; build --with-ze'
+}
+
 @test "what is no UCX gets an error that says what to give" {
     echo text >script
     mkdir empty

@@ -14,6 +14,7 @@ struct NodeEntry {
     Strings device_files;
     Strings peer_drivers;
     Strings open_mpi_picks;
+    std::string since;
     std::string node_needs;
     std::string only_connects;
     std::string adapter_driver;

@@ -51,6 +51,19 @@ std::optional<Obstacle> obstacle_to_all(const Subject &subject, const Diagnosis 
     return std::nullopt;
 }
 
+/// No option builds a module that came with a later UCX.
+void ask_for_newer_source(const std::string &version, Transports &transports)
+{
+    for (Transport &transport : transports) {
+        const std::string since = transport.entry == nullptr ? "" : transport.entry->node.since;
+        const bool came_later = !version.empty() && !since.empty() && minor_of(version) < minor_of(since);
+        if (came_later && transport.obstacle && transport.obstacle->step == Step::built) {
+            transport.obstacle = {Step::built, "newer than this UCX",
+                                  "build " + since + " or later --with-" + transport.entry->name};
+        }
+    }
+}
+
 } // namespace
 
 Diagnosis diagnose(Subject &subject, const Viewpoint &viewpoint, const Questions &questions)
@@ -73,6 +86,7 @@ Diagnosis diagnose(Subject &subject, const Viewpoint &viewpoint, const Questions
         diagnosis.settings.push_back(winner.second);
     }
     Transports &transports = diagnosis.transports = delivery.transports;
+    ask_for_newer_source(diagnosis.version, transports);
     const Needs needs = resolve_needs(questions.needs, vocabulary, transports);
     const Situation situation{node, subject, delivery, settings, vocabulary, minor_of(diagnosis.version)};
     if (const std::optional<Obstacle> obstacle = obstacle_to_all(subject, diagnosis)) {
