@@ -195,7 +195,7 @@ spec() {
     "$kit/scripts/build/audit-data" >clean
     sed -i -E '1s/^/\xef\xbb\xbf/; s/^[a-z_]+ = /  \U&\t/; s/$/ \r\n/' "$kit"/config/modules/*.conf
     "$kit/scripts/build/audit-data" | cmp clean -
-    contains "$(<clean)" '{"mlx5", {"uct_ib_mlx5"}, "uct_ib", "mlx5dv_init_obj", {}, {}, {"mlx5"}, {"ibverbs-providers"}, {}, false}'
+    contains "$(<clean)" '{"mlx5", {"uct_ib_mlx5"}, "uct_ib", "mlx5dv_init_obj", {}, {}, {"mlx5"}, {"ibverbs-providers"}, {}, false, {"verbs"},'
 }
 
 @test "a bad entry is refused, with its line" {
