@@ -211,3 +211,15 @@ ping_statically() {
     read -ra flags <<<"$(pkg "$1" --static --cflags --libs ucx ucx-cma | sed -E 's/-l(uc[a-z_]*)/-l:lib\1.a/g')"
     cc -fuse-ld="$2" "$kit/examples/ping.c" -o ping "${flags[@]}" && lacks "$(ldd ping)" libuc && ./ping --list
 }
+
+# Sets $python_tools to the folder of auditwheel and pyspdxtools. The second does not start on Python 3.15.
+use_python_tools() {
+    local conda
+    conda_env python-tools python=3.12 auditwheel spdx-tools
+    python_tools=$conda/bin
+}
+
+validate_sbom() {
+    use_python_tools
+    "$python_tools/pyspdxtools" --infile "$1"
+}

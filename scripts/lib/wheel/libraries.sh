@@ -50,16 +50,35 @@ find_library() {
     realpath -- "$file"
 }
 
-# licence_files_of FILE: prints those of the conda, Debian or RPM package that owns it.
+# conda_licence_files RECORD: a package keeps them in conda's cache, or installs them.
+conda_licence_files() {
+    local file
+    for file in "$(conda_package_folder "$1")"/info/licenses/*; do
+        [[ ! -f $file ]] || echo "$file"
+    done
+    for file in $(grep -o '"share/licenses/[^"]*' "$1" | sort -u); do
+        echo "$ucx_from_prefix/${file#\"}"
+    done
+}
+
+# debian_licence_files PACKAGE
+debian_licence_files() {
+    local copyright=/usr/share/doc/$1/copyright
+    [[ -f $copyright ]] || return 0
+    echo "$copyright"
+    # It only refers to the common licences.
+    grep -oE '/usr/share/common-licenses/[-A-Za-z0-9.]*[A-Za-z0-9]' "$copyright" | sort -u
+}
+
+# licence_files_of FILE: prints those of the package that owns it.
 licence_files_of() {
     local record package
     record=$(grep -lsF "\"${1#"$ucx_from_prefix"/}\"" /dev/null "$ucx_from_prefix"/conda-meta/*.json) || true
+    package=$(dpkg-query --search "*${1#/usr}" 2>/dev/null) || true
     if [[ -n $record ]]; then
-        find "$(conda_package_folder "$record")/info/licenses" -type f | sort
-    elif have dpkg-query && package=$(dpkg-query --search "$1" "${1#/usr}" 2>/dev/null | cut -d: -f1 | grep -m1 .; true) && [[ -n $package ]]; then
-        echo "/usr/share/doc/$package/copyright"
-        # That file only refers to the common licences.
-        grep -oE '/usr/share/common-licenses/[-A-Za-z0-9.]*[A-Za-z0-9]' "/usr/share/doc/$package/copyright" | sort -u
+        conda_licence_files "$record"
+    elif [[ -n $package ]]; then
+        debian_licence_files "${package%%:*}"
     elif have rpm; then
         rpm --query --licensefiles --file "$1" | grep '^/'
     fi
