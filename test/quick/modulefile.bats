@@ -5,6 +5,8 @@
 start_modules() {
     local conda
     conda_env "$1" "$1"
+    # Lmod drops a folder that PATH has twice.
+    PATH=$(tr : '\n' <<<"$PATH" | awk '!seen[$0]++' | paste -sd:)
     export HOME=$PWD
     # shellcheck source=/dev/null
     . "$(find "$conda" -path '*/init/bash' | head -n 1)"
