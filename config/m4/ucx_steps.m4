@@ -80,8 +80,7 @@ AC_DEFUN([_UCX_READ_SWITCHES], [UCX_CALL([read-switches], [ucx_config_h ucx_dema
 # Fills the templates of ucx.pc and the CMake package, and settles the licence and the modulefile.
 AC_DEFUN([UCX_METADATA], [
 UCX_CALL([describe-licence], [ucx_mode ucx_work ucx_from_libdir ucx_from_includedir])
-UCX_CALL([name-modulefile], [with_modulefiles enable_ucx_copy ucx_mode ucx_system_prefix ucx_work ucx_version
-  ucx_profile ucx_multi_thread])
+UCX_CALL([name-modulefile], [with_modulefiles ucx_system_prefix ucx_work ucx_version ucx_profile ucx_multi_thread])
 UCX_CALL([choose-stubs], [enable_stubs ucx_headers])
 UCX_CALL([locate-metadata], [ucx_options ucx_original_pc ucx_stubs ucx_shared ucx_beside ucx_system_prefix ucx_prefix
   ucx_bindir ucx_libdir ucx_includedir ucx_from_prefix ucx_from_libdir ucx_from_includedir])

@@ -1,17 +1,6 @@
 #!/usr/bin/env bats
 . "$BATS_TEST_DIRNAME/../stand-in.bash"
 
-# start_modules SYSTEM: defines "module". Debian's packages of the two exclude each other.
-start_modules() {
-    local conda
-    conda_env "$1" "$1"
-    # Lmod drops a folder that PATH has twice.
-    PATH=$(tr : '\n' <<<"$PATH" | awk '!seen[$0]++' | paste -sd:)
-    export HOME=$PWD
-    # shellcheck source=/dev/null
-    . "$(find "$conda" -path '*/init/bash' | head -n 1)"
-}
-
 # Both keep their own state in variables.
 environment() {
     env | grep -vE '^(_|BASH_FUNC|LMOD|LOADEDMODULES|MODULE|BATS|PWD|OLDPWD)' | sort
@@ -87,4 +76,20 @@ each_gets() {
     same "$(readlink "root$PWD/site/ucx/1.22.0-mt")" /opt/moved/share/modulefiles/ucx/1.22.0-mt
     make uninstall
     same "$(find site ! -type d)" site/ucx/theirs
+}
+
+@test "that of a mend loads the UCX that it describes, but never puts the system's folders first" {
+    mended 1.22.0
+    start_modules lmod
+    module use "$prefix/share/modulefiles"
+    module load ucx/1.22.0-mt
+    same "$(command -v ucx_info ucx-audit | xargs) $(pkg-config --variable=pcfiledir ucx)" "$conda/bin/ucx_info $prefix/bin/ucx-audit $prefix/lib/pkgconfig"
+    cc "$kit/examples/ping.c" -o plain -lucp
+    each_gets "$conda" plain
+    module unload ucx
+
+    "$kit/configure" --with-ucx=/usr --prefix="$PWD/prefix" --disable-audit
+    make install
+    contains "$(cat prefix/share/modulefiles/ucx/*)" PKG_CONFIG_PATH
+    lacks "$(cat prefix/share/modulefiles/ucx/*)" '{/usr'
 }

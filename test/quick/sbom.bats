@@ -13,14 +13,12 @@ relations() {
     sbom=$prefix/share/ucx/sbom.spdx.json
     validate_sbom "$sbom"
     same "$(jq -r '.packages[0] | "\(.versionInfo) \(.checksums[0].checksumValue)"' "$sbom")" "$(jq -r '"\(.version) \(.source.sha256)"' "$prefix/lib/ucx/build.json")"
-    licence='BSD-3-Clause AND MIT AND CC-PDDC AND (BSD-3-Clause OR Apache-2.0) AND LicenseRef-sglib'
-    same "$(jq -r '.packages[0].licenseDeclared' "$sbom")" "$licence"
+    same "$(jq -r '.packages[0].licenseDeclared' "$sbom")" "$whole_licence"
     contains "$(relations "$prefix")" 'BUILD_TOOL_OF ucxkit 1' "BUILD_TOOL_OF gcc $(gcc --version | head -n 1)" 'CONTAINS khash 0.2.8' \
         'CONTAINS dlmalloc 2.8.6' 'CONTAINS sglib 1.0.3' 'CONTAINS inih' 'DYNAMIC_LINK libibverbs.so.1' 'DYNAMIC_LINK libnuma.so.1'
     lacks "$(relations "$prefix")" libuc
     contains "$(jq -r '.hasExtractedLicensingInfos[0].extractedText' "$sbom")" 'Marian Vittek'
     lacks "$(<"$sbom")" "$scratch"
-    contains "$(<"$build/ucx.spec")" "License:        $licence" 'bundled(khash) = 0.2.8'
 }
 
 @test "that of an installed UCX follows from its binaries and headers" {

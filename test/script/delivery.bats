@@ -3,7 +3,7 @@
 . "$BATS_TEST_DIRNAME/../helpers.bash"
 
 name_modulefile() {
-    "$kit/scripts/configure/name-modulefile" with_modulefiles= enable_ucx_copy= ucx_mode=build ucx_system_prefix=no \
+    "$kit/scripts/configure/name-modulefile" with_modulefiles= ucx_system_prefix=no \
         ucx_work="$PWD/_ucx" ucx_version=1.22.0 ucx_profile=release ucx_multi_thread=no "$@"
 }
 
@@ -18,7 +18,6 @@ ucx_profile=release-mt ucx_multi_thread=yes|ucx/1.22.0-mt
 ucx_profile=debug|ucx/1.22.0-debug
 ucx_profile=tuned ucx_multi_thread=yes|ucx/1.22.0-tuned-mt
 ucx_system_prefix=yes|
-ucx_mode=installed|
 with_modulefiles=no|
 ROWS
 }
@@ -30,7 +29,6 @@ ROWS
         contains "$output" "$cause"
     done <<'ROWS'
 ucx_system_prefix=yes|Give another --prefix
-ucx_mode=installed|Add --enable-ucx-copy
 with_modulefiles=yes|needs a folder
 with_modulefiles=/a{b|cannot handle --with-modulefiles
 ROWS
