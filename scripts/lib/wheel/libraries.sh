@@ -56,9 +56,9 @@ conda_licence_files() {
     for file in "$(conda_package_folder "$1")"/info/licenses/*; do
         [[ ! -f $file ]] || echo "$file"
     done
-    for file in $(grep -o '"share/licenses/[^"]*' "$1" | sort -u); do
+    while IFS= read -r file; do
         echo "$ucx_from_prefix/${file#\"}"
-    done
+    done < <(grep -o '"share/licenses/[^"]*' "$1" | sort -u)
 }
 
 # debian_licence_files PACKAGE
