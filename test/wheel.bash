@@ -49,7 +49,8 @@ works_beside_other_ucx() {
 
 serves_as_a_prefix() {
     local flags
-    contains "$(venv/bin/ucx_info -v)" "$site/"
+    run -0 env LD_DEBUG=libs venv/bin/ucx_info -v
+    contains "$output" "calling init: $site/bin/../lib/libucs.so.0" 'onfigured with'
     read -ra flags < <(pkg "$site" --cflags --libs ucx)
     cc "$kit/examples/ping.c" -o ping "${flags[@]}" -Wl,-rpath,"$site/lib"
     contains "$(./ping)" 'all intact'
