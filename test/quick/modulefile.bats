@@ -72,6 +72,11 @@ each_gets() {
         same "$(start_modules "$system" && module use "$PWD/site" && module load ucx/1.22.0-mt && command -v ucx_info)" "$PWD/prefix/bin/ucx_info"
     done
 
+    run -0 make install prefix="$PWD/second"
+    contains "$output" "no longer to $PWD/prefix/share/modulefiles/ucx/1.22.0-mt"
+    make uninstall prefix="$PWD/second"
+    same "$(readlink site/ucx/1.22.0-mt)" "$PWD/prefix/share/modulefiles/ucx/1.22.0-mt"
+
     make install DESTDIR="$PWD/root" prefix=/opt/moved
     same "$(readlink "root$PWD/site/ucx/1.22.0-mt")" /opt/moved/share/modulefiles/ucx/1.22.0-mt
     make uninstall
