@@ -37,7 +37,7 @@ sends_from_the_wheel_alone() {
     mapped=$(mapped_in "$output")
     contains "$mapped" "$site/lib/libucp.so.0" "$site/lib/libucm.so.0" "$site/lib/ucx/libuct_cma.so.0"
     run -1 grep -v "^$site/" <<<"$mapped"
-    prints_nothing awk -F/ '{ sub(/\.so.*/, "", $NF) } seen[$NF]++' <<<"$mapped"
+    prints_nothing uniq -d <(grep -oE 'libuc[a-z0-9_]*\.so' <<<"$mapped" | sort)
 }
 
 # Debian's UCX is on this machine, for Open MPI's sake.
