@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model.h"
+
+namespace tune {
+
+/// Interleaved rounds without a threshold of ours, and with the two at the ends of its range.
+struct Survey {
+    Samples as_is;
+    Samples lowest;
+    Samples highest;
+};
+
+/// The powers of two from `least` to `most` that the survey expects to gain, from the best.
+std::vector<size_t> promising_thresholds(const Survey &survey, size_t least, size_t most);
+
+/// Those of `thresholds` that give each of the `losing` cells the other protocol than `tried` did.
+std::vector<size_t> those_that_spare(const Cells &losing, size_t tried,
+                                     const std::vector<size_t> &thresholds);
+
+} // namespace tune
