@@ -7,8 +7,6 @@
 namespace tune {
 namespace {
 
-/// What some pattern must gain, as the geometric mean of its sizes, to be worth a setting.
-constexpr double least_gain = 1.05;
 /// A gain that so many rounds cannot tell from the noise is none.
 constexpr size_t most_rounds_for_gain = 15;
 /// In a noisy cell, proof of the 5% would take hours. After so many rounds it is enough
@@ -53,7 +51,7 @@ Estimate gain_of(const Rounds &rounds, Pattern pattern)
     return estimate(means);
 }
 
-Verdict::Kind judge_gain(const Rounds &rounds)
+Verdict::Kind judge_gain(const Rounds &rounds, double least_gain)
 {
     bool may_gain = false;
     for (const Pattern pattern : all_patterns) {
@@ -102,7 +100,7 @@ Estimate speed_of(const Samples &before, const Samples &after, const Cell &cell)
     return estimate(ratios);
 }
 
-Verdict judge(const Rounds &rounds)
+Verdict judge(const Rounds &rounds, double least_gain)
 {
     const auto speed_at = [&](const Cell &cell) { return speed_of(rounds.present, rounds.candidate, cell); };
     Cells losing;
@@ -119,7 +117,7 @@ Verdict judge(const Rounds &rounds)
                   [&](const Cell &a, const Cell &b) { return speed_at(a).median < speed_at(b).median; });
         return {Verdict::Kind::loses, losing};
     }
-    const Verdict::Kind gain = judge_gain(rounds);
+    const Verdict::Kind gain = judge_gain(rounds, least_gain);
     if (gain == Verdict::Kind::wins) {
         return {doubtful.empty() ? Verdict::Kind::wins : Verdict::Kind::open, doubtful};
     }

@@ -37,6 +37,8 @@ struct Verdict {
     Cells cells;
 };
 
-Verdict judge(const Rounds &rounds);
+/// It wins if no cell loses against the present settings, and the geometric mean of some
+/// pattern's sizes surely gains `least_gain` against the best ones.
+Verdict judge(const Rounds &rounds, double least_gain);
 
 } // namespace tune

@@ -76,11 +76,12 @@ std::string segment_cost(size_t size)
 const std::vector<Knob> &all_knobs()
 {
     static const std::vector<Knob> knobs = {
-        {"UCX_RNDV_THRESH", true, kib, largest_size, 0.5, spell_rendezvous, rendezvous_also_governs,
+        {"UCX_RNDV_THRESH", true, kib, largest_size, 1.05, 0.5, spell_rendezvous, rendezvous_also_governs,
          rendezvous_cost},
-        {"UCX_ZCOPY_THRESH", true, kib, largest_size, 0.75, spell_size, network_and_gpu, zero_copy_cost},
-        // With segments of 64 KiB, UCX does not work.
-        {"UCX_MM_SEG_SIZE", false, 32 * kib, 32 * kib, 1, spell_size, nothing_else, segment_cost},
+        {"UCX_ZCOPY_THRESH", true, kib, largest_size, 1.05, 0.75, spell_size, network_and_gpu,
+         zero_copy_cost},
+        // Every process pays for larger segments, so they must gain more. With 64 KiB, UCX does not work.
+        {"UCX_MM_SEG_SIZE", false, 32 * kib, 32 * kib, 1.1, 1, spell_size, nothing_else, segment_cost},
     };
     return knobs;
 }

@@ -12,6 +12,8 @@ struct Knob {
     /// The powers of two that are tried.
     size_t least;
     size_t most;
+    /// What some pattern must gain, as the geometric mean of its sizes, to be worth the setting.
+    double least_gain;
     /// Of the seconds that are left when its turn comes.
     double share_of_time;
     /// The value as it is written for this UCX.

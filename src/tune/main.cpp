@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "conf.h"
 #include "files.h"
-#include "node_meter.h"
+#include "measure/node_meter.h"
 #include "report.h"
 
 #include <ctime>

@@ -69,7 +69,7 @@ private:
             if (verdict.kind != Verdict::Kind::loses) {
                 return;
             }
-            promising = those_that_spare(verdict.cells, threshold, promising);
+            promising = left_after(threshold, verdict.cells, promising);
         }
     }
 
@@ -120,7 +120,7 @@ private:
             add_round(rounds.candidate, times[0]);
             add_round(rounds.best, times[1]);
             add_round(rounds.present, times.back());
-            verdict = judge(rounds);
+            verdict = judge(rounds, knob.least_gain);
         }
         if (verdict.kind == Verdict::Kind::wins) {
             accept(knob, size, rounds);

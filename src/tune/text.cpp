@@ -64,7 +64,7 @@ const char *conclusion_of(Outcome::Answer answer)
     case Outcome::Answer::proposed:
         return "These settings were measured on this machine, and hold for this machine.";
     case Outcome::Answer::right_as_is:
-        return "The present settings are right here: nothing that was tried does better.";
+        return "The present settings are right here: nothing that was tried gains without a loss.";
     case Outcome::Answer::too_noisy:
         return "Nothing is proposed: this machine is too noisy to tell in this time. Raise --seconds.";
     case Outcome::Answer::too_busy:

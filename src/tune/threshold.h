@@ -14,8 +14,7 @@ struct Survey {
 /// The powers of two from `least` to `most` that the survey expects to gain, from the best.
 std::vector<size_t> promising_thresholds(const Survey &survey, size_t least, size_t most);
 
-/// Those of `thresholds` that give each of the `losing` cells the other protocol than `tried` did.
-std::vector<size_t> those_that_spare(const Cells &losing, size_t tried,
-                                     const std::vector<size_t> &thresholds);
+/// Those of `thresholds` that may still win, now that `tried` has lost in these cells.
+std::vector<size_t> left_after(size_t tried, const Cells &losing, std::vector<size_t> thresholds);
 
 } // namespace tune

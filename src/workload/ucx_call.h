@@ -9,7 +9,7 @@ void *find_in_ucx(const char *name);
 
 } // namespace workload
 
-/// Stands for a function of UCX, and needs no UCX at link time: ucx-tune loads one only in its trials.
+/// Stands for a function of UCX, and needs no UCX at link time: ucx-tune picks one when it runs.
 #define UCX_CALL(name)                                                                                       \
     ([] {                                                                                                    \
         static const auto function = reinterpret_cast<decltype(&(name))>(workload::find_in_ucx(#name));      \

@@ -1,6 +1,6 @@
-#include "library.h"
+#include "../library.h"
 
-#include "../workload/peer.h"
+#include "../../workload/peer.h"
 #include "base/child.h"
 #include "base/disk.h"
 
@@ -47,10 +47,15 @@ bool print_facts()
 
 void load_ucx()
 {
+    // A debug build would wait for a debugger after a crash, and standard output is for the report.
+    setenv("UCX_HANDLE_ERRORS", "none", 1);
+    setenv("UCX_LOG_FILE", "stderr", 1);
     if (dlopen(UCP_LIBRARY, RTLD_NOW | RTLD_GLOBAL) == nullptr) {
         fmt::print(stderr, "{}\n", dlerror());
         _Exit(1);
     }
+    // UCX times the clock once in each process, which can take longer than a whole round. Trials inherit it.
+    reinterpret_cast<double (*)()>(workload::find_in_ucx("ucs_get_cpu_clocks_per_sec"))();
 }
 
 Library examine_library()

@@ -1,7 +1,6 @@
 #include "trial.h"
 
 #include "base/text.h"
-#include "library.h"
 #include "patterns.h"
 
 #include <csignal>
@@ -47,7 +46,6 @@ struct Channel {
 /// Answers once when it is ready, and then each cell with its time.
 void serve(bool leads, int to_other_side, int to_parent)
 {
-    load_ucx();
     Side side(leads, to_other_side);
     double answer = 0;
     Cell cell{};
@@ -107,8 +105,6 @@ private:
         dup2(output_, STDOUT_FILENO);
         dup2(output_, STDERR_FILENO);
         setvbuf(stdout, nullptr, _IONBF, 0);
-        // A debug build of UCX would wait for a debugger after a crash.
-        setenv("UCX_HANDLE_ERRORS", "none", 1);
         for (const auto &[name, value] : settings) {
             setenv(name.c_str(), value.c_str(), 1);
         }

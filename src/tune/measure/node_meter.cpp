@@ -1,5 +1,6 @@
 #include "node_meter.h"
 
+#include "../library.h"
 #include "trial.h"
 
 #include <fmt/format.h>
@@ -12,7 +13,10 @@ constexpr double grace_seconds = 8;
 
 } // namespace
 
-NodeMeter::NodeMeter(const Cores &cores, double seconds) : cores_(cores), seconds_(seconds) {}
+NodeMeter::NodeMeter(const Cores &cores, double seconds) : cores_(cores), seconds_(seconds)
+{
+    load_ucx();
+}
 
 std::vector<Times> NodeMeter::measure(const std::vector<Settings> &contestants, const Cells &cells)
 {

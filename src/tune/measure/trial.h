@@ -1,17 +1,17 @@
 #pragma once
 
-#include "cores.h"
-#include "meter.h"
+#include "../cores.h"
+#include "../meter.h"
 
 #include <memory>
 
 namespace tune {
 
-/// Two pinned processes that have loaded UCX with some settings. They sleep between cells,
+/// Two pinned processes that run UCX with some settings. They sleep between cells,
 /// so several trials can take turns on the same cores.
 class Trial {
 public:
-    /// This and time() throw TrialFailed.
+    /// UCX must be loaded. This and time() throw TrialFailed.
     Trial(const Settings &settings, const Cores &cores);
     ~Trial();
     Trial(const Trial &) = delete;

@@ -19,9 +19,10 @@ size_t count_for(size_t size)
 }
 
 /// How many messages of a stream are under way at once, each in a place of its own.
+/// It is well below their count, or only the filling of the pipe would be timed.
 size_t depth_for(size_t size)
 {
-    return std::min<size_t>(16, largest_size / size);
+    return size == largest_size ? 1 : std::clamp<size_t>((512UL << 10U) / size, 2, 16);
 }
 
 void write_message(char *data, size_t size, size_t number)
@@ -41,14 +42,17 @@ Side::Side(bool leads, int channel_to_other)
     : leads_(leads), peer_("self,sm", UCS_THREAD_MODE_SINGLE, largest_size), inbox_(largest_size)
 {
     peer_.connect_over(channel_to_other);
-    meet();
+    // Each page of each segment in UCX's queue costs a fault when it is first written.
+    for (size_t size = 2048; size <= 32768; size *= 2) {
+        run({Pattern::both_ways, size}, 300);
+    }
 }
 
 double Side::time(const Cell &cell)
 {
     const size_t count = count_for(cell.size);
-    // The first messages pay for new pages, and for the choice of a protocol.
-    run(cell, std::max(count / 4, std::min(count / 2, depth_for(cell.size))));
+    // The first use of each place pays for what the cell before has left in the caches.
+    run(cell, std::max(count / 4, std::min(count, depth_for(cell.size))));
     const auto start = std::chrono::steady_clock::now();
     run(cell, count);
     const std::chrono::duration<double, std::nano> spent = std::chrono::steady_clock::now() - start;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cores.h"
-#include "meter.h"
+#include "../cores.h"
+#include "../meter.h"
 
 #include <chrono>
 

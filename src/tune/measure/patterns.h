@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../workload/peer.h"
-#include "model.h"
+#include "../../workload/peer.h"
+#include "../model.h"
 
 namespace tune {
 
