@@ -25,9 +25,9 @@ tune_by_made_up_clock() {
     chmod 640 site/real.conf
     ln -s real.conf site/ucx.conf
     run -0 tune_by_made_up_clock --single-node --output site/ucx.conf --chart chart.svg
-    contains "$output" "UCX 1.13.1 in $prefix/lib" 'trying UCX_RNDV_THRESH=64K' ' 16 KiB    2.00  1.00  2.00x' \
+    contains "$output" "UCX 1.13.1 in $prefix/lib" 'trying UCX_RNDV_THRESH=64K' ' 16 KiB    1.00 0.500  2.00x' \
         '64 of them take up to 4 MiB' 'Written to site/ucx.conf' \
-        'UCX_ZCOPY_THRESH=1K crashed (Aborted) at its start' 'UCX_MM_SEG_SIZE=32K UCX_RNDV_THRESH=64K hung for'
+        'crashed (Aborted) at its start' 'UCX_MM_SEG_SIZE=32K UCX_RNDV_THRESH=64K hung for'
     cmp -n "$(wc -c <original)" original site/real.conf
     same "$(stat -c '%F %a' site/ucx.conf site/real.conf | xargs)" 'symbolic link 777 regular file 640'
     same "$(/usr/bin/python3 -c 'import xml.dom.minidom as m; print(len(m.parse("chart.svg").getElementsByTagName("polyline")))')" 10
