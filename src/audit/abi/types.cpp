@@ -147,7 +147,8 @@ Changes compare_enum(const Enum &old, const Abi &now)
     for (const auto &[name, value] : old.values) {
         const Enum *current = enum_with(now, name);
         if (current == nullptr && now.constants && now.constants->count(name) != 0) {
-            append(changes, compare_flag(name, spell_constant(value), now));
+            const Changes as_macro = compare_flag(name, spell_constant(value), now);
+            changes.insert(changes.end(), as_macro.begin(), as_macro.end());
             continue;
         }
         if (current == nullptr) {

@@ -95,7 +95,8 @@ Strings files_of_ucx(const Install &install)
     }
     Strings files;
     for (const std::string &folder : folders) {
-        append(files, tree.files_below(folder));
+        const Strings more = tree.files_below(folder);
+        files.insert(files.end(), more.begin(), more.end());
     }
     for (const std::string &folder : {install.libdir, install.libdir + "/pkgconfig"}) {
         for (const std::string &name : tree.list(folder)) {

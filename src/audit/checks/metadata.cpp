@@ -123,9 +123,8 @@ private:
         Strings flags = words(pc.fields["cflags"] + " " + pc.fields["libs"]);
         const Strings required = words(replace_all(pc.fields["requires"], ",", " "));
         for (const std::string package : {"ucx-uct", "ucx-ucs"}) {
-            if (has(required, package)) {
-                append(flags, flags_of(package + ".pc", depth + 1));
-            }
+            const Strings more = has(required, package) ? flags_of(package + ".pc", depth + 1) : Strings();
+            flags.insert(flags.end(), more.begin(), more.end());
         }
         return flags;
     }

@@ -35,7 +35,8 @@ std::string find_libdir(const Tree &tree)
     }
     Strings folders{""};
     for (const std::string prefix : {"/usr", "", "/usr/local"}) {
-        append(folders, Install::libdirs_below(tree, prefix));
+        const Strings more = Install::libdirs_below(tree, prefix);
+        folders.insert(folders.end(), more.begin(), more.end());
     }
     for (const std::string &folder : folders) {
         const Strings names = tree.list(folder);

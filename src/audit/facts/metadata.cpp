@@ -64,7 +64,8 @@ Strings paths_in_cmake(std::string_view text, const std::string &folder)
             paths.push_back(value[0] == '/' ? value : folder + "/" + value);
         } else if (head[0] == "include" || head[0] == "IMPORTED_LOCATION" ||
                    head[0] == "INTERFACE_INCLUDE_DIRECTORIES") {
-            append(paths, split(value, ';'));
+            const Strings items = split(value, ';');
+            paths.insert(paths.end(), items.begin(), items.end());
         }
     }
     return paths;
