@@ -28,7 +28,8 @@ _ucx/obj/built:
 
 stage_inputs = _ucx/settings.sh ucx.pc _ucx/ucx-config.cmake _ucx/ucx-config-version.cmake \
 	_ucx/ucx-targets.cmake $(stub_headers) config/downstream/ucx.m4 config/ucx-audit.bash.in \
-	scripts/stage/stage scripts/stage/write-pc-files scripts/stage/write-cmake-package scripts/stage/build-record
+	scripts/stage/stage scripts/stage/write-pc-files scripts/stage/write-cmake-package scripts/stage/build-record \
+	scripts/stage/sbom scripts/stage/modulefile config/downstream/modulefile.in docs/ucx-audit.1
 if BUILD_UCX
 stage_inputs += _ucx/obj/built
 endif
@@ -90,11 +91,11 @@ dist-hook:
 	@$(scripts)/package/bundle-source
 	@rm -rf $(distdir)/test/unit/*.o $(distdir)/test/unit/.deps $(distdir)/test/unit/.dirstamp
 
-rpm deb conda tarball: dist ucx.spec
+rpm deb conda tarball wheel: dist ucx.spec
 	+@cd src && $(MAKE) $(AM_MAKEFLAGS) all
 	@$(scripts)/package/$@
 
-.PHONY: rpm deb conda tarball
+.PHONY: rpm deb conda tarball wheel
 
 ## Cleaning and distributing
 
@@ -110,5 +111,5 @@ stub_headers = stubs/ucxkit_stub.h stubs/uct/cuda/cuda_ipc/cuda_ipc.cuh \
 	stubs/uct/ib/mlx5/gdaki/gdaki.cuh stubs/uct/ib/mlx5/gdaki/gdaki_dev.h
 
 EXTRA_DIST = $(stub_headers) .ci .clang-format .clang-tidy .shellcheckrc CONTRIBUTING.md LICENSE autogen.sh \
-	config/deps.table config/downstream config/evidence.table config/modules config/packaging config/profiles \
-	config/settings.sh config/switches.table config/ucx-audit.bash.in contrib docs examples scripts test
+	config/bundled.table config/deps.table config/downstream config/evidence.table config/modules config/packaging \
+	config/profiles config/settings.sh config/switches.table config/ucx-audit.bash.in contrib docs examples scripts test

@@ -109,9 +109,13 @@ declare ucx_no_kernels      # why they are not built
 
 ## The metadata
 
-declare ucx_stubs         # the fallback headers to install
-declare STUB_CFLAGS       # the flag that finds them, as ucx.pc spells it
-declare ucx_pc_prefix     # the prefix, as ucx.pc spells it
-declare ucx_pc_bindir     # likewise
-declare ucx_pc_libdir     # likewise
-declare ucx_pc_includedir # likewise
+declare ucx_licence          # the SPDX expression for UCX with all that it bundles
+declare ucx_bundled          # that code, as lines of NAME|VERSION|LICENCE|FILE; the second and the last may be empty
+declare ucx_modulefile       # its name, as in ucx/1.22.0-mt, or empty
+declare ucx_site_modulefiles # the folder that gets a link to it, or empty
+declare ucx_stubs            # the fallback headers to install
+declare STUB_CFLAGS          # the flag that finds them, as ucx.pc spells it
+declare ucx_pc_prefix        # the prefix, as ucx.pc spells it
+declare ucx_pc_bindir        # likewise
+declare ucx_pc_libdir        # likewise
+declare ucx_pc_includedir    # likewise

@@ -211,3 +211,34 @@ ping_statically() {
     read -ra flags <<<"$(pkg "$1" --static --cflags --libs ucx ucx-cma | sed -E 's/-l(uc[a-z_]*)/-l:lib\1.a/g')"
     cc -fuse-ld="$2" "$kit/examples/ping.c" -o ping "${flags[@]}" && lacks "$(ldd ping)" libuc && ./ping --list
 }
+
+# start_modules SYSTEM: defines "module". Debian's packages of the two exclude each other.
+start_modules() {
+    local conda
+    conda_env "$1" "$1"
+    # Lmod drops a folder that PATH has twice.
+    PATH=$(tr : '\n' <<<"$PATH" | awk '!seen[$0]++' | paste -sd:)
+    export HOME=$PWD
+    # shellcheck source=/dev/null
+    . "$(find "$conda" -path '*/init/bash' | head -n 1)"
+}
+
+# What real UCX 1.13 comes to, with the code that it bundles.
+whole_licence='BSD-3-Clause AND MIT AND CC-PDDC AND (BSD-3-Clause OR Apache-2.0) AND LicenseRef-sglib'
+
+# has_every_licence_text FILE: that of UCX 1.13, then those of khash, dlmalloc, the memcpy, inih and sglib.
+has_every_licence_text() {
+    contains "$(<"$1")" 'UT-Battelle' 'Attractive Chaos' 'Doug Lea' Marvell 'Ben Hoyt' 'Marian Vittek'
+}
+
+# Sets $python_tools to the folder of auditwheel and pyspdxtools. The second does not start on Python 3.15.
+use_python_tools() {
+    local conda
+    conda_env python-tools python=3.12 auditwheel spdx-tools
+    python_tools=$conda/bin
+}
+
+validate_sbom() {
+    use_python_tools
+    "$python_tools/pyspdxtools" --infile "$1"
+}

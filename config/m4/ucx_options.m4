@@ -25,6 +25,8 @@ AC_ARG_ENABLE([gpu-kernels], [AS_HELP_STRING([--enable-gpu-kernels],
   [demand the benchmark's GPU kernels, which need nvcc (default: check)])])
 AC_ARG_ENABLE([stubs], [AS_HELP_STRING([--disable-stubs],
   [install no fallback device headers (default: those that this UCX needs)])])
+AC_ARG_WITH([modulefiles], [AS_HELP_STRING([--with-modulefiles=DIR],
+  [also link the modulefile into this folder of the site's MODULEPATH])])
 AC_ARG_ENABLE([audit], [AS_HELP_STRING([--disable-audit],
   [neither build ucx-audit nor verify the result (default: check)])])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])

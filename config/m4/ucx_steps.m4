@@ -77,15 +77,17 @@ AC_DEFUN([_UCX_READ_SWITCHES], [UCX_CALL([read-switches], [ucx_config_h ucx_dema
 
 # UCX_METADATA
 # ------------
-# Fills the templates of ucx.pc and the CMake package.
+# Fills the templates of ucx.pc and the CMake package, and settles the licence and the modulefile.
 AC_DEFUN([UCX_METADATA], [
+UCX_CALL([describe-licence], [ucx_mode ucx_work ucx_from_libdir ucx_from_includedir])
+UCX_CALL([name-modulefile], [with_modulefiles ucx_system_prefix ucx_work ucx_version ucx_profile ucx_multi_thread])
 UCX_CALL([choose-stubs], [enable_stubs ucx_headers])
-UCX_CALL([locate-metadata], [ucx_options ucx_original_pc ucx_stubs ucx_beside ucx_system_prefix ucx_prefix
+UCX_CALL([locate-metadata], [ucx_options ucx_original_pc ucx_stubs ucx_shared ucx_beside ucx_system_prefix ucx_prefix
   ucx_bindir ucx_libdir ucx_includedir ucx_from_prefix ucx_from_libdir ucx_from_includedir])
 AC_SUBST([ucx_version])
 AC_SUBST([ucx_distcheck_source])
 UCX_SUBST([ucx_profile ucx_multi_thread ucx_modules STUB_CFLAGS
-  ucx_pc_prefix ucx_pc_bindir ucx_pc_libdir ucx_pc_includedir ucx_pc_cflags ucx_pc_variables ucx_pc_fields
+  ucx_pc_prefix ucx_pc_bindir ucx_pc_libdir ucx_pc_includedir ucx_pc_cflags ucx_pc_rpath_flags ucx_pc_variables ucx_pc_fields
   ucx_cmake_libdir ucx_cmake_includedir ucx_cmake_stubsdir ucx_cmake_suffix])
 ])
 
@@ -96,5 +98,5 @@ AC_DEFUN([UCX_PACKAGES], [
 UCX_CALL([describe-spec], [ucx_mode ucx_modules ucx_features ucx_known_options ucx_static ucx_multi_thread
   ucx_from_libdir ucx_pgo_data enable_mt])
 UCX_SUBST([ucx_rpm_prebuilt ucx_rpm_switches ucx_rpm_dependents ucx_rpm_drivers ucx_rpm_build_requires
-  ucx_rpm_parts ucx_rpm_options])
+  ucx_rpm_parts ucx_rpm_options ucx_rpm_bundles ucx_licence])
 ])

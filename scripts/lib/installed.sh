@@ -15,6 +15,11 @@ take() {
     done
 }
 
+# conda_package_folder RECORD: prints where conda's cache holds that package, with its licence.
+conda_package_folder() {
+    sed -n 's/.*"extracted_package_dir": *"\([^"]*\)".*/\1/p' "$1"
+}
+
 # copy_installed BINDIR LIBDIR INCLUDEDIR DATADIR SYSCONFDIR
 # A prefix may hold other software; these names are UCX's.
 copy_installed() {

@@ -18,6 +18,11 @@ sources() {
         xargs shellcheck
 }
 
+@test "flake8 and mypy" {
+    flake8 --max-line-length=110 config/packaging/wheel test/cases
+    mypy --strict --cache-dir="$BATS_TEST_TMPDIR" config/packaging/wheel/libucx
+}
+
 @test "no test has a check whose failure would go unnoticed" {
     prints_nothing test/find-hollow-checks test/*.bash test/*/*.bats
     printf '%s\n' '@test "t" {' 'a && b' '! c' "same \"\$(d)\" ''" 'for e in f; do g && h; done' 'if i && j; then k; fi' 'l && m' '}' >"$BATS_TEST_TMPDIR/t.bats"

@@ -15,6 +15,9 @@
     done
     all_among "$(cd "$debian" && find usr/include)" "$(cd root && find usr/include)"
     prints_nothing find root -name manifest
+    contains "$(<root/usr/share/doc/libucx0/copyright)" "$whole_licence"
+    has_every_licence_text root/usr/share/doc/libucx0/copyright
+    validate_sbom root/usr/share/ucx/sbom.spdx.json
     lintian --fail-on error "$packages"/*.deb
     "$audit" abi --strict "$debian" root
     contains "$(run_open_mpi "$(echo "$PWD"/root/usr/lib/*-linux-gnu)")" 'sum 3'
@@ -26,5 +29,11 @@
     place=$(echo "$PWD"/ucx-*)
     contains "$("$place/bin/ucx_info" -d)" 'Transport: cma'
     "$place/bin/ucx-audit" verify --strict "$place" --profile release --threads single --modules cma,ib,rdmacm
-    [[ -f $place/share/doc/ucx/LICENSE && ! -e $place/lib/ucx/manifest ]]
+    [[ ! -e $place/lib/ucx/manifest ]]
+    has_every_licence_text "$place/share/doc/ucx/LICENSE"
+    validate_sbom "$place/share/ucx/sbom.spdx.json"
+    start_modules lmod
+    module use "$place/share/modulefiles"
+    module load ucx/1.13.1
+    same "$(command -v ucx_info)" "$place/bin/ucx_info"
 }

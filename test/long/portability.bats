@@ -24,9 +24,3 @@
     run -1 "$audit" verify "$prefix" --cpu power8
     run -1 grep -E -e ' -I/usr/include| -L/usr/lib(64)?(/x86[^ ]*)? ' "$build/_ucx/build.log"
 }
-
-@test "GCC 16 builds UCX with no flag from the user, and the summary names each workaround" {
-    conda_gcc 16
-    built gcc-16 release --disable-audit "${compilers[@]}"
-    contains "$(<"$build.log")" 'added -std=gnu17: ' 'added -include cstdint: ' 'all intact'
-}

@@ -22,3 +22,22 @@
     run -0 run_mpich "$prefix/lib"
     contains "$output" 'sum 3'
 }
+
+@test "module swap moves one built MPI program among release, mt and debug" {
+    require_namespaces
+    use_release
+    built debug debug --disable-audit
+    built release-mt release-mt --disable-audit "$hasty"
+    mpicc.openmpi "$cases/mpi_maps.c" -o rank
+    start_modules environment-modules
+    module use "$scratch"/builds/{release,release-mt,debug}/prefix/share/modulefiles
+    module load ucx/1.13.1
+    for pair in debug:1.13.1-debug release-mt:1.13.1-mt release:1.13.1; do
+        module swap ucx "ucx/${pair#*:}"
+        prefix=$scratch/builds/${pair%:*}/prefix
+        "$audit" which --expect "$prefix" ./rank
+        run -0 isolated timeout 120 mpirun.openmpi --allow-run-as-root -n 1 \
+            --mca pml ucx --mca pml_ucx_tls any --mca pml_ucx_devices any ./rank </dev/null
+        same "$(grep -o '/.*/libuc[mspt]\.so' <<<"$output" | xargs dirname | sort -u)" "$prefix/lib"
+    done
+}

@@ -16,6 +16,16 @@
     done
 }
 
+@test "they state the whole licence, name the bundled code, and carry its texts and the SBOM" {
+    packaged rpm rpm
+    same "$(rpm -qp --qf '%{license}' "$(rpm_of ucx)")" "$whole_licence"
+    contains "$(rpm -qp --provides "$(rpm_of ucx)")" 'bundled(khash) = 0.2.8' 'bundled(dlmalloc) = 2.8.6' 'bundled(inih)' 'bundled(sglib)'
+    unpack_rpms ucx
+    has_every_licence_text "$(find root -name UCX-LICENSE)"
+    validate_sbom root/usr/share/ucx/sbom.spdx.json
+    lacks "$(rpm -qpl "$packages"/*.rpm)" modulefiles
+}
+
 @test "the RPMs need of each other only what they provide, work in an empty root, and leave nothing" {
     require_namespaces
     packaged rpm rpm

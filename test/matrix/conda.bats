@@ -17,6 +17,10 @@ conda_packaged_with_cuda() {
     micromamba create --yes --quiet --prefix "$PWD/env" --override-channels --channel conda-forge "${depends[@]}"
     micromamba install --yes --quiet --prefix "$PWD/env" "$file"
     [[ ! -e env/lib/ucx/manifest ]]
+    same "$(jq -r .license env/conda-meta/ucx-*.json)" "$whole_licence"
+    bsdtar -xOf "$file" 'info-*' | tar --zstd -xO info/licenses/UCX-LICENSE >licence
+    has_every_licence_text licence
+    validate_sbom env/share/ucx/sbom.spdx.json
     env/bin/ucx-audit verify env --profile release --threads multi --modules cma,cuda,ib,rdmacm
     contains "$(<"$packages/conda-recipe/recipe.yaml")" --profile=release --modules=cma,cuda,ib, 'cuda-version 12.9.*'
     lacks "$(cat "$packages/conda-recipe/recipe.yaml" env/lib/ucx/build.json)" "$scratch/conda/cuda"

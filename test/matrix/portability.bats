@@ -56,6 +56,12 @@ setup() {
     contains "$(<"$build.log")" 'added -std=gnu17: ' 'all intact'
 }
 
+@test "GCC 16 builds UCX with no flag from the user, and the summary names each workaround" {
+    conda_gcc 16
+    built gcc-16 release --disable-audit "${compilers[@]}"
+    contains "$(<"$build.log")" 'added -std=gnu17: ' 'added -include cstdint: ' 'all intact'
+}
+
 @test "-flto in a distribution's flags breaks neither libucm nor the archives" {
     built flto release --disable-audit CFLAGS='-O2 -g0 -flto=auto -fno-semantic-interposition -fno-plt'
     contains "$(ping_statically "$prefix" lld)" 'all intact'

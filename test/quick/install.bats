@@ -214,7 +214,7 @@
     # The command that it prints leaves just our files.
     rm -r "$P"
     mv cleaned "$P"
-    user bash -c "$(sed -n '/^  rm --/,$p' <<<"$told")"
+    user bash -c "$(sed -n '/^  rm --/,/[^\\]$/p' <<<"$told")"
     install_copy 1.18.1 "$home/fresh"
     files_in() { env -C "$1" find include lib share -name ucxkit-originals -prune -o ! -type d -print | sort; }
     same "$(files_in "$P")" "$(files_in fresh)"

@@ -118,7 +118,7 @@ private:
         }
     }
 
-    void add(const Changes &changes) { changes_.insert(changes_.end(), changes.begin(), changes.end()); }
+    void add(const Changes &changes) { append(changes_, changes); }
 
     bool is_own(const std::string &header) const { return starts_with(header, stem_ + "/"); }
 

@@ -167,8 +167,8 @@ private:
 
     CompilerRun run_with(Strings command, const Strings &arguments) const
     {
-        command.insert(command.end(), {"-std=gnu11", "-w"});
-        command.insert(command.end(), arguments.begin(), arguments.end());
+        append(command, {"-std=gnu11", "-w"});
+        append(command, arguments);
         return run_compiler(command, folder_.path());
     }
 

@@ -147,8 +147,7 @@ Changes compare_enum(const Enum &old, const Abi &now)
     for (const auto &[name, value] : old.values) {
         const Enum *current = enum_with(now, name);
         if (current == nullptr && now.constants && now.constants->count(name) != 0) {
-            const Changes as_macro = compare_flag(name, spell_constant(value), now);
-            changes.insert(changes.end(), as_macro.begin(), as_macro.end());
+            append(changes, compare_flag(name, spell_constant(value), now));
             continue;
         }
         if (current == nullptr) {

@@ -78,7 +78,7 @@ Verification verify(const Install &install, const Facts &facts, const Demands &d
                                  : check.skipped.empty() ? "passed"
                                                          : "skipped",
                                  check.skipped});
-        result.findings.insert(result.findings.end(), check.findings.begin(), check.findings.end());
+        append(result.findings, check.findings);
         result.undecided |= check.undecided;
     }
     return result;

@@ -95,8 +95,7 @@ Strings files_of_ucx(const Install &install)
     }
     Strings files;
     for (const std::string &folder : folders) {
-        const Strings more = tree.files_below(folder);
-        files.insert(files.end(), more.begin(), more.end());
+        append(files, tree.files_below(folder));
     }
     for (const std::string &folder : {install.libdir, install.libdir + "/pkgconfig"}) {
         for (const std::string &name : tree.list(folder)) {

@@ -123,8 +123,9 @@ private:
         Strings flags = words(pc.fields["cflags"] + " " + pc.fields["libs"]);
         const Strings required = words(replace_all(pc.fields["requires"], ",", " "));
         for (const std::string package : {"ucx-uct", "ucx-ucs"}) {
-            const Strings more = has(required, package) ? flags_of(package + ".pc", depth + 1) : Strings();
-            flags.insert(flags.end(), more.begin(), more.end());
+            if (has(required, package)) {
+                append(flags, flags_of(package + ".pc", depth + 1));
+            }
         }
         return flags;
     }

@@ -215,15 +215,14 @@ Obstacle obstacle_of(const std::vector<Fault> &faults, const known::ModuleEntry 
 Delivery examine_delivery(Subject &subject, const Settings &settings)
 {
     // A module that is not selected comes all the same if another links it.
-    Process selective = subject.process;
+    std::optional<Process> selective;
     if (settings.find("UCX_MODULES") != nullptr) {
-        load_modules(selective, settings.values(), ModuleOrder::as_stored);
+        load_modules(selective.emplace(subject.process), settings.values(), ModuleOrder::as_stored);
     }
     const DeliveryExaminer examiner(subject, settings);
     Delivery delivery{examiner.transports(), examiner.libraries, {}};
     for (const auto &[stem, binary] : delivery.libraries) {
-        if (settings.find("UCX_MODULES") != nullptr && subject.process.library(stem) &&
-            !selective.library(stem)) {
+        if (selective && subject.process.library(stem) && !selective->library(stem)) {
             delivery.unselected.push_back(stem);
         }
     }

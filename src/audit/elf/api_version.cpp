@@ -47,11 +47,10 @@ std::optional<int> minor_in(const Segment &code, uint64_t slot)
     std::vector<uint64_t> stubs;
     for (const size_t jump : references(code, "\xff\x25", {slot})) {
         // A stub in the PLT may start with endbr64, and with a prefix.
-        stubs.insert(stubs.end(), {code.address + jump, code.address + jump - 4, code.address + jump - 5});
+        append(stubs, {code.address + jump, code.address + jump - 4, code.address + jump - 5});
     }
     for (const std::string_view opcode : {"\xe8"sv, "\xe9"sv}) {
-        const std::vector<size_t> more = references(code, opcode, stubs);
-        calls.insert(calls.end(), more.begin(), more.end());
+        append(calls, references(code, opcode, stubs));
     }
     std::optional<int> newest;
     for (const size_t call : calls) {

@@ -22,7 +22,7 @@ Fact<std::string> from_x86_instructions(const Libraries &libraries)
     std::vector<std::string_view> pieces;
     Strings owners;
     for (const auto &[name, library] : libraries) {
-        pieces.insert(pieces.end(), library->code.begin(), library->code.end());
+        append(pieces, library->code);
         owners.resize(pieces.size(), name);
     }
     const X86Level found = x86_level_of(pieces);

@@ -35,8 +35,7 @@ std::string find_libdir(const Tree &tree)
     }
     Strings folders{""};
     for (const std::string prefix : {"/usr", "", "/usr/local"}) {
-        const Strings more = Install::libdirs_below(tree, prefix);
-        folders.insert(folders.end(), more.begin(), more.end());
+        append(folders, Install::libdirs_below(tree, prefix));
     }
     for (const std::string &folder : folders) {
         const Strings names = tree.list(folder);

@@ -64,8 +64,7 @@ Strings paths_in_cmake(std::string_view text, const std::string &folder)
             paths.push_back(value[0] == '/' ? value : folder + "/" + value);
         } else if (head[0] == "include" || head[0] == "IMPORTED_LOCATION" ||
                    head[0] == "INTERFACE_INCLUDE_DIRECTORIES") {
-            const Strings items = split(value, ';');
-            paths.insert(paths.end(), items.begin(), items.end());
+            append(paths, split(value, ';'));
         }
     }
     return paths;

@@ -86,7 +86,7 @@ Strings legacy_subfolders(const Hardware &hardware)
     if (!hardware.platform.empty()) {
         names.push_back(hardware.platform);
     }
-    names.insert(names.end(), hardware.capabilities.begin(), hardware.capabilities.end());
+    append(names, hardware.capabilities);
     // Every choice among the names, counting down as a binary number whose highest digit is the first.
     Strings folders;
     for (size_t choice = (size_t{1} << names.size()) - 1; choice > 0; choice--) {

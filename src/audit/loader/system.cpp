@@ -30,8 +30,7 @@ Strings subfolders_of(const Binary *loader, const Hardware &hardware)
         subfolders.push_back("glibc-hwcaps/" + level + "/");
     }
     if (!has_levels || (loader != nullptr && loader->holds("Legacy HWCAP"))) {
-        const Strings legacy = legacy_subfolders(hardware);
-        subfolders.insert(subfolders.end(), legacy.begin(), legacy.end());
+        append(subfolders, legacy_subfolders(hardware));
     }
     subfolders.emplace_back();
     return subfolders;

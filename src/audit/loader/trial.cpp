@@ -144,7 +144,7 @@ private:
                 trial.foreign.push_back({object.user, name, real_path});
             }
         }
-        trial.faults.insert(trial.faults.end(), attempt.faults.begin(), attempt.faults.end());
+        append(trial.faults, attempt.faults);
         return attempt.succeeded();
     }
 

@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# Makes an installed tree fit a wheel, which has no links and can lie anywhere. Needs load_settings.
+declare -g kit
+. "$kit/scripts/lib/elf.sh"
+
+# keep_one_file_each TREE: a library takes its soname, under which UCX also opens a module.
+keep_one_file_each() {
+    local link file soname
+    for link in "$1"/lib/*.so; do
+        soname=$(dynamic_entries SONAME "$link")
+        rm "$link"
+        # A linker script, so that -lucp works and the loader still sees one file.
+        echo "INPUT($soname)" >"$link"
+    done
+    find "$1/lib" -type l -delete
+    for file in "$1"/lib/{,ucx/}*.so.*; do
+        soname=$(dynamic_entries SONAME "$file")
+        [[ ${file##*/} == "$soname" ]] || mv "$file" "${file%/*}/$soname"
+    done
+}
+
+# bind_to_own_files TREE. Unlike a RUNPATH, an RPATH wins over LD_LIBRARY_PATH, which may hold another UCX.
+bind_to_own_files() {
+    local binary path
+    while IFS= read -r binary; do
+        path=\$ORIGIN/$(relative_path "${binary%/*}" "$1/lib")
+        [[ $binary != "$1"/lib/ucx/* ]] || path+=:\$ORIGIN
+        patchelf --remove-rpath "$binary"
+        patchelf --force-rpath --set-rpath "${path%/.}" "$binary"
+    done < <(list_binaries "$1")
+}
+
+# A UCX that was built elsewhere also looks for modules in the folder that it was built for.
+hide_other_modules() {
+    local file=$1/etc/ucx/ucx.conf
+    # A UCX from before it shipped that file reads this one.
+    [[ -f $file ]] || file=$1/etc/ucx.conf
+    mkdir -p "${file%/*}"
+    {
+        printf '%s\n' '# Load no module from outside this wheel.' UCX_MODULE_DIR=/nonexistent ''
+        [[ ! -f $file ]] || cat "$file"
+    } >"$file.new"
+    mv "$file.new" "$file"
+}
