@@ -29,7 +29,7 @@ _ucx/obj/built:
 stage_inputs = _ucx/settings.sh ucx.pc _ucx/ucx-config.cmake _ucx/ucx-config-version.cmake \
 	_ucx/ucx-targets.cmake $(stub_headers) config/downstream/ucx.m4 config/ucx-audit.bash.in \
 	scripts/stage/stage scripts/stage/write-pc-files scripts/stage/write-cmake-package scripts/stage/build-record \
-	scripts/stage/sbom scripts/stage/modulefile config/downstream/modulefile.in docs/ucx-audit.1
+	scripts/stage/sbom scripts/stage/modulefile config/downstream/modulefile.in docs/ucx-audit.1 docs/ucx-tune.1
 if BUILD_UCX
 stage_inputs += _ucx/obj/built
 endif
@@ -37,6 +37,11 @@ if AUDIT
 stage_inputs += src/ucx-audit
 src/ucx-audit:
 	cd src && $(MAKE) $(AM_MAKEFLAGS) ucx-audit
+endif
+if TUNE
+stage_inputs += src/ucx-tune
+src/ucx-tune: src/ucx-audit
+	cd src && $(MAKE) $(AM_MAKEFLAGS) ucx-tune
 endif
 
 _ucx/stage.stamp: $(stage_inputs)

@@ -28,6 +28,7 @@ AS_IF([test $ucx_mode = build], [UCX_FROM_SOURCE], [UCX_FROM_INSTALL])
 dnl What ucxkit adds.
 UCX_METADATA
 UCX_AUDIT
+UCX_TUNE
 UCX_PACKAGES
 UCX_SAVE_SETTINGS
 

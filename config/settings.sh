@@ -10,6 +10,7 @@ declare ucx_builddir    # the build folder, with links resolved
 declare ucx_notes       # lines for the summary and the build record
 declare ucx_warnings    # likewise, but louder
 declare ucx_audit       # yes if ucx-audit is built
+declare ucx_tune        # yes if ucx-tune is built
 
 ## What was asked for
 

@@ -1,4 +1,4 @@
-# Nothing is installed from here: scripts/stage/stage puts ucx-audit in the staged tree.
+# Nothing is installed from here: scripts/stage/stage puts the programs in the staged tree.
 
 # The maps keep folders out of the binary, and let ccache serve other build folders.
 AM_CPPFLAGS = -I$(srcdir)/audit -DUCXKIT_VERSION='"$(PACKAGE_VERSION)"' $(AUDIT_CFLAGS)
@@ -6,10 +6,17 @@ AM_CXXFLAGS = -std=c++17 -pthread -Wall -Wextra $(WERROR_CXXFLAGS) \
 	-ffile-prefix-map=$(abs_top_builddir)=. -ffile-prefix-map=$(abs_top_srcdir)=.
 AM_LIBTOOLFLAGS = --tag=disable-shared
 
+noinst_LTLIBRARIES =
+noinst_PROGRAMS =
 if AUDIT
-noinst_LTLIBRARIES = libaudit.la
-noinst_PROGRAMS = ucx-audit
+noinst_LTLIBRARIES += libaudit.la libtune.la
+noinst_PROGRAMS += ucx-audit
 endif
+if TUNE
+noinst_PROGRAMS += ucx-tune
+endif
+
+## ucx-audit
 
 libaudit_la_LIBADD = $(AUDIT_LIBS) -ldl
 libaudit_la_SOURCES = audit/commands.cpp audit/commands.h audit/node_commands.cpp
@@ -75,12 +82,35 @@ all-base.lo: known.inc
 known.inc: $(known_inputs)
 	$(AM_V_GEN)$(top_srcdir)/scripts/build/audit-data >$@.new && mv $@.new $@
 $(ucx_data_files):
-CLEANFILES = known.inc $(nodist_libaudit_la_SOURCES)
 
 ucx_audit_SOURCES = audit/cli.cpp audit/cli.h audit/main.cpp
 ucx_audit_LDADD = libaudit.la
 
-EXTRA_DIST = $(audit_files) workload
+## ucx-tune
+
+# Only what is in tune/measure needs UCX's headers. It loads UCX when it runs, and links none.
+tune_files = tune/chart.cpp tune/conf.cpp tune/conf.h tune/cores.cpp tune/cores.h tune/files.cpp tune/files.h \
+	tune/json.cpp tune/judge.cpp tune/judge.h tune/knobs.cpp tune/knobs.h tune/library.h tune/meter.h \
+	tune/model.cpp tune/model.h tune/report.h tune/search.cpp tune/search.h tune/text.cpp tune/threshold.cpp \
+	tune/threshold.h
+tune_program_files = tune/main.cpp tune/measure/library.cpp tune/measure/node_meter.cpp tune/measure/node_meter.h \
+	tune/measure/patterns.cpp tune/measure/patterns.h tune/measure/trial.cpp tune/measure/trial.h
+include_each = sed -n 's,^.*\.cpp$$,\#include "&" // NOLINT,p'
+all-tune.cpp: Makefile
+	$(AM_V_GEN)printf '%s\n' $(tune_files) | $(include_each) >$@
+all-tune-program.cpp: Makefile
+	$(AM_V_GEN)printf '%s\n' $(tune_program_files) workload/peer.cpp | $(include_each) >$@
+
+nodist_libtune_la_SOURCES = all-tune.cpp
+nodist_ucx_tune_SOURCES = all-tune-program.cpp
+ucx_tune_CPPFLAGS = $(AM_CPPFLAGS) $(TUNE_CPPFLAGS)
+ucx_tune_LDFLAGS = $(TUNE_LDFLAGS)
+ucx_tune_LDADD = libtune.la libaudit.la
+
+## Both
+
+CLEANFILES = known.inc $(nodist_libaudit_la_SOURCES) all-tune.cpp all-tune-program.cpp
+EXTRA_DIST = $(audit_files) $(tune_files) $(tune_program_files) workload
 
 if UNIT_TESTS
 check_PROGRAMS = unit-tests
@@ -88,6 +118,8 @@ TESTS = unit-tests
 endif
 unit_tests_SOURCES = ../test/unit/abi_test.cpp ../test/unit/checks_test.cpp ../test/unit/loading_test.cpp \
 	../test/unit/memory_tree.cpp ../test/unit/memory_tree.h ../test/unit/node_test.cpp ../test/unit/parsers_test.cpp \
-	../test/unit/policy_test.cpp ../test/unit/sound_tree.cpp ../test/unit/sound_tree.h ../test/unit/unpack_test.cpp
+	../test/unit/policy_test.cpp ../test/unit/sound_tree.cpp ../test/unit/sound_tree.h ../test/unit/unpack_test.cpp \
+	../test/unit/tune_conf_test.cpp ../test/unit/tune_search_test.cpp
 unit_tests_CXXFLAGS = $(AM_CXXFLAGS) $(GTEST_CFLAGS)
-unit_tests_LDADD = libaudit.la $(GTEST_LIBS)
+unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -DRECORDED_TIMINGS='"$(top_srcdir)/test/timings"'
+unit_tests_LDADD = libtune.la libaudit.la $(GTEST_LIBS)

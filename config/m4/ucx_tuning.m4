@@ -23,6 +23,8 @@ AS_IF([test $ucx_tuned = yes], [
   dnl A call inside one library needs neither a PLT nor room for an override.
   _UCX_TUNING_FLAG([ucx_tuning_flags], [-fno-semantic-interposition])
   _UCX_TUNING_FLAG([ucx_tuning_flags], [-fno-plt])
+  dnl Given counts, GCC for x86 copies short messages with "rep movsq", which is slower than memcpy.
+  _UCX_TUNING_FLAG([ucx_tuning_flags], [-mstringop-strategy=libcall])
   _UCX_TUNING_FLAG([ucx_tuning_link_flags], [-Wl,-Bsymbolic-functions])])
 AS_IF([test $ucx_lto = yes], [_UCX_LTO])
 AS_IF([test $ucx_pgo = yes], [_UCX_PGO])

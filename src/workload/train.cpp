@@ -38,15 +38,11 @@ void train_in_one_process(const char *transports, ucs_thread_mode_t threads, siz
 void train_one_side(const char *transports, bool sends, int channel, size_t weight)
 {
     Peer peer(transports, UCS_THREAD_MODE_SINGLE);
-    const std::string ours = peer.card();
-    std::string theirs(1U << 16U, '\0');
-    require(write(channel, ours.data(), ours.size()) > 0 && read(channel, theirs.data(), theirs.size()) > 0,
-            "the exchange of addresses");
-    peer.connect(theirs);
+    peer.connect_over(channel);
     Session(sends ? &peer : nullptr, sends ? nullptr : &peer).run(weight);
     // The other side may need this worker until it has finished too.
     require(write(channel, "", 1) == 1, "the farewell");
-    while (recv(channel, theirs.data(), 1, MSG_DONTWAIT) < 0) {
+    for (char farewell = 0; recv(channel, &farewell, 1, MSG_DONTWAIT) < 0;) {
         ucp_worker_progress(peer.worker);
     }
 }

@@ -88,7 +88,7 @@ BEGIN {
 }
 
 {
-    if ($3 == "loop" || $3 == "instructions") {
+    if ($3 ~ /^(loop|sizes|instructions|mpi_sizes)$/) {
         add_row($3 " mean")
         logs[$1, rounds[$3 " mean"] = $2, $3 " mean"] += log($5)
         cost[$1, $2, $3 " mean"] = exp(logs[$1, $2, $3 " mean"] / ++cases[$1, $2, $3])

@@ -60,10 +60,13 @@ sources() {
     use_release
     conda_ucx 1.20.0
     flags=(-I"$scratch/builds/release/src" -DHAVE_ZYDIS '-DUCXKIT_VERSION="0"' -Isrc/audit -isystem stubs -isystem "$conda/include")
-    # As in the build, each folder of ucx-audit is one file.
+    flags+=(-Isrc '-DUCP_LIBRARY=""' '-DRECORDED_TIMINGS=""')
+    # As in the build, each folder of ucx-audit and ucx-tune is one file.
     units=("$scratch"/builds/release/src/all-*.cpp)
-    same "$(sed 's,#include ",src/audit/,; s/".*//' "${units[@]}" | sort)" "$(sources | grep '^src/audit/.*/.*\.cpp$' | sort)"
-    { printf '%s\n' "${units[@]}"; sources | grep '\.cpp$' | grep -v '^src/audit/.*/'; } |
+    united='^src/(audit/.*/|tune/|workload/peer)'
+    same "$(sed -E 's,#include "(tune|workload),src/\1,; s,#include ",src/audit/,; s/".*//' "${units[@]}" | sort)" \
+        "$(sources | grep -E "$united.*\.cpp$" | sort)"
+    { printf '%s\n' "${units[@]}"; sources | grep '\.cpp$' | grep -vE "$united"; } |
         xargs -P2 -I{} clang-tidy --quiet --config-file=.clang-tidy {} -- -std=c++17 "${flags[@]}"
     read -ra mpi <<<"$(mpicc.openmpi --showme:compile)"
     clang-tidy --quiet examples/ping.c test/bench/mpi.c -- "${flags[@]}" "${mpi[@]}"

@@ -79,7 +79,7 @@ TABLE
     lacks "$(<_ucx/build.log)" hooks/
     grep -q '^hardcode_libdir_flag_spec=.*rpath' _ucx/obj/libtool
 
-    files_in() { (cd "$1" && find . ! -type d ! -name '*ucx-audit*' -printf '%p %y %m %l\n' | sort); }
+    files_in() { (cd "$1" && find . ! -type d ! -name '*ucx-audit*' ! -name 'ucx-tune*' -printf '%p %y %m %l\n' | sort); }
     same_output files_in prefix "$prefix"
     cp -a prefix moved
     "$audit" verify moved --strict --profile release

@@ -1,0 +1,18 @@
+# UCX_TUNE
+# --------
+# Decides whether ucx-tune is built: beside ucx-audit, if UCX's headers have what it calls.
+# Sets ucx_tune (yes or no).
+AC_DEFUN([UCX_TUNE], [
+ucx_tune=no
+if test $ucx_audit = yes && test $ucx_cross = no; then
+  UCX_CALL([describe-tuner], [ucx_mode ucx_beside ucx_system_prefix ucx_bindir ucx_libdir ucx_from_libdir
+    ucx_from_includedir ucx_cmake_suffix])
+  AS_IF([UCX_TRY([cc], [$CXX $CPPFLAGS $ucx_tune_headers -fsyntax-only], [@%:@include <ucp/api/ucp.h>
+bool has_all = sizeof &ucp_get_nbx + sizeof &ucp_ep_flush_nbx + UCP_ATTR_FIELD_MEMORY_TYPES + UCP_FEATURE_AM;])],
+    [ucx_tune=yes],
+    [UCX_NOTE([ucx-tune is left out, since this UCX's headers lack what it calls (see config.log)])])
+fi
+AC_SUBST([TUNE_CPPFLAGS])
+AC_SUBST([TUNE_LDFLAGS])
+AM_CONDITIONAL([TUNE], [test $ucx_tune = yes])
+])

@@ -1,0 +1,58 @@
+// docs/tune.md describes this output.
+#include "report.h"
+
+#include <nlohmann/json.hpp>
+
+namespace tune {
+namespace {
+
+using Json = nlohmann::json;
+
+Json or_null(const std::string &text)
+{
+    return text.empty() ? Json() : Json(text);
+}
+
+Json times_of(const Outcome &outcome)
+{
+    Json times = Json::array();
+    for (const auto &[cell, before] : outcome.before) {
+        const bool compares = !outcome.after.empty();
+        times.push_back(
+            {{"pattern", name_of(cell.pattern)},
+             {"size", cell.size},
+             {"rounds", before.size()},
+             {"before_ns", estimate(before).median},
+             {"after_ns", compares ? Json(estimate(outcome.after.at(cell)).median) : Json()},
+             {"speed", compares ? Json(speed_of(outcome.before, outcome.after, cell).median) : Json()}});
+    }
+    return times;
+}
+
+} // namespace
+
+std::string as_json(const Report &report)
+{
+    constexpr std::array answers = {"proposed", "right", "noisy", "busy"};
+    Json settings = Json::array();
+    for (const Proposal &proposal : report.outcome.proposals) {
+        settings.push_back({{"name", proposal.name},
+                            {"value", proposal.value},
+                            {"evidence", proposal.evidence},
+                            {"cost", proposal.cost},
+                            {"withheld", or_null(proposal.withheld_because)}});
+    }
+    const Json json = {{"schema", 1},
+                       {"library", report.library.path},
+                       {"version", report.library.version},
+                       {"cpu_model", or_null(report.library.cpu_model)},
+                       {"cores", report.cores},
+                       {"answer", answers.at(static_cast<size_t>(report.outcome.answer))},
+                       {"settings", settings},
+                       {"dropped", report.outcome.dropped},
+                       {"output", or_null(report.output)},
+                       {"times", times_of(report.outcome)}};
+    return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+} // namespace tune

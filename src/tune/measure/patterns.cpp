@@ -1,0 +1,175 @@
+#include "patterns.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+
+namespace tune {
+namespace {
+
+constexpr ucp_tag_t data_tag = 1;
+constexpr ucp_tag_t meeting_tag = 2;
+constexpr ucp_tag_t whole_tag = ~ucp_tag_t{0};
+const ucp_request_param_t plain{};
+
+/// Enough for about a millisecond. Both sides must agree, so it depends on no clock.
+size_t count_for(size_t size)
+{
+    return std::max<size_t>(2, (4UL << 20U) / (size + 4096));
+}
+
+/// How many messages of a stream are under way at once, each in a place of its own.
+/// It is well below their count, or only the filling of the pipe would be timed.
+size_t depth_for(size_t size)
+{
+    return size == largest_size ? 1 : std::clamp<size_t>((512UL << 10U) / size, 2, 16);
+}
+
+void write_message(char *data, size_t size, size_t number)
+{
+    memset(data, static_cast<char>(number), size);
+}
+
+void read_message(const char *data, size_t size, size_t number)
+{
+    workload::require(data[0] == static_cast<char>(number) && memcmp(data, data + 1, size - 1) == 0,
+                      "the check of a message's content");
+}
+
+} // namespace
+
+Side::Side(bool leads, int channel_to_other)
+    : leads_(leads), peer_("self,sm", UCS_THREAD_MODE_SINGLE, largest_size), inbox_(largest_size)
+{
+    peer_.connect_over(channel_to_other);
+    // Each page of each segment in UCX's queue costs a fault when it is first written.
+    for (size_t size = 2048; size <= 32768; size *= 2) {
+        run({Pattern::both_ways, size}, 300);
+    }
+}
+
+double Side::time(const Cell &cell)
+{
+    const size_t count = count_for(cell.size);
+    // The first use of each place pays for what the cell before has left in the caches.
+    run(cell, std::max(count / 4, std::min(count, depth_for(cell.size))));
+    const auto start = std::chrono::steady_clock::now();
+    run(cell, count);
+    const std::chrono::duration<double, std::nano> spent = std::chrono::steady_clock::now() - start;
+    return spent.count() / static_cast<double>(cell.pattern == Pattern::ping_pong ? 2 * count : count);
+}
+
+void Side::run(const Cell &cell, size_t count)
+{
+    if (cell.pattern == Pattern::ping_pong) {
+        ping_pong(cell.size, count);
+    } else if (cell.pattern == Pattern::both_ways) {
+        both_ways(cell.size, count);
+    } else if (cell.pattern == Pattern::stream) {
+        leads_ ? send_stream(cell.size, count) : receive_stream(cell.size, count);
+    } else if (leads_) {
+        cell.pattern == Pattern::put ? put(cell.size, count) : get(cell.size, count);
+    }
+    meet();
+}
+
+void Side::ping_pong(size_t size, size_t count)
+{
+    for (size_t number = 0; number < 2 * count; number++) {
+        if ((number % 2 == 0) == leads_) {
+            wait(start_send(peer_.buffer.data(), size, number));
+        } else {
+            wait(start_receive(inbox_.data(), size));
+            read_message(inbox_.data(), size, number);
+        }
+    }
+}
+
+void Side::send_stream(size_t size, size_t count)
+{
+    std::vector<void *> sends(depth_for(size));
+    for (size_t number = 0; number < count; number++) {
+        const size_t place = number % sends.size();
+        wait(sends[place]);
+        sends[place] = start_send(&peer_.buffer[place * size], size, number);
+    }
+    for (void *send : sends) {
+        wait(send);
+    }
+}
+
+void Side::receive_stream(size_t size, size_t count)
+{
+    std::vector<void *> receives(std::min(depth_for(size), count));
+    for (size_t place = 0; place < receives.size(); place++) {
+        receives[place] = start_receive(&inbox_[place * size], size);
+    }
+    for (size_t number = 0; number < count; number++) {
+        const size_t place = number % receives.size();
+        wait(receives[place]);
+        read_message(&inbox_[place * size], size, number);
+        if (number + receives.size() < count) {
+            receives[place] = start_receive(&inbox_[place * size], size);
+        }
+    }
+}
+
+void Side::both_ways(size_t size, size_t count)
+{
+    for (size_t number = 0; number < count; number++) {
+        void *receive = start_receive(inbox_.data(), size);
+        wait(start_send(peer_.buffer.data(), size, number));
+        wait(receive);
+        read_message(inbox_.data(), size, number);
+    }
+}
+
+void Side::put(size_t size, size_t count)
+{
+    for (size_t number = 0; number < count; number++) {
+        write_message(peer_.buffer.data(), size, number);
+        wait(UCX_CALL(ucp_put_nbx)(peer_.endpoint, peer_.buffer.data(), size, peer_.remote_window,
+                                   peer_.remote_key, &plain));
+        wait(UCX_CALL(ucp_ep_flush_nbx)(peer_.endpoint, &plain));
+    }
+}
+
+void Side::get(size_t size, size_t count)
+{
+    for (size_t number = 0; number < count; number++) {
+        wait(UCX_CALL(ucp_get_nbx)(peer_.endpoint, inbox_.data(), size, peer_.remote_window, peer_.remote_key,
+                                   &plain));
+    }
+}
+
+void Side::meet()
+{
+    void *receive = UCX_CALL(ucp_tag_recv_nbx)(peer_.worker, nullptr, 0, meeting_tag, whole_tag, &plain);
+    wait(UCX_CALL(ucp_tag_send_nbx)(peer_.endpoint, nullptr, 0, meeting_tag, &plain));
+    wait(receive);
+}
+
+void *Side::start_send(char *data, size_t size, size_t number) const
+{
+    write_message(data, size, number);
+    return UCX_CALL(ucp_tag_send_nbx)(peer_.endpoint, data, size, data_tag, &plain);
+}
+
+void *Side::start_receive(char *data, size_t size) const
+{
+    return UCX_CALL(ucp_tag_recv_nbx)(peer_.worker, data, size, data_tag, whole_tag, &plain);
+}
+
+void Side::wait(void *request) const
+{
+    ucs_status_t status = UCS_PTR_STATUS(request);
+    if (UCS_PTR_IS_PTR(request)) {
+        while ((status = UCX_CALL(ucp_request_check_status)(request)) == UCS_INPROGRESS) {
+            UCX_CALL(ucp_worker_progress)(peer_.worker);
+        }
+        UCX_CALL(ucp_request_free)(request);
+    }
+    workload::require_ok(status, "an operation");
+}
+
+} // namespace tune

@@ -1,0 +1,64 @@
+#include "model.h"
+
+#include "base/text.h"
+
+#include <tuple>
+
+namespace tune {
+
+bool Cell::operator<(const Cell &other) const
+{
+    return std::tie(pattern, size) < std::tie(other.pattern, other.size);
+}
+
+std::vector<size_t> all_sizes()
+{
+    std::vector<size_t> sizes;
+    for (size_t size = smallest_size; size <= largest_size; size *= 2) {
+        sizes.push_back(size);
+    }
+    return sizes;
+}
+
+Cells all_cells()
+{
+    Cells cells;
+    for (const Pattern pattern : all_patterns) {
+        for (const size_t size : all_sizes()) {
+            cells.push_back({pattern, size});
+        }
+    }
+    return cells;
+}
+
+const char *name_of(Pattern pattern)
+{
+    constexpr std::array names = {"ping-pong", "stream", "both-ways", "put", "get"};
+    return names.at(static_cast<size_t>(pattern));
+}
+
+std::string size_text(size_t bytes)
+{
+    constexpr std::array units = {" B", " KiB", " MiB", " GiB"};
+    size_t unit = 0;
+    for (; bytes >= 1024 && unit + 1 < units.size(); unit++) {
+        bytes /= 1024;
+    }
+    return std::to_string(bytes) + units.at(unit);
+}
+
+std::string describe(const Cell &cell)
+{
+    return std::string(name_of(cell.pattern)) + " at " + size_text(cell.size);
+}
+
+std::string describe(const Settings &settings)
+{
+    audit::Strings assignments;
+    for (const auto &[name, value] : settings) {
+        assignments.push_back(name + "=" + value);
+    }
+    return settings.empty() ? "the present settings" : audit::join(assignments, " ");
+}
+
+} // namespace tune

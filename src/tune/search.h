@@ -1,0 +1,34 @@
+#pragma once
+
+#include "judge.h"
+#include "knobs.h"
+#include "meter.h"
+
+namespace tune {
+
+struct Proposal {
+    std::string name;
+    std::string value;
+    /// Where it gains most, in a sentence.
+    std::string evidence;
+    std::string cost;
+    /// Why it is not for writing without --single-node; or "".
+    std::string withheld_because;
+};
+
+struct Outcome {
+    enum class Answer { proposed, right_as_is, too_noisy, too_busy };
+
+    Answer answer = Answer::right_as_is;
+    std::vector<Proposal> proposals;
+    /// What was tried and dropped, and why, in sentences.
+    std::vector<std::string> dropped;
+    /// With the present settings, and in the same rounds with all the proposals. Either may be empty.
+    Samples before;
+    Samples after;
+};
+
+/// Tries each knob in turn, on top of those that have won. Throws if UCX fails with its present settings.
+Outcome search(Meter &meter, const Library &library, bool single_node);
+
+} // namespace tune

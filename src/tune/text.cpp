@@ -1,0 +1,96 @@
+#include "report.h"
+
+#include "base/text.h"
+
+#include <fmt/format.h>
+
+namespace tune {
+namespace {
+
+std::string microseconds(const std::vector<double> &nanoseconds)
+{
+    const double time = estimate(nanoseconds).median / 1000;
+    return fmt::format("{:.{}f}", time, time < 1 ? 3 : time < 10 ? 2 : time < 100 ? 1 : 0);
+}
+
+std::string table_cell(const Outcome &outcome, const Cell &cell)
+{
+    if (outcome.after.empty()) {
+        return fmt::format("{:>11}", microseconds(outcome.before.at(cell)));
+    }
+    return fmt::format("{:>8}{:>6}{:>6.2f}x", microseconds(outcome.before.at(cell)),
+                       microseconds(outcome.after.at(cell)),
+                       speed_of(outcome.before, outcome.after, cell).median);
+}
+
+std::string table_of(const Outcome &outcome)
+{
+    const bool compares = !outcome.after.empty();
+    std::string table = compares
+                            ? "Microseconds before and after all the settings below, and the gain in speed:"
+                            : "Microseconds with the present settings:";
+    table += "\n       ";
+    for (const Pattern pattern : all_patterns) {
+        table += fmt::format("{:>{}}", name_of(pattern), compares ? 21 : 11);
+    }
+    for (const size_t size : all_sizes()) {
+        if (outcome.before.count({all_patterns.front(), size}) == 0) {
+            continue;
+        }
+        table += fmt::format("\n{:>7}", size_text(size));
+        for (const Pattern pattern : all_patterns) {
+            table += table_cell(outcome, {pattern, size});
+        }
+    }
+    return table + "\n\n";
+}
+
+std::string fate_of(const Proposal &proposal, const Report &report)
+{
+    if (!proposal.withheld_because.empty()) {
+        return "Only --single-node writes it, since " + proposal.withheld_because + ".";
+    }
+    if (report.output.empty()) {
+        return "To write it, give --output a ucx.conf.";
+    }
+    const bool is_overridden = getenv(proposal.name.c_str()) != nullptr;
+    return "Written to " + audit::printable(report.output) + "." +
+           (is_overridden ? " Unset it in the environment, which wins over that." : "");
+}
+
+const char *conclusion_of(Outcome::Answer answer)
+{
+    switch (answer) {
+    case Outcome::Answer::proposed:
+        return "These settings were measured on this machine, and hold for this machine.";
+    case Outcome::Answer::right_as_is:
+        return "The present settings are right here: nothing that was tried gains without a loss.";
+    case Outcome::Answer::too_noisy:
+        return "Nothing is proposed: this machine is too noisy to tell in this time. Raise --seconds.";
+    case Outcome::Answer::too_busy:
+        break;
+    }
+    return "Nothing is proposed: this machine is too busy to tell. Choose two idle cores, as with taskset.";
+}
+
+} // namespace
+
+std::string as_text(const Report &report)
+{
+    const Outcome &outcome = report.outcome;
+    std::string text = fmt::format("UCX {} in {}, on cores {} and {}\n\n", report.library.version,
+                                   audit::printable(audit::folder_of(report.library.path)), report.cores[0],
+                                   report.cores[1]);
+    text += outcome.before.empty() ? "" : table_of(outcome);
+    for (const std::string &sentence : outcome.dropped) {
+        text += audit::printable(sentence) + "\n";
+    }
+    text += outcome.dropped.empty() ? "" : "\n";
+    for (const Proposal &proposal : outcome.proposals) {
+        text += fmt::format("{}={}\n  {}\n  {}\n  {}\n\n", proposal.name, proposal.value, proposal.evidence,
+                            proposal.cost, fate_of(proposal, report));
+    }
+    return text + conclusion_of(outcome.answer) + "\n";
+}
+
+} // namespace tune

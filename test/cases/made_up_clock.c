@@ -1,0 +1,53 @@
+/* Preloaded into ucx-tune, it lets real UCX run by a made-up clock, so that the answer is the same
+ * on any machine under any load. Messages from 8 KiB are twice as fast below UCX_RNDV_THRESH, up
+ * to 32 KiB, and larger ones are slower there. A trial that sets UCX_ZCOPY_THRESH crashes, and one that
+ * sets UCX_MM_SEG_SIZE hangs. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Only a trial sends, so it stays 0 in ucx-tune itself. */
+static uint64_t nanoseconds;
+
+static size_t threshold(void)
+{
+    const char *value = getenv("UCX_RNDV_THRESH");
+    char *unit = NULL;
+    if (value == NULL) {
+        return 0;
+    }
+    const size_t number = strtoul(value[0] == 'i' ? value + sizeof "intra" : value, &unit, 10);
+    return number << (*unit == 'K' ? 10 : 20);
+}
+
+void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t tag, const void *options)
+{
+    static void *(*send)(void *, const void *, size_t, uint64_t, const void *);
+    static size_t eager_below;
+    if (send == NULL) {
+        send = dlsym(dlopen("libucp.so.0", RTLD_NOW | RTLD_NOLOAD), __func__);
+        eager_below = threshold();
+        if (getenv("UCX_ZCOPY_THRESH") != NULL) {
+            abort();
+        }
+        while (getenv("UCX_MM_SEG_SIZE") != NULL) {
+            pause();
+        }
+    }
+    nanoseconds += size == 0 ? 1 : size < 8192 || size >= eager_below ? 2000 : size <= 32768 ? 1000 : 3000;
+    return send(endpoint, data, size, tag, options);
+}
+
+int clock_gettime(clockid_t clock, struct timespec *time)
+{
+    if (nanoseconds == 0) {
+        /* A thread then seems to have had its core all the time. */
+        return (int)syscall(SYS_clock_gettime, clock == CLOCK_THREAD_CPUTIME_ID ? CLOCK_MONOTONIC : clock, time);
+    }
+    *time = (struct timespec){(time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000)};
+    return 0;
+}

@@ -1,0 +1,260 @@
+// What ucx-tune decides, on made-up machines and on recorded timings.
+#include "base/disk.h"
+#include "tune/search.h"
+
+#include <functional>
+#include <gtest/gtest.h>
+#include <random>
+
+using namespace tune;
+
+namespace {
+
+constexpr size_t kib = 1024;
+constexpr unsigned seeds = 10;
+
+/// The speed of a cell under some settings, against the present ones.
+using Machine = std::function<double(const Settings &, const Cell &)>;
+
+class MadeUpMeter : public Meter {
+public:
+    MadeUpMeter(Machine machine, double noise, unsigned seed)
+        : machine_(std::move(machine)), random_(seed), noise_(0, noise)
+    {
+    }
+
+    std::vector<Times> measure(const std::vector<Settings> &contestants, const Cells &cells) override
+    {
+        // The whole machine changes pace between rounds.
+        const double pace = std::uniform_real_distribution<>(1, 3)(random_);
+        std::vector<Times> times(contestants.size());
+        for (size_t i = 0; i < times.size(); i++) {
+            for (const Cell &cell : cells) {
+                times[i][cell] = 1000 * pace * noise_(random_) / machine_(contestants[i], cell);
+            }
+        }
+        seconds_ -= 0.15 + 0.002 * static_cast<double>(cells.size() * contestants.size());
+        return times;
+    }
+
+    double seconds_left() const override { return seconds_; }
+    void announce(const std::string & /*step*/) override {}
+
+private:
+    Machine machine_;
+    std::mt19937 random_;
+    std::lognormal_distribution<> noise_;
+    double seconds_ = 100;
+};
+
+/// The size in a value such as intra:64K,inter:auto; or `otherwise`.
+size_t size_in(const Settings &settings, const std::string &name, size_t otherwise)
+{
+    if (settings.count(name) == 0) {
+        return otherwise;
+    }
+    const std::string value = audit::replace_all(settings.at(name), "intra:", "");
+    size_t unit = 0;
+    const size_t number = std::stoul(value, &unit);
+    return number * (value.at(unit) == 'K' ? kib : kib * kib);
+}
+
+/// It changes to rendezvous at 8 KiB. Eager messages are twice as fast up to 256 KiB, and then slower.
+double too_early_rendezvous(const Settings &settings, const Cell &cell)
+{
+    const bool is_eager = cell.size < size_in(settings, "UCX_RNDV_THRESH", 8 * kib);
+    if (cell.pattern == Pattern::put || cell.pattern == Pattern::get || is_eager == (cell.size < 8 * kib)) {
+        return 1;
+    }
+    return !is_eager ? 0.2 : cell.size <= 256 * kib ? 2 : 0.7;
+}
+
+/// Its small gets are also slow, unless there is a zero-copy threshold.
+double two_faults(const Settings &settings, const Cell &cell)
+{
+    const size_t threshold = size_in(settings, "UCX_ZCOPY_THRESH", 0);
+    const bool gains = cell.pattern == Pattern::get && cell.size < std::min(threshold, 4 * kib);
+    return too_early_rendezvous(settings, cell) * (gains ? 10 : 1);
+}
+
+Library ucx(const std::string &version, const std::string &rendezvous = "auto", bool has_gpu = false)
+{
+    return {"libucp.so.0", version, has_gpu, "", "", {{"UCX_RNDV_THRESH", rendezvous}}};
+}
+
+Outcome tune_on(const Machine &machine, double noise = 0.05, unsigned seed = 0,
+                const Library &library = ucx("1.13.1"), bool single_node = true)
+{
+    MadeUpMeter meter(machine, noise, seed);
+    return search(meter, library, single_node);
+}
+
+/// Those that are withheld stand in brackets.
+std::string proposals_of(const Outcome &outcome)
+{
+    audit::Strings all;
+    for (const Proposal &proposal : outcome.proposals) {
+        const std::string text = proposal.name + "=" + proposal.value;
+        all.push_back(proposal.withheld_because.empty() ? text : "(" + text + ")");
+    }
+    return audit::join(all, " ");
+}
+
+bool mentions(const Outcome &outcome, const std::string &words)
+{
+    return audit::contains(audit::join(outcome.dropped, "\n"), words);
+}
+
+Rounds recorded(const std::string &name)
+{
+    Rounds rounds;
+    for (const std::string &line : audit::lines_of(audit::disk::read(RECORDED_TIMINGS "/" + name))) {
+        const audit::Strings fields = audit::words(line);
+        for (const Pattern pattern : all_patterns) {
+            for (size_t i = 2; fields[0] == name_of(pattern) && i < fields.size(); i += 2) {
+                const Cell cell{pattern, std::stoul(fields[1])};
+                rounds.present[cell].push_back(std::stod(fields[i]));
+                rounds.candidate[cell].push_back(std::stod(fields.at(i + 1)));
+            }
+        }
+    }
+    rounds.best = rounds.present;
+    return rounds;
+}
+
+} // namespace
+
+TEST(Estimate, TheRangeIsThatOfTheSignTest)
+{
+    EXPECT_EQ(estimate({5, 1, 4, 2, 3}).low, 0);
+    const Estimate of_six = estimate({6, 5, 1, 4, 2, 3});
+    EXPECT_EQ(std::tie(of_six.low, of_six.median, of_six.high), std::make_tuple(1, 3.5, 6));
+    std::vector<double> values(100);
+    std::iota(values.begin(), values.end(), 1);
+    EXPECT_EQ(estimate(values).low, 40);
+    EXPECT_EQ(estimate(values).high, 61);
+}
+
+TEST(Recorded, AClearWinWins)
+{
+    EXPECT_EQ(judge(recorded("win"), 1.05).kind, Verdict::Kind::wins);
+}
+
+TEST(Recorded, PureNoiseGainsNothing)
+{
+    EXPECT_EQ(judge(recorded("noise"), 1.05).kind, Verdict::Kind::gains_nothing);
+}
+
+TEST(Recorded, AWinThatCostsAnotherSizeLoses)
+{
+    const Rounds rounds = recorded("loss");
+    const Verdict verdict = judge(rounds, 1.05);
+    EXPECT_GT(speed_of(rounds.present, rounds.candidate, {Pattern::ping_pong, 64 * kib}).low, 1.5);
+    ASSERT_EQ(verdict.kind, Verdict::Kind::loses);
+    EXPECT_EQ(describe(verdict.cells.front()), "stream at 512 KiB");
+}
+
+TEST(Search, AClearWinIsFoundEachTime)
+{
+    for (unsigned seed = 0; seed < seeds; seed++) {
+        EXPECT_EQ(proposals_of(tune_on(too_early_rendezvous, 0.05, seed)), "UCX_RNDV_THRESH=512K") << seed;
+    }
+}
+
+TEST(Search, PureNoiseNeverBringsAProposal)
+{
+    const Machine right_already = [](const Settings &, const Cell &) { return 1.0; };
+    EXPECT_EQ(tune_on(right_already).answer, Outcome::Answer::right_as_is);
+    for (unsigned seed = 0; seed < seeds; seed++) {
+        EXPECT_EQ(proposals_of(tune_on(right_already, 0.05 * (seed + 1), seed)), "") << seed;
+    }
+}
+
+TEST(Search, ItStopsBelowASizeThatLosesLessThanTheSurveyCanSee)
+{
+    const Machine machine = [](const Settings &settings, const Cell &cell) {
+        const double speed = too_early_rendezvous(settings, cell);
+        return speed > 1 && cell.pattern == Pattern::stream && cell.size == 128 * kib ? 0.91 : speed;
+    };
+    for (unsigned seed = 0; seed < seeds; seed++) {
+        const Outcome outcome = tune_on(machine, 0.02, seed);
+        EXPECT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=128K") << seed;
+        EXPECT_TRUE(mentions(outcome, "=512K leaves stream at 128 KiB with 0.9")) << seed;
+    }
+}
+
+TEST(Search, NoGainMakesUpForALossThatNoValueAvoids)
+{
+    const Machine machine = [](const Settings &settings, const Cell &cell) {
+        const bool suffers = !settings.empty() && cell.pattern == Pattern::get && cell.size == largest_size;
+        return suffers ? 0.8 : too_early_rendezvous(settings, cell);
+    };
+    EXPECT_EQ(proposals_of(tune_on(machine)), "");
+}
+
+TEST(Search, SmallLossesOfTwoSettingsDoNotAddUp)
+{
+    const Machine machine = [](const Settings &settings, const Cell &cell) {
+        return cell.pattern == Pattern::put ? std::pow(0.96, settings.size()) : two_faults(settings, cell);
+    };
+    EXPECT_EQ(proposals_of(tune_on(machine, 0.002)), "UCX_RNDV_THRESH=512K");
+}
+
+TEST(Search, NoiseThatCouldHideALossLeavesNoAnswer)
+{
+    const Outcome outcome = tune_on(too_early_rendezvous, 0.5);
+    EXPECT_EQ(outcome.answer, Outcome::Answer::too_noisy);
+    EXPECT_EQ(proposals_of(outcome), "");
+}
+
+TEST(Search, ALoadThatComesLateTakesBackWhatHadWon)
+{
+    const Outcome outcome = tune_on([](const Settings &settings, const Cell &cell) {
+        return settings.count("UCX_MM_SEG_SIZE") == 0 ? too_early_rendezvous(settings, cell)
+                                                      : throw TooBusy();
+    });
+    EXPECT_EQ(outcome.answer, Outcome::Answer::too_busy);
+    EXPECT_EQ(proposals_of(outcome), "");
+}
+
+TEST(Search, ATrialThatFailsIsDroppedAndTheRestGoesOn)
+{
+    const Outcome outcome = tune_on([](const Settings &settings, const Cell &cell) {
+        return settings.count("UCX_RNDV_THRESH") == 0 ? two_faults(settings, cell)
+                                                      : throw TrialFailed(settings, "crashed");
+    });
+    EXPECT_EQ(proposals_of(outcome), "UCX_ZCOPY_THRESH=4K");
+    EXPECT_TRUE(mentions(outcome, "the trial of UCX_RNDV_THRESH=1K crashed"));
+    EXPECT_THROW(tune_on([](const Settings &settings, const Cell &) -> double {
+                     throw TrialFailed(settings, "crashed");
+                 }),
+                 std::runtime_error);
+}
+
+TEST(Search, WhatGovernsTheNetworkOrAGpuNeedsSingleNode)
+{
+    const auto proposed = [](const Library &library, bool single_node) {
+        return proposals_of(tune_on(two_faults, 0.01, 0, library, single_node));
+    };
+    EXPECT_EQ(proposed(ucx("1.16.0"), false), "(UCX_RNDV_THRESH=512K) (UCX_ZCOPY_THRESH=4K)");
+    EXPECT_EQ(proposed(ucx("1.16.0"), true), "UCX_RNDV_THRESH=512K UCX_ZCOPY_THRESH=4K");
+    EXPECT_EQ(proposed(ucx("1.17.0", "intra:auto,inter:64K"), false),
+              "UCX_RNDV_THRESH=intra:512K,inter:64K (UCX_ZCOPY_THRESH=4K)");
+    EXPECT_EQ(proposed(ucx("1.22.0", "32K", true), false),
+              "(UCX_RNDV_THRESH=intra:512K,inter:32K) (UCX_ZCOPY_THRESH=4K)");
+}
+
+TEST(Search, WhatWonOnlyBesideAWithheldSettingIsWithheldToo)
+{
+    const auto with_segments = [](double gain, const Machine &rest) {
+        return [=](const Settings &settings, const Cell &cell) {
+            return rest(settings, cell) * (settings.count("UCX_MM_SEG_SIZE") == 0 ? 1 : gain);
+        };
+    };
+    const Machine flat = [](const Settings &, const Cell &) { return 1.0; };
+    EXPECT_EQ(proposals_of(tune_on(with_segments(1.2, flat), 0.01, 0, ucx("1.13.1"), false)),
+              "UCX_MM_SEG_SIZE=32K");
+    EXPECT_EQ(proposals_of(tune_on(with_segments(1.07, flat), 0.01)), "");
+    EXPECT_EQ(proposals_of(tune_on(with_segments(1.2, too_early_rendezvous), 0.01, 0, ucx("1.13.1"), false)),
+              "(UCX_RNDV_THRESH=512K) (UCX_MM_SEG_SIZE=32K)");
+}
