@@ -1,5 +1,7 @@
 ACLOCAL_AMFLAGS = -I config/m4
-SUBDIRS = src .
+# The rules below enter src themselves, so that it compiles beside UCX and not before it.
+SUBDIRS =
+DIST_SUBDIRS = src
 
 scripts = $(top_srcdir)/scripts
 
@@ -30,19 +32,23 @@ stage_inputs = _ucx/settings.sh ucx.pc _ucx/ucx-config.cmake _ucx/ucx-config-ver
 	_ucx/ucx-targets.cmake $(stub_headers) config/downstream/ucx.m4 config/ucx-audit.bash.in \
 	scripts/stage/stage scripts/stage/write-pc-files scripts/stage/write-cmake-package scripts/stage/build-record \
 	scripts/stage/sbom scripts/stage/modulefile config/downstream/modulefile.in docs/ucx-audit.1 docs/ucx-tune.1
-if BUILD_UCX
-stage_inputs += _ucx/obj/built
-endif
 if AUDIT
 stage_inputs += src/ucx-audit
-src/ucx-audit:
-	cd src && $(MAKE) $(AM_MAKEFLAGS) ucx-audit
 endif
 if TUNE
 stage_inputs += src/ucx-tune
-src/ucx-tune: src/ucx-audit
-	cd src && $(MAKE) $(AM_MAKEFLAGS) ucx-tune
 endif
+if BUILD_UCX
+stage_inputs += _ucx/obj/built
+endif
+
+# Only src knows whether they are out of date.
+src/ucx-audit src/ucx-tune: programs
+	@:
+programs: _ucx/settings.sh
+	@cd src && $(MAKE) $(AM_MAKEFLAGS) programs
+
+.PHONY: programs
 
 _ucx/stage.stamp: $(stage_inputs)
 	@rm -f $@
@@ -73,6 +79,7 @@ uninstall-local:
 ## Checking
 
 check-local: _ucx/stage.stamp
+	@cd src && $(MAKE) $(AM_MAKEFLAGS) check
 	@$(scripts)/install/installcheck $(abs_builddir)/_ucx/stage
 
 installcheck-local:
@@ -96,8 +103,7 @@ dist-hook:
 	@$(scripts)/package/bundle-source
 	@rm -rf $(distdir)/test/unit/*.o $(distdir)/test/unit/.deps $(distdir)/test/unit/.dirstamp
 
-rpm deb conda tarball wheel: dist ucx.spec
-	+@cd src && $(MAKE) $(AM_MAKEFLAGS) all
+rpm deb conda tarball wheel: dist ucx.spec programs
 	@$(scripts)/package/$@
 
 .PHONY: rpm deb conda tarball wheel
@@ -105,6 +111,7 @@ rpm deb conda tarball wheel: dist ucx.spec
 ## Cleaning and distributing
 
 clean-local:
+	@test ! -f src/Makefile || (cd src && $(MAKE) $(AM_MAKEFLAGS) clean)
 	+@$(run_with_make) $(scripts)/build/clean
 
 distclean-local: clean-local

@@ -1,26 +1,50 @@
 # Nothing is installed from here: scripts/stage/stage puts the programs in the staged tree.
 
-# The maps keep folders out of the binary, and let ccache serve other build folders.
-AM_CPPFLAGS = -I$(srcdir)/audit -DUCXKIT_VERSION='"$(PACKAGE_VERSION)"' $(AUDIT_CFLAGS)
+# This link and these maps keep folders out of the commands and the binaries, so that ccache serves any folder.
+sources = ../_ucx/programs
+AM_CPPFLAGS = -DUCXKIT_VERSION='"$(PACKAGE_VERSION)"' -I$(sources) -I$(sources)/audit -I. $(AUDIT_CFLAGS)
 AM_CXXFLAGS = -std=c++17 -pthread -Wall -Wextra $(WERROR_CXXFLAGS) \
-	-ffile-prefix-map=$(abs_top_builddir)=. -ffile-prefix-map=$(abs_top_srcdir)=.
+	-ffile-prefix-map=$(abs_top_builddir)=. -ffile-prefix-map=$(abs_top_srcdir)=. -ffile-prefix-map=$(sources)=.
 AM_LIBTOOLFLAGS = --tag=disable-shared
+AUTOMAKE_OPTIONS = nostdinc
 
 noinst_LTLIBRARIES =
 noinst_PROGRAMS =
 if AUDIT
-noinst_LTLIBRARIES += libaudit.la libtune.la
+noinst_LTLIBRARIES += libaudit.la libbase.la libtune.la
 noinst_PROGRAMS += ucx-audit
 endif
 if TUNE
 noinst_PROGRAMS += ucx-tune
 endif
 
+## Units
+
+# Many files are compiled as one unit. That takes a sixth of the time, most of which goes on
+# the same templates again and again. So a name in an unnamed namespace must be unique in its unit.
+units = all-base.cpp all-cli.cpp all-formats.cpp all-system.cpp all-tune.cpp all-tune-program.cpp
+# All that reads or writes JSON, whose templates are the slowest.
+format_folders = abi|elf|facts|nodes|report|tree
+one_a_line = printf '%s\n'
+include_each = sed -n 's,^.*\.cpp$$,\#include "$(sources)/&" // NOLINT,p'
+
+all-base.cpp: Makefile
+	$(AM_V_at)$(one_a_line) $(audit_files) | grep '^audit/base/' | $(include_each) >$@
+all-formats.cpp: Makefile
+	$(AM_V_at)$(one_a_line) $(audit_files) | grep -E '^audit/($(format_folders))/' | $(include_each) >$@
+all-system.cpp: Makefile
+	$(AM_V_at)$(one_a_line) $(audit_files) | grep -vE '^audit/(base|$(format_folders))/' | $(include_each) >$@
+all-cli.cpp: Makefile
+	$(AM_V_at)$(one_a_line) $(audit_program_files) | $(include_each) >$@
+all-tune.cpp: Makefile
+	$(AM_V_at)$(one_a_line) $(tune_files) | $(include_each) >$@
+all-tune-program.cpp: Makefile
+	$(AM_V_at)$(one_a_line) $(tune_program_files) workload/peer.cpp | $(include_each) >$@
+
 ## ucx-audit
 
-libaudit_la_LIBADD = $(AUDIT_LIBS) -ldl
-libaudit_la_SOURCES = audit/commands.cpp audit/commands.h audit/node_commands.cpp
-audit_files = \
+audit_program_files = audit/cli.cpp audit/cli.h audit/main.cpp
+audit_files = audit/commands.cpp audit/commands.h audit/node_commands.cpp \
 	audit/abi/compare.cpp audit/abi/compare.h audit/abi/compiler.cpp audit/abi/compiler.h \
 	audit/abi/constants.cpp audit/abi/constants.h audit/abi/consumers.cpp audit/abi/dwarf.cpp \
 	audit/abi/dwarf.h audit/abi/extract.cpp audit/abi/model.h audit/abi/places.cpp audit/abi/places.h \
@@ -68,14 +92,6 @@ audit_files = \
 	audit/tree/machine.h audit/tree/package.cpp audit/tree/package.h audit/tree/tree.cpp audit/tree/tree.h \
 	audit/tree/unpack.cpp audit/tree/unpack.h
 
-# The files of a folder are compiled as one, which takes a third of the time: most of it goes
-# on the standard headers. So a name in an unnamed namespace must be unique in its folder.
-nodist_libaudit_la_SOURCES = all-abi.cpp all-base.cpp all-checks.cpp all-doctor.cpp all-elf.cpp \
-	all-facts.cpp all-loader.cpp all-node.cpp all-nodes.cpp all-report.cpp all-tree.cpp
-$(nodist_libaudit_la_SOURCES): Makefile
-	$(AM_V_GEN)folder=`basename $@ .cpp | cut -d- -f2`; \
-	printf '%s\n' $(audit_files) | sed -n "s,^audit/\($$folder/.*\.cpp\),#include \"\1\" // NOLINT,p" >$@
-
 known_inputs = $(top_srcdir)/scripts/build/audit-data $(top_srcdir)/config/evidence.table \
 	$(top_srcdir)/config/switches.table Makefile $(ucx_data_files)
 all-base.lo: known.inc
@@ -83,8 +99,11 @@ known.inc: $(known_inputs)
 	$(AM_V_GEN)$(top_srcdir)/scripts/build/audit-data >$@.new && mv $@.new $@
 $(ucx_data_files):
 
-ucx_audit_SOURCES = audit/cli.cpp audit/cli.h audit/main.cpp
-ucx_audit_LDADD = libaudit.la
+nodist_libbase_la_SOURCES = all-base.cpp
+libbase_la_LIBADD = $(AUDIT_LIBS) -ldl
+nodist_libaudit_la_SOURCES = all-formats.cpp all-system.cpp
+nodist_ucx_audit_SOURCES = all-cli.cpp
+ucx_audit_LDADD = libaudit.la libbase.la
 
 ## ucx-tune
 
@@ -95,22 +114,23 @@ tune_files = tune/chart.cpp tune/conf.cpp tune/conf.h tune/cores.cpp tune/cores.
 	tune/threshold.h
 tune_program_files = tune/main.cpp tune/measure/library.cpp tune/measure/node_meter.cpp tune/measure/node_meter.h \
 	tune/measure/patterns.cpp tune/measure/patterns.h tune/measure/trial.cpp tune/measure/trial.h
-include_each = sed -n 's,^.*\.cpp$$,\#include "&" // NOLINT,p'
-all-tune.cpp: Makefile
-	$(AM_V_GEN)printf '%s\n' $(tune_files) | $(include_each) >$@
-all-tune-program.cpp: Makefile
-	$(AM_V_GEN)printf '%s\n' $(tune_program_files) workload/peer.cpp | $(include_each) >$@
 
 nodist_libtune_la_SOURCES = all-tune.cpp
 nodist_ucx_tune_SOURCES = all-tune-program.cpp
 ucx_tune_CPPFLAGS = $(AM_CPPFLAGS) $(TUNE_CPPFLAGS)
 ucx_tune_LDFLAGS = $(TUNE_LDFLAGS)
-ucx_tune_LDADD = libtune.la libaudit.la
+ucx_tune_LDADD = libtune.la libbase.la
 
 ## Both
 
-CLEANFILES = known.inc $(nodist_libaudit_la_SOURCES) all-tune.cpp all-tune-program.cpp
-EXTRA_DIST = $(audit_files) $(tune_files) $(tune_program_files) workload
+# As all, but with no word if there is nothing to do.
+programs: all
+	@:
+
+.PHONY: programs
+
+CLEANFILES = known.inc $(units)
+EXTRA_DIST = $(audit_files) $(audit_program_files) $(tune_files) $(tune_program_files) workload
 
 if UNIT_TESTS
 check_PROGRAMS = unit-tests
@@ -122,4 +142,4 @@ unit_tests_SOURCES = ../test/unit/abi_test.cpp ../test/unit/checks_test.cpp ../t
 	../test/unit/tune_conf_test.cpp ../test/unit/tune_search_test.cpp
 unit_tests_CXXFLAGS = $(AM_CXXFLAGS) $(GTEST_CFLAGS)
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -DRECORDED_TIMINGS='"$(top_srcdir)/test/timings"'
-unit_tests_LDADD = libtune.la libaudit.la $(GTEST_LIBS)
+unit_tests_LDADD = libtune.la libaudit.la libbase.la $(GTEST_LIBS)

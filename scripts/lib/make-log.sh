@@ -22,12 +22,12 @@ show_progress() {
         tells_of_object "$line" || continue
         ((++count))
         if [[ -t 1 && ${UCXKIT_VERBOSE-} != yes ]]; then
-            printf '\r  %-8s %d files done' "$1" "$count"
+            # The lines of the compiles beside UCX's are longer, and take this one's place.
+            printf '  %-8s %d done\r' "$1" "$count"
         elif ((count % 50 == 0)); then
             printf '  %-8s %d files done\n' "$1" "$count"
         fi
     done 3>>"$2"
-    [[ ! -t 1 ]] || printf '\r'
     ((count == 0)) || printf '  %-8s %d files done\n' "$1" "$count"
 }
 

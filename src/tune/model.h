@@ -9,8 +9,8 @@ namespace tune {
 
 enum class Pattern { ping_pong, stream, both_ways, put, get };
 
-constexpr std::array all_patterns = {Pattern::ping_pong, Pattern::stream, Pattern::both_ways, Pattern::put,
-                                     Pattern::get};
+inline constexpr std::array all_patterns = {Pattern::ping_pong, Pattern::stream, Pattern::both_ways,
+                                            Pattern::put, Pattern::get};
 constexpr size_t smallest_size = 8;
 constexpr size_t largest_size = 16UL << 20U;
 

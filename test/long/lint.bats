@@ -61,10 +61,10 @@ sources() {
     conda_ucx 1.20.0
     flags=(-I"$scratch/builds/release/src" -DHAVE_ZYDIS '-DUCXKIT_VERSION="0"' -Isrc/audit -isystem stubs -isystem "$conda/include")
     flags+=(-Isrc '-DUCP_LIBRARY=""' '-DRECORDED_TIMINGS=""')
-    # As in the build, each folder of ucx-audit and ucx-tune is one file.
+    # ucx-audit and ucx-tune are read in the units of the build.
     units=("$scratch"/builds/release/src/all-*.cpp)
-    united='^src/(audit/.*/|tune/|workload/peer)'
-    same "$(sed -E 's,#include "(tune|workload),src/\1,; s,#include ",src/audit/,; s/".*//' "${units[@]}" | sort)" \
+    united='^src/(audit/|tune/|workload/peer)'
+    same "$(sed 's,.*/_ucx/programs/,src/,; s/".*//' "${units[@]}" | sort)" \
         "$(sources | grep -E "$united.*\.cpp$" | sort)"
     { printf '%s\n' "${units[@]}"; sources | grep '\.cpp$' | grep -vE "$united"; } |
         xargs -P2 -I{} clang-tidy --quiet --config-file=.clang-tidy {} -- -std=c++17 "${flags[@]}"

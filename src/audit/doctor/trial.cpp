@@ -105,8 +105,8 @@ void confirm_by_running(const Subject &subject, std::chrono::seconds limit, Diag
     Strings &confirmed = diagnosis.confirmed.emplace();
     for (Transport &transport : diagnosis.transports) {
         const bool is_blocked = transport.is_blocked();
-        const std::optional<Step> step = transport.obstacle ? transport.obstacle->step : std::nullopt;
-        const bool is_up_to_the_node = step == Step::device || step == Step::permitted;
+        const bool is_up_to_the_node =
+            transport.stops_at(Step::device) || transport.stops_at(Step::permitted);
         if (transport.is_left_out || !transport.carries_data() ||
             (is_blocked && !(is_up_to_the_node && transport.has_hardware))) {
             continue;
