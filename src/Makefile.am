@@ -2,16 +2,14 @@
 
 # This link and these maps keep folders out of the commands and the binaries, so that ccache serves any folder.
 sources = ../_ucx/programs
-AM_CPPFLAGS = -DUCXKIT_VERSION='"$(PACKAGE_VERSION)"' -I$(sources) -I$(sources)/audit -I. $(AUDIT_CFLAGS)
-AM_CXXFLAGS = -std=c++17 -pthread -Wall -Wextra $(WERROR_CXXFLAGS) \
+AM_CPPFLAGS = -DUCXKIT_VERSION='"$(PACKAGE_VERSION)"' -I$(sources) -I$(sources)/audit -I. $(AUDIT_CFLAGS) $(ucx_headers)
+AM_CXXFLAGS = -std=c++17 -pthread $(optimisation) -Wall -Wextra $(WERROR_CXXFLAGS) \
 	-ffile-prefix-map=$(abs_top_builddir)=. -ffile-prefix-map=$(abs_top_srcdir)=. -ffile-prefix-map=$(sources)=.
-AM_LIBTOOLFLAGS = --tag=disable-shared
+LDADD = $(AUDIT_LIBS) -ldl
 AUTOMAKE_OPTIONS = nostdinc
 
-noinst_LTLIBRARIES =
 noinst_PROGRAMS =
 if AUDIT
-noinst_LTLIBRARIES += libaudit.la libbase.la libtune.la
 noinst_PROGRAMS += ucx-audit
 endif
 if TUNE
@@ -23,10 +21,15 @@ endif
 # Many files are compiled as one unit. That takes a sixth of the time, most of which goes on
 # the same templates again and again. So a name in an unnamed namespace must be unique in its unit.
 units = all-base.cpp all-cli.cpp all-formats.cpp all-system.cpp all-tune.cpp all-tune-program.cpp
-# All that reads or writes JSON, whose templates are the slowest.
+# All that reads or writes JSON, whose templates are the slowest to compile.
 format_folders = abi|elf|facts|nodes|report|tree
 one_a_line = printf '%s\n'
 include_each = sed -n 's,^.*\.cpp$$,\#include "$(sources)/&" // NOLINT,p'
+
+# With -g -O2, all this would take longer to compile than UCX. CXXFLAGS comes later, and wins.
+optimisation = -O1
+# Little of a run is spent in these. They are linked last, so that the others' templates are taken.
+all-system.$(OBJEXT) all-cli.$(OBJEXT) all-tune.$(OBJEXT): optimisation = -Og
 
 all-base.cpp: Makefile
 	$(AM_V_at)$(one_a_line) $(audit_files) | grep '^audit/base/' | $(include_each) >$@
@@ -94,16 +97,12 @@ audit_files = audit/commands.cpp audit/commands.h audit/node_commands.cpp \
 
 known_inputs = $(top_srcdir)/scripts/build/audit-data $(top_srcdir)/config/evidence.table \
 	$(top_srcdir)/config/switches.table Makefile $(ucx_data_files)
-all-base.lo: known.inc
+all-base.$(OBJEXT): known.inc
 known.inc: $(known_inputs)
 	$(AM_V_GEN)$(top_srcdir)/scripts/build/audit-data >$@.new && mv $@.new $@
 $(ucx_data_files):
 
-nodist_libbase_la_SOURCES = all-base.cpp
-libbase_la_LIBADD = $(AUDIT_LIBS) -ldl
-nodist_libaudit_la_SOURCES = all-formats.cpp all-system.cpp
-nodist_ucx_audit_SOURCES = all-cli.cpp
-ucx_audit_LDADD = libaudit.la libbase.la
+nodist_ucx_audit_SOURCES = all-formats.cpp all-base.cpp all-system.cpp all-cli.cpp
 
 ## ucx-tune
 
@@ -115,11 +114,9 @@ tune_files = tune/chart.cpp tune/conf.cpp tune/conf.h tune/cores.cpp tune/cores.
 tune_program_files = tune/main.cpp tune/measure/library.cpp tune/measure/node_meter.cpp tune/measure/node_meter.h \
 	tune/measure/patterns.cpp tune/measure/patterns.h tune/measure/trial.cpp tune/measure/trial.h
 
-nodist_libtune_la_SOURCES = all-tune.cpp
-nodist_ucx_tune_SOURCES = all-tune-program.cpp
-ucx_tune_CPPFLAGS = $(AM_CPPFLAGS) $(TUNE_CPPFLAGS)
+nodist_ucx_tune_SOURCES = all-tune-program.cpp all-base.cpp all-tune.cpp
+all-tune-program.$(OBJEXT): ucx_headers = $(TUNE_CPPFLAGS)
 ucx_tune_LDFLAGS = $(TUNE_LDFLAGS)
-ucx_tune_LDADD = libtune.la libbase.la
 
 ## Both
 
@@ -142,4 +139,4 @@ unit_tests_SOURCES = ../test/unit/abi_test.cpp ../test/unit/checks_test.cpp ../t
 	../test/unit/tune_conf_test.cpp ../test/unit/tune_search_test.cpp
 unit_tests_CXXFLAGS = $(AM_CXXFLAGS) $(GTEST_CFLAGS)
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -DRECORDED_TIMINGS='"$(top_srcdir)/test/timings"'
-unit_tests_LDADD = libtune.la libaudit.la libbase.la $(GTEST_LIBS)
+unit_tests_LDADD = all-formats.$(OBJEXT) all-base.$(OBJEXT) all-system.$(OBJEXT) all-tune.$(OBJEXT) $(LDADD) $(GTEST_LIBS)

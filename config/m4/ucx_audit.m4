@@ -9,14 +9,14 @@ if test $ucx_cross = yes; then
     CXX_FOR_BUILD=`echo "$CC_FOR_BUILD" | sed 's/gcc\(-[[0-9.]]*\)\{0,1\}$/g++\1/; s/clang\(-[[0-9.]]*\)\{0,1\}$/clang++\1/; s/cc$/c++/'`
   fi
   CXX=${CXX_FOR_BUILD:-c++}
-  CXXFLAGS=${CXXFLAGS_FOR_BUILD--O1}
+  CXXFLAGS=$CXXFLAGS_FOR_BUILD
   CPPFLAGS=$CPPFLAGS_FOR_BUILD
   LDFLAGS=$LDFLAGS_FOR_BUILD
   LIBS=
   ucx_pkg_config="env -u PKG_CONFIG_LIBDIR -u PKG_CONFIG_SYSROOT_DIR -u PKG_CONFIG_PATH ${PKG_CONFIG_FOR_BUILD-pkg-config}"
 elif test -z "$ac_test_CXXFLAGS"; then
-  dnl With -g -O2 this would take longer to build than UCX.
-  CXXFLAGS=-O1
+  dnl src/Makefile.am has its own default.
+  CXXFLAGS=
 fi
 dnl src/Makefile.am reaches its files through this link, which is relative where the kit's path is.
 AS_CASE([$srcdir], [/*], [ucx_way_to_kit=$srcdir], [ucx_way_to_kit=../$srcdir])

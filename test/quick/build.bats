@@ -101,3 +101,13 @@
     run -0 make -C "$build" check
     contains "$output" 'PASS: unit-tests' 'all intact'
 }
+
+@test "a kit at another path, configured in its own folder, gets all of ucx-audit from ccache" {
+    require ccache
+    use_release
+    cp -a "$kit" other-kit
+    cd other-kit
+    ./configure --with-ucx="$prefix" --prefix="$PWD/prefix"
+    CCACHE_STATSLOG=$PWD/statistics make -C src ucx-audit
+    same "$(grep -c '^#' statistics) $(grep -c _cache_hit statistics)" '4 4'
+}

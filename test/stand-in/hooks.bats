@@ -42,6 +42,27 @@
     contains "$(loaded_by prefix)" uct_cma
 }
 
+@test "make's jobs reach UCX's compiles, and ucx-audit's run beside them" {
+    use_stand_in
+    # Each compile waits until two of UCX's and one of ours run at once, and then fails.
+    cat >meeting-cc <<'SCRIPT'
+#!/bin/bash
+cd "${0%/*}/meeting" 2>/dev/null || exec "$@"
+[[ $* == *' all-'* ]] && name=program || name=ucx.$$
+touch "$name"
+for _ in {1..600}; do
+    if [[ -e program && $(echo ucx.*) == *' '* ]]; then touch ../met; exit 1; fi
+    sleep 0.1
+done
+exit 1
+SCRIPT
+    chmod +x meeting-cc
+    configure_stand_in --enable-audit --disable-ccache --without-cuda CC="$PWD/meeting-cc cc" CXX="$PWD/meeting-cc c++"
+    mkdir meeting
+    run -2 make -j12
+    [[ -e met ]]
+}
+
 @test "each edit of a generated file checks that it matched, and names the way out" {
     stand_in_built 1.22
     while IFS='|' read -r file edit cause; do
