@@ -20,9 +20,8 @@ AS_IF([test $ucx_tuned = yes], [
   test $ucx_shared = yes ||
     UCX_FAIL([--enable-lto and --enable-pgo tune the shared libraries], [Drop them, or drop --disable-shared.])
   test "$enable_audit" != no || UCX_FAIL([a tuned build is always audited], [Drop --disable-audit.])
-  dnl A call inside one library needs neither a PLT nor room for an override.
+  dnl A call inside one library needs no room for an override. -fno-plt would slow puts of 32 to 96 bytes.
   _UCX_TUNING_FLAG([ucx_tuning_flags], [-fno-semantic-interposition])
-  _UCX_TUNING_FLAG([ucx_tuning_flags], [-fno-plt])
   dnl Given counts, GCC for x86 copies short messages with "rep movsq", which is slower than memcpy.
   _UCX_TUNING_FLAG([ucx_tuning_flags], [-mstringop-strategy=libcall])
   _UCX_TUNING_FLAG([ucx_tuning_link_flags], [-Wl,-Bsymbolic-functions])])

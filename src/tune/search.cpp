@@ -93,6 +93,10 @@ private:
             give_up(fmt::format("There was no time to try {}.", knob.name));
             return {};
         }
+        if (is_too_noisy(survey)) {
+            give_up(fmt::format("The times vary too much to judge {}.", knob.name));
+            return {};
+        }
         if (outcome_.before.empty()) {
             outcome_.before = survey.as_is;
         }

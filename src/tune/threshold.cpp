@@ -10,6 +10,8 @@ namespace {
 
 /// A survey is too short to tell smaller differences.
 constexpr double survey_noise = 1.15;
+/// Half of the rounds must lie this near to their cell's median.
+constexpr double most_scatter = 1.25;
 /// No noise explains a speed below this. A small message can take twice as long by chance.
 constexpr double hopeless_speed = 0.3;
 /// One real loss rules a threshold out, so it weighs more than a gain.
@@ -40,6 +42,18 @@ Forecast forecast_for(size_t threshold, const Survey &survey)
 }
 
 } // namespace
+
+bool is_too_noisy(const Survey &survey)
+{
+    std::vector<double> deviations;
+    for (const auto &[cell, times] : survey.as_is) {
+        const double median = speed_of(survey.as_is, survey.highest, cell).median;
+        for (size_t round = 0; round < times.size(); round++) {
+            deviations.push_back(std::abs(std::log(times[round] / survey.highest.at(cell)[round] / median)));
+        }
+    }
+    return estimate(deviations).median > std::log(most_scatter);
+}
 
 std::vector<size_t> promising_thresholds(const Survey &survey, size_t least, size_t most)
 {

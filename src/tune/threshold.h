@@ -11,6 +11,9 @@ struct Survey {
     Samples highest;
 };
 
+/// Whether its rounds differ so much that they could hide a large gain.
+bool is_too_noisy(const Survey &survey);
+
 /// The powers of two from `least` to `most` that the survey expects to gain, from the best.
 std::vector<size_t> promising_thresholds(const Survey &survey, size_t least, size_t most);
 

@@ -82,7 +82,7 @@ BEGIN {
     for (i = count; i > 0; i--) baseline[group[i]] = i
 }
 
-!($5 > 0) {
+NF != 5 || !($5 + 0 > 0) {
     print "ucxkit: error: not a measurement: " $0 >"/dev/stderr"
     exit failed = 1
 }
