@@ -33,7 +33,7 @@ std::string curve_of(const Samples &samples, Pattern pattern, const char *colour
     std::string points;
     for (const auto &[cell, times] : samples) {
         if (cell.pattern == pattern) {
-            points += fmt::format("{:.1f},{:.1f} ", x_of(cell.size), y_of(estimate(times).median));
+            points += fmt::format("{:.1f},{:.1f} ", x_of(cell.size), y_of(median_of(times)));
         }
     }
     return fmt::format("<polyline points='{}' fill='none' stroke='{}' stroke-width='{}'/>\n", points, colour,

@@ -22,9 +22,9 @@ Json times_of(const Outcome &outcome)
             {{"pattern", name_of(cell.pattern)},
              {"size", cell.size},
              {"rounds", before.size()},
-             {"before_ns", estimate(before).median},
-             {"after_ns", compares ? Json(estimate(outcome.after.at(cell)).median) : Json()},
-             {"speed", compares ? Json(speed_of(outcome.before, outcome.after, cell).median) : Json()}});
+             {"before_ns", median_of(before)},
+             {"after_ns", compares ? Json(median_of(outcome.after.at(cell))) : Json()},
+             {"speed", compares ? Json(speed_of(outcome.before, outcome.after, cell).typical) : Json()}});
     }
     return times;
 }

@@ -10,23 +10,11 @@ namespace {
 /// A gain that so many rounds cannot tell from the noise is none.
 constexpr size_t most_rounds_for_gain = 15;
 /// In a noisy cell, proof of the 5% would take hours. After so many rounds it is enough
-/// that its median is within them, and a loss of twice as much is ruled out.
+/// that its estimate is within them, and a loss of twice as much is ruled out.
 constexpr size_t ample_rounds = 21;
 constexpr double least_noisy_speed = 0.90;
-
-/// How many of the smallest of `count` values lie below the true median, at 97.5% confidence.
-size_t surely_below_median(size_t count)
-{
-    double chance_of_exactly = std::pow(0.5, count);
-    double chance_of_at_most = chance_of_exactly;
-    size_t below = 0;
-    while (chance_of_at_most <= 0.025) {
-        chance_of_exactly *= static_cast<double>(count - below) / static_cast<double>(below + 1);
-        chance_of_at_most += chance_of_exactly;
-        below++;
-    }
-    return below;
-}
+/// A gain in two neighbouring sizes alone must be this many times as large, in logarithms.
+constexpr double price_of_narrowness = 5;
 
 size_t whole_rounds(const Samples &samples)
 {
@@ -37,9 +25,8 @@ size_t whole_rounds(const Samples &samples)
     return least;
 }
 
-Estimate gain_of(const Rounds &rounds, Pattern pattern)
+Estimate gain_of(const Rounds &rounds, Pattern pattern, const std::vector<size_t> &sizes)
 {
-    const std::vector<size_t> sizes = all_sizes();
     std::vector<double> means(whole_rounds(rounds.candidate), 1);
     for (size_t round = 0; round < means.size(); round++) {
         for (const size_t size : sizes) {
@@ -53,13 +40,20 @@ Estimate gain_of(const Rounds &rounds, Pattern pattern)
 
 Verdict::Kind judge_gain(const Rounds &rounds, double least_gain)
 {
+    const std::vector<size_t> sizes = all_sizes();
+    std::vector<std::pair<std::vector<size_t>, double>> bands{{sizes, least_gain}};
+    for (size_t i = 1; i < sizes.size(); i++) {
+        bands.push_back({{sizes[i - 1], sizes[i]}, std::pow(least_gain, price_of_narrowness)});
+    }
     bool may_gain = false;
     for (const Pattern pattern : all_patterns) {
-        const Estimate gain = gain_of(rounds, pattern);
-        if (gain.low >= least_gain) {
-            return Verdict::Kind::wins;
+        for (const auto &[band, least] : bands) {
+            const Estimate gain = gain_of(rounds, pattern, band);
+            if (gain.low >= least) {
+                return Verdict::Kind::wins;
+            }
+            may_gain |= gain.high >= least;
         }
-        may_gain |= gain.high >= least_gain;
     }
     const bool is_worth_more = may_gain && whole_rounds(rounds.candidate) < most_rounds_for_gain;
     return is_worth_more ? Verdict::Kind::open : Verdict::Kind::gains_nothing;
@@ -68,7 +62,7 @@ Verdict::Kind judge_gain(const Rounds &rounds, double least_gain)
 bool is_safe(const Estimate &speed, size_t rounds)
 {
     return speed.low >= least_speed ||
-           (rounds >= ample_rounds && speed.median >= least_speed && speed.low >= least_noisy_speed);
+           (rounds >= ample_rounds && speed.typical >= least_speed && speed.low >= least_noisy_speed);
 }
 
 /// Of a hundred cells, a few seem to lose by chance alone. So a small loss needs more rounds.
@@ -79,16 +73,29 @@ bool surely_loses(const Estimate &speed, size_t rounds)
 
 } // namespace
 
-Estimate estimate(std::vector<double> values)
+double median_of(std::vector<double> values)
 {
     std::sort(values.begin(), values.end());
-    const size_t count = values.size();
-    const double median = (values.at((count - 1) / 2) + values.at(count / 2)) / 2;
-    const size_t outside = surely_below_median(count);
-    if (outside == 0) {
-        return {median, 0, std::numeric_limits<double>::infinity()};
+    return (values.at((values.size() - 1) / 2) + values.at(values.size() / 2)) / 2;
+}
+
+Estimate estimate(const std::vector<double> &ratios)
+{
+    std::vector<double> means;
+    for (size_t i = 0; i < ratios.size(); i++) {
+        for (size_t j = 0; j <= i; j++) {
+            means.push_back(std::sqrt(ratios[i] * ratios[j]));
+        }
     }
-    return {median, values[outside - 1], values[count - outside]};
+    std::sort(means.begin(), means.end());
+    const auto count = static_cast<double>(ratios.size());
+    const double spread = std::sqrt(count * (count + 1) * (2 * count + 1) / 24);
+    const double outside = std::floor(count * (count + 1) / 4 - 1.96 * spread + 0.5);
+    if (outside < 1) {
+        return {median_of(means), 0, std::numeric_limits<double>::infinity()};
+    }
+    const auto rank = static_cast<size_t>(outside);
+    return {median_of(means), means[rank - 1], means[means.size() - rank]};
 }
 
 Estimate speed_of(const Samples &before, const Samples &after, const Cell &cell)
@@ -114,7 +121,7 @@ Verdict judge(const Rounds &rounds, double least_gain)
     }
     if (!losing.empty()) {
         std::sort(losing.begin(), losing.end(),
-                  [&](const Cell &a, const Cell &b) { return speed_at(a).median < speed_at(b).median; });
+                  [&](const Cell &a, const Cell &b) { return speed_at(a).typical < speed_at(b).typical; });
         return {Verdict::Kind::loses, losing};
     }
     const Verdict::Kind gain = judge_gain(rounds, least_gain);

@@ -8,7 +8,10 @@
 namespace tune {
 namespace {
 
-constexpr size_t survey_rounds = 5;
+constexpr size_t least_survey_rounds = 5;
+/// A machine can keep an unusual state for some seconds, in which all rounds agree.
+constexpr double least_survey_seconds = 18;
+constexpr double least_trial_seconds = 12;
 /// Far more than any cell needs that can be settled at all.
 constexpr size_t most_rounds = 300;
 
@@ -27,7 +30,7 @@ std::string evidence_in(const Rounds &rounds)
         return gain_at(a).low < gain_at(b).low;
     });
     return fmt::format("It makes {} {:.1f} times as fast, and nothing more than 5% slower.", describe(best),
-                       gain_at(best).median);
+                       gain_at(best).typical);
 }
 
 class Search {
@@ -82,12 +85,17 @@ private:
                                    [&](const Cell &cell) { return cell.size >= knob.most; }),
                     cells.end());
         Survey survey;
-        for (size_t round = 0; round < survey_rounds && has_time(); round++) {
+        const double end = meter_.seconds_left() - least_survey_seconds;
+        for (size_t round = 1; (round <= least_survey_rounds || meter_.seconds_left() > end) && has_time();
+             round++) {
             const std::vector<Times> times =
                 meter_.measure({best_, best_with(knob, knob.least), best_with(knob, knob.most)}, cells);
             add_round(survey.as_is, times[0]);
             add_round(survey.lowest, times[1]);
             add_round(survey.highest, times[2]);
+            if (round == least_survey_rounds && promising_thresholds(survey, knob.least, knob.most).empty()) {
+                break;
+            }
         }
         if (survey.as_is.empty()) {
             give_up(fmt::format("There was no time to try {}.", knob.name));
@@ -118,13 +126,16 @@ private:
         }
         Rounds rounds;
         Verdict verdict{Verdict::Kind::open, all_cells()};
+        const double earliest_end = meter_.seconds_left() - least_trial_seconds;
         for (size_t round = 0; verdict.kind == Verdict::Kind::open && round < most_rounds && has_time();
              round++) {
             const std::vector<Times> times = meter_.measure(contestants, verdict.cells);
             add_round(rounds.candidate, times[0]);
             add_round(rounds.best, times[1]);
             add_round(rounds.present, times.back());
-            verdict = judge(rounds, knob.least_gain);
+            if (meter_.seconds_left() <= earliest_end || !has_time()) {
+                verdict = judge(rounds, knob.least_gain);
+            }
         }
         if (verdict.kind == Verdict::Kind::wins) {
             accept(knob, size, rounds);
@@ -161,7 +172,7 @@ private:
     {
         if (verdict.kind == Verdict::Kind::loses) {
             const Cell worst = verdict.cells.front();
-            const double speed = speed_of(rounds.present, rounds.candidate, worst).median;
+            const double speed = speed_of(rounds.present, rounds.candidate, worst).typical;
             outcome_.dropped.push_back(
                 fmt::format("{} leaves {} with {:.2f} of its speed.", trial, describe(worst), speed));
         } else if (verdict.kind == Verdict::Kind::gains_nothing) {

@@ -9,7 +9,7 @@ namespace {
 
 std::string microseconds(const std::vector<double> &nanoseconds)
 {
-    const double time = estimate(nanoseconds).median / 1000;
+    const double time = median_of(nanoseconds) / 1000;
     return fmt::format("{:.{}f}", time, time < 1 ? 3 : time < 10 ? 2 : time < 100 ? 1 : 0);
 }
 
@@ -20,7 +20,7 @@ std::string table_cell(const Outcome &outcome, const Cell &cell)
     }
     return fmt::format("{:>8}{:>6}{:>6.2f}x", microseconds(outcome.before.at(cell)),
                        microseconds(outcome.after.at(cell)),
-                       speed_of(outcome.before, outcome.after, cell).median);
+                       speed_of(outcome.before, outcome.after, cell).typical);
 }
 
 std::string table_of(const Outcome &outcome)

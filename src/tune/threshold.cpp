@@ -10,7 +10,7 @@ namespace {
 
 /// A survey is too short to tell smaller differences.
 constexpr double survey_noise = 1.15;
-/// Half of the rounds must lie this near to their cell's median.
+/// Half of the rounds must lie this near to their cell's estimate.
 constexpr double most_scatter = 1.25;
 /// No noise explains a speed below this. A small message can take twice as long by chance.
 constexpr double hopeless_speed = 0.3;
@@ -33,7 +33,7 @@ Forecast forecast_for(size_t threshold, const Survey &survey)
     Forecast forecast;
     for (const auto &[cell, times] : survey.as_is) {
         const Samples &with_threshold = cell.size < threshold ? survey.highest : survey.lowest;
-        const double speed = speed_of(survey.as_is, with_threshold, cell).median;
+        const double speed = speed_of(survey.as_is, with_threshold, cell).typical;
         forecast.gains += speed > survey_noise ? std::log(speed) : 0;
         forecast.losses -= speed < 1 / survey_noise ? std::log(speed) : 0;
         forecast.worst_speed = std::min(forecast.worst_speed, speed);
@@ -47,12 +47,12 @@ bool is_too_noisy(const Survey &survey)
 {
     std::vector<double> deviations;
     for (const auto &[cell, times] : survey.as_is) {
-        const double median = speed_of(survey.as_is, survey.highest, cell).median;
+        const double typical = speed_of(survey.as_is, survey.highest, cell).typical;
         for (size_t round = 0; round < times.size(); round++) {
-            deviations.push_back(std::abs(std::log(times[round] / survey.highest.at(cell)[round] / median)));
+            deviations.push_back(std::abs(std::log(times[round] / survey.highest.at(cell)[round] / typical)));
         }
     }
-    return estimate(deviations).median > std::log(most_scatter);
+    return median_of(deviations) > std::log(most_scatter);
 }
 
 std::vector<size_t> promising_thresholds(const Survey &survey, size_t least, size_t most)

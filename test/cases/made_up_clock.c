@@ -12,6 +12,7 @@
 
 /* Only a trial sends, so it stays 0 in ucx-tune itself. */
 static uint64_t nanoseconds;
+static _Atomic uint64_t first_look;
 
 static size_t threshold(void)
 {
@@ -44,10 +45,21 @@ void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t t
 
 int clock_gettime(clockid_t clock, struct timespec *time)
 {
-    if (nanoseconds == 0) {
-        /* A thread then seems to have had its core all the time. */
-        return (int)syscall(SYS_clock_gettime, clock == CLOCK_THREAD_CPUTIME_ID ? CLOCK_MONOTONIC : clock, time);
+    uint64_t now = nanoseconds;
+    if (now == 0) {
+        if (clock != CLOCK_MONOTONIC && clock != CLOCK_THREAD_CPUTIME_ID) {
+            return (int)syscall(SYS_clock_gettime, clock, time);
+        }
+        /* A thread seems to have had its core all the time. */
+        syscall(SYS_clock_gettime, CLOCK_MONOTONIC, time);
+        now = time->tv_sec * UINT64_C(1000000000) + time->tv_nsec;
+        /* From its first look at the cores, time runs ten times as fast, so the search need not linger. */
+        if (clock == CLOCK_THREAD_CPUTIME_ID && first_look == 0) {
+            first_look = now;
+        }
+        const uint64_t since = first_look;
+        now += since != 0 && now > since ? 9 * (now - since) : 0;
     }
-    *time = (struct timespec){(time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000)};
+    *time = (struct timespec){(time_t)(now / 1000000000), (long)(now % 1000000000)};
     return 0;
 }

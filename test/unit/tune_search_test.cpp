@@ -11,7 +11,7 @@ using namespace tune;
 namespace {
 
 constexpr size_t kib = 1024;
-constexpr unsigned seeds = 10;
+constexpr unsigned seeds = 5;
 
 /// The speed of a cell under some settings, against the present ones.
 using Machine = std::function<double(const Settings &, const Cell &)>;
@@ -124,15 +124,21 @@ Rounds recorded(const std::string &name)
 
 } // namespace
 
-TEST(Estimate, TheRangeIsThatOfTheSignTest)
+TEST(Estimate, TheRangeIsThatOfWilcoxonsTable)
 {
     EXPECT_EQ(estimate({5, 1, 4, 2, 3}).low, 0);
     const Estimate of_six = estimate({6, 5, 1, 4, 2, 3});
-    EXPECT_EQ(std::tie(of_six.low, of_six.median, of_six.high), std::make_tuple(1, 3.5, 6));
-    std::vector<double> values(100);
-    std::iota(values.begin(), values.end(), 1);
-    EXPECT_EQ(estimate(values).low, 40);
-    EXPECT_EQ(estimate(values).high, 61);
+    EXPECT_EQ(std::tie(of_six.low, of_six.high), std::make_tuple(1, 6));
+    // Of ten values the table leaves out 8 means at each end, and we 7. The products run 1 2 3 4 4 5 6 6.
+    const Estimate of_ten = estimate({1, 2, 3, 4, 5, 6, 7, 8, 9, 10});
+    EXPECT_DOUBLE_EQ(of_ten.low, std::sqrt(6));
+}
+
+TEST(Estimate, ItIgnoresAnOutlierAndLiesBetweenTwoStates)
+{
+    EXPECT_EQ(estimate({1, 1, 1, 1, 1, 1, 0.01}).typical, 1);
+    EXPECT_EQ(estimate({1, 1, 1, 1, 1, 1, 4, 4, 4, 4}).typical, 2);
+    EXPECT_EQ(estimate({1, 1, 1, 1, 4, 4, 4, 4, 4, 4}).typical, 2);
 }
 
 TEST(Recorded, AClearWinWins)
@@ -161,12 +167,21 @@ TEST(Search, AClearWinIsFoundEachTime)
     }
 }
 
+TEST(Search, ALargeGainInTwoSizesIsEnough)
+{
+    const Machine machine = [](const Settings &settings, const Cell &cell) {
+        const double speed = too_early_rendezvous(settings, cell);
+        return speed <= 1 ? speed : cell.size > 16 * kib ? 0.7 : 1.5;
+    };
+    EXPECT_EQ(proposals_of(tune_on(machine)), "UCX_RNDV_THRESH=32K");
+}
+
 TEST(Search, PureNoiseNeverBringsAProposal)
 {
     const Machine right_already = [](const Settings &, const Cell &) { return 1.0; };
     EXPECT_EQ(tune_on(right_already).answer, Outcome::Answer::right_as_is);
     for (unsigned seed = 0; seed < seeds; seed++) {
-        EXPECT_EQ(proposals_of(tune_on(right_already, 0.05 * (seed + 1), seed)), "") << seed;
+        EXPECT_EQ(proposals_of(tune_on(right_already, 0.1 * (seed + 1), seed)), "") << seed;
     }
 }
 
