@@ -128,11 +128,8 @@ int fail(const std::string &message)
     return could_not_judge;
 }
 
-} // namespace
-
-int run_cli(int argc, const char *const *argv)
+int parse_and_run(int argc, const char *const *argv)
 {
-    std::ios::sync_with_stdio(false);
     Request request;
     Style style{isatty(STDOUT_FILENO) != 0 && disk::environment("NO_COLOR").empty() &&
                 disk::environment("TERM") != "dumb"};
@@ -159,14 +156,24 @@ int run_cli(int argc, const char *const *argv)
 
     try {
         app.parse(argc, argv);
-        const Report report = chosen->run(request);
-        std::cout << (json ? as_json(report) : as_text(report, style)) << std::flush;
-        return std::cout ? exit_status(report.findings, report.undecided, strict)
-                         : fail("cannot write the output");
     } catch (const CLI::Success &success) {
         return app.exit(success);
     } catch (const CLI::ParseError &error) {
         return fail(std::string(error.what()) + "; see ucx-audit --help");
+    }
+    const Report report = chosen->run(request);
+    std::cout << (json ? as_json(report) : as_text(report, style)) << std::flush;
+    return std::cout ? exit_status(report.findings, report.undecided, strict)
+                     : fail("cannot write the output");
+}
+
+} // namespace
+
+int run_cli(int argc, const char *const *argv)
+{
+    std::ios::sync_with_stdio(false);
+    try {
+        return parse_and_run(argc, argv);
     } catch (const std::exception &error) {
         return fail(error.what());
     }

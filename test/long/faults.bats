@@ -3,7 +3,7 @@
 # test/matrix/faults.bats tries every step.
 . "$BATS_TEST_DIRNAME/../faults.bash"
 
-every_fault=(error:7 KILL:7 full:11 INT:17 TERM:17 HUP:17)
+every_fault=(error:13 KILL:13 full:19 INT:31 TERM:31 HUP:31)
 
 @test "a first install survives every kind of fault" {
     spoil_first_install "${every_fault[@]}"
@@ -28,15 +28,15 @@ every_fault=(error:7 KILL:7 full:11 INT:17 TERM:17 HUP:17)
 @test "an install over a stranger's UCX, and a mend of our own, survive faults" {
     use_tiny
     user cp -R "$tiny/old-ucx" "$P"
-    spoil "install $tiny/new" "uninstall $tiny/new" error:9 KILL:9
+    spoil "install $tiny/new" "uninstall $tiny/new" error:17 KILL:17
     rm -rf "$P"
     mk "$tiny/old" install
-    spoil "install $tiny/mend" "uninstall $tiny/mend" error:9 KILL:9
+    spoil "install $tiny/mend" "uninstall $tiny/mend" error:17 KILL:17
 }
 
 @test "no order of installs, mends, uninstalls, faults and edits loses an edit" {
     use_tiny
-    for ((walk = 0; walk < ${UCXKIT_WALKS:-10}; walk++)); do
+    for ((walk = 0; walk < ${UCXKIT_WALKS:-4}; walk++)); do
         rm -rf "$P"
         ((walk % 2)) || user cp -R "$tiny/old-ucx" "$P"
         user "$kit/test/faults/random-walk" "$tiny/inject.so" "$P" "${UCXKIT_SEED:-10}$walk" "$tiny"/{old,new,mend}

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Packages with GPU modules. test/matrix/gpu.bats has real UCX's, and more debs.
+# Packages with GPU modules. test/matrix/gpu.bats has real UCX's, and the debs.
 . "$BATS_TEST_DIRNAME/../gpu-packages.bash"
 
 @test "the stand-in's RPMs hold all that was configured and no folder of this machine, and gda loads in both orders" {
@@ -17,15 +17,6 @@
     tar -C source -xzf source/ucx-1*-source.tar.gz
     run -1 grep -rlF -e "$toolkit" -e "$others" -e "$gpunetio" -e "$build" source
     [[ -f source/ucx/external/gpunetio/include/common/doca_gpunetio_verbs_def.h ]]
-}
-
-@test "the same is true of its debs" {
-    require_namespaces
-    # No Debian package holds the mock of libfuse3, so the audit would refuse a deb that links it.
-    stand_in_packaged deb --without-fuse
-    contains "$(dpkg-deb -c "$packages"/ucx-novel_*)" libuct_novel.so.0
-    lacks "$(dpkg-deb -c "$packages"/libucx0_*)" /etc/
-    holds_everything
 }
 
 @test "from the RPMs of conda-forge's 1.22.0, gda loads in both orders" {

@@ -2,9 +2,12 @@
 # debug and release-mt, on real UCX. test/matrix/profiles.bats has opt, prof and devel.
 . "$BATS_TEST_DIRNAME/../helpers.bash"
 
+# For time. The RPMs have InfiniBand with threads.
+bare=(--disable-audit --without-verbs)
+
 @test "debug is unoptimised, has every check, and runs" {
     use_release
-    built debug debug --disable-audit
+    built debug debug "${bare[@]}"
     same "$("$prefix/bin/ucx_info" -b | switches_in)" '[true,true,false,false,false,false,"trace_poll"]'
     contains "$(grep -m1 ucp_ep.c "$build/_ucx/build.log")" ' -O0 ' ' -D_DEBUG '
     same "$(switches_of "$prefix")" "$("$prefix/bin/ucx_info" -b | switches_in)"
@@ -14,7 +17,7 @@
 @test "Open MPI and MPICH run MPI_THREAD_MULTIPLE over release-mt" {
     require_namespaces
     use_release
-    built release-mt release-mt --disable-audit "$hasty"
+    built release-mt release-mt "${bare[@]}" "$hasty"
     same "$(switches_of "$prefix")" '[false,false,true,false,false,false,"debug"]'
     same "$("$prefix/bin/ucx_info" -b | switches_in)" "$(switches_of "$prefix")"
     run -0 run_open_mpi "$prefix/lib"
@@ -26,8 +29,8 @@
 @test "module swap moves one built MPI program among release, mt and debug" {
     require_namespaces
     use_release
-    built debug debug --disable-audit
-    built release-mt release-mt --disable-audit "$hasty"
+    built debug debug "${bare[@]}"
+    built release-mt release-mt "${bare[@]}" "$hasty"
     mpicc.openmpi "$cases/mpi_maps.c" -o rank
     start_modules environment-modules
     module use "$scratch"/builds/{release,release-mt,debug}/prefix/share/modulefiles

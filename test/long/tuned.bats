@@ -55,8 +55,9 @@ code_of() {
 
 @test "the counts do not make GCC copy messages inline, which is slow for short ones" {
     [[ $(uname -m) == x86_64 ]] || return 0
+    # UCX's own assembly has rep movsb.
     inline_copies() {
-        objdump --disassemble="$1" "$2/lib/libuct.so" "$2/lib/libucp.so" | awk '/rep movs/ { n++ } /^ / { lines++ } END { print lines ? n + 0 : "absent" }'
+        objdump --disassemble="$1" "$2/lib/libuct.so" "$2/lib/libucp.so" | awk '/rep movsq/ { n++ } /^ / { lines++ } END { print lines ? n + 0 : "absent" }'
     }
     for name in uct_mm_ep_am_short ucp_tag_recv_nbx ucp_eager_only_handler; do
         same "$name $(inline_copies "$name" "$prefix")" "$name 0"

@@ -54,3 +54,12 @@
     contains "$output" "with $conda/bin/nvcc"
     has_kernels prefix/lib/ucx
 }
+
+@test "the stand-in's debs hold all that was configured and no folder of this machine, and gda loads in both orders" {
+    require_namespaces
+    # No Debian package holds the mock of libfuse3, so the audit would refuse a deb that links it.
+    stand_in_packaged deb --without-fuse
+    contains "$(dpkg-deb -c "$packages"/ucx-novel_*)" libuct_novel.so.0
+    lacks "$(dpkg-deb -c "$packages"/libucx0_*)" /etc/
+    holds_everything
+}

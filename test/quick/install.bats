@@ -268,12 +268,12 @@
 }
 
 # with_mv SCRIPT: installs 1.22.0, and runs SCRIPT once, when some files are new and some old.
-# ./replaced then names the kept copy of one that is new.
+# ./replaced then names the kept copy of one that is new, and that a user might edit.
 with_mv() {
     mkdir -p shims
     cat >shims/mv <<SHIM
 #!/bin/sh
-if [ ! -s $home/replaced ] && find $P -path '*/.ucxkit-swap/old/*' -type f -links 1 -printf '%P\n' -quit | grep . >$home/replaced; then
+if [ ! -s $home/replaced ] && find $P -path '*/.ucxkit-swap/old/*' -type f -links 1 ! -name manifest -printf '%P\n' -quit | grep . >$home/replaced; then
     $1
 fi
 exec $(command -v mv) "\$@"

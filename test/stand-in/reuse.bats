@@ -2,23 +2,27 @@
 # When the results of UCX's configure are used again, and when they must not be.
 . "$BATS_TEST_DIRNAME/../stand-in.bash"
 
-# A stand-in whose configure looks for a header, a library, a program and a variable that the kit knows nothing of.
-setup() {
-    cd "$BATS_TEST_TMPDIR" || return
-    require ccache
-    own_stand_in
-    rm source/configure
+# Makes a stand-in whose configure looks for a header, a library, a program and a variable that the kit knows nothing of.
+make_curious_stand_in() {
+    cp -a "$stand_in/." . || return
     # shellcheck disable=SC2016
     sed -i '/^AC_OUTPUT/i\
 AC_CHECK_DECL([new_call], [found=header], [], [#include <extra/extra.h>])\
 AC_CHECK_LIB([extra], [old_call], [found="$found library"])\
 AC_CHECK_PROG([tool], [extra-tool], [program])\
-AC_DEFINE_UNQUOTED([FOUND], [$found $tool $EXTRA_SETTING], [For the tests.])' source/configure.ac
-    rm source/config.h.in
-    autoreconf --install source
+AC_DEFINE_UNQUOTED([FOUND], [$found $tool $EXTRA_SETTING], [For the tests.])' configure.ac
+    autoreconf --install
+}
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    require ccache
+    use_stand_in
+    once curious-stand-in make_curious_stand_in
+    stand_in=$scratch/curious-stand-in
     mkdir -p 'a site'/include/extra site/lib bin
     export XDG_CACHE_HOME=$PWD/cache CPATH="$PWD/a site/include" PATH=$PWD/bin:$PATH
-    options=(--prefix="$PWD/prefix" --without-cuda LDFLAGS="-L$PWD/site/lib")
+    options=("$hasty" --prefix="$PWD/prefix" --without-cuda LDFLAGS="-L$PWD/site/lib")
 }
 
 # configure_in FOLDER: prints whether UCX's configure ran, and what it found.
@@ -33,7 +37,7 @@ configure_in() (
     same "$(configure_in first)" kept
     rm -r first
     same "$(configure_in other/second)" 'from the cache'
-    run -1 grep -r -e "$PWD/first" -e ucxkit-work other/second/_ucx/obj
+    run -1 grep -r -e "$PWD/first" -e @work@ other/second/_ucx/obj
     make -C other/second install
     lacks "$(<other/second/_ucx/build.log)" config.status
     contains "$(loaded_by prefix)" uct_cma
