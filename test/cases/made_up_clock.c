@@ -1,6 +1,7 @@
 /* Preloaded into ucx-tune, it lets real UCX run by a made-up clock, so that the answer is the same
  * on any machine under any load. Messages from 8 KiB are twice as fast below UCX_RNDV_THRESH, up
- * to 32 KiB, and larger ones are slower there. A trial that sets UCX_ZCOPY_THRESH crashes, and one that
+ * to 32 KiB, and larger ones are slower there. A send that does not block takes twice as long.
+ * A trial that sets UCX_ZCOPY_THRESH crashes, and one that
  * sets UCX_MM_SEG_SIZE hangs. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -39,7 +40,10 @@ void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t t
             pause();
         }
     }
-    nanoseconds += size == 0 ? 1 : size < 8192 || size >= eager_below ? 2000 : size <= 32768 ? 1000 : 3000;
+    const uint64_t cost = size < 8192 || size >= eager_below ? 2000 : size <= 32768 ? 1000 : 3000;
+    /* The options start with their mask, where this is UCP_OP_ATTR_FLAG_FAST_CMPL. */
+    const int is_blocking = *(const uint32_t *)options >> 17 & 1;
+    nanoseconds += size == 0 ? 1 : is_blocking ? cost : 2 * cost;
     return send(endpoint, data, size, tag, options);
 }
 

@@ -12,6 +12,15 @@ constexpr ucp_tag_t meeting_tag = 2;
 constexpr ucp_tag_t whole_tag = ~ucp_tag_t{0};
 const ucp_request_param_t plain{};
 
+/// As Open MPI's MPI_Send. By default UCX gives such a send a higher rendezvous threshold,
+/// which UCX_RNDV_THRESH replaces too, so a low value that helps the others can slow it.
+ucp_request_param_t blocking()
+{
+    ucp_request_param_t options{};
+    options.op_attr_mask = UCP_OP_ATTR_FLAG_FAST_CMPL;
+    return options;
+}
+
 /// Enough for about a millisecond. Both sides must agree, so it depends on no clock.
 size_t count_for(size_t size)
 {
@@ -77,7 +86,7 @@ void Side::ping_pong(size_t size, size_t count)
 {
     for (size_t number = 0; number < 2 * count; number++) {
         if ((number % 2 == 0) == leads_) {
-            wait(start_send(peer_.buffer.data(), size, number));
+            wait(start_send(peer_.buffer.data(), size, number, blocking()));
         } else {
             wait(start_receive(inbox_.data(), size));
             read_message(inbox_.data(), size, number);
@@ -91,7 +100,7 @@ void Side::send_stream(size_t size, size_t count)
     for (size_t number = 0; number < count; number++) {
         const size_t place = number % sends.size();
         wait(sends[place]);
-        sends[place] = start_send(&peer_.buffer[place * size], size, number);
+        sends[place] = start_send(&peer_.buffer[place * size], size, number, plain);
     }
     for (void *send : sends) {
         wait(send);
@@ -118,7 +127,7 @@ void Side::both_ways(size_t size, size_t count)
 {
     for (size_t number = 0; number < count; number++) {
         void *receive = start_receive(inbox_.data(), size);
-        wait(start_send(peer_.buffer.data(), size, number));
+        wait(start_send(peer_.buffer.data(), size, number, plain));
         wait(receive);
         read_message(inbox_.data(), size, number);
     }
@@ -149,10 +158,10 @@ void Side::meet()
     wait(receive);
 }
 
-void *Side::start_send(char *data, size_t size, size_t number) const
+void *Side::start_send(char *data, size_t size, size_t number, const ucp_request_param_t &options) const
 {
     write_message(data, size, number);
-    return UCX_CALL(ucp_tag_send_nbx)(peer_.endpoint, data, size, data_tag, &plain);
+    return UCX_CALL(ucp_tag_send_nbx)(peer_.endpoint, data, size, data_tag, &options);
 }
 
 void *Side::start_receive(char *data, size_t size) const

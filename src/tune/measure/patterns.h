@@ -26,7 +26,7 @@ private:
     /// Returns when both sides have come here, and serves the other one's operations meanwhile.
     void meet();
 
-    void *start_send(char *data, size_t size, size_t number) const;
+    void *start_send(char *data, size_t size, size_t number, const ucp_request_param_t &options) const;
     void *start_receive(char *data, size_t size) const;
     void wait(void *request) const;
 
