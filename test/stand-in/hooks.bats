@@ -50,7 +50,7 @@
 cd "${0%/*}/meeting" 2>/dev/null || exec "$@"
 [[ $* == *' all-'* ]] && name=program || name=ucx.$$
 touch "$name"
-for _ in {1..600}; do
+for _ in {1..400}; do
     if [[ -e program && $(echo ucx.*) == *' '* ]]; then touch ../met; exit 1; fi
     sleep 0.1
 done
@@ -59,7 +59,8 @@ SCRIPT
     chmod +x meeting-cc
     configure_stand_in --enable-audit --disable-ccache --without-cuda CC="$PWD/meeting-cc cc" CXX="$PWD/meeting-cc c++"
     mkdir meeting
-    run -2 make -j12
+    # As for a user, the job server gets the lowest descriptors, which bats would keep.
+    run -2 sh -c 'exec make -j12 3>&- 4>&-'
     [[ -e met ]]
 }
 
