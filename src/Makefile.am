@@ -18,8 +18,8 @@ endif
 
 ## Units
 
-# Many files are compiled as one unit. That takes a sixth of the time, most of which goes on
-# the same templates again and again. So a name in an unnamed namespace must be unique in its unit.
+# Many files are compiled as one unit. Apart, most of their time would go on the same
+# templates again and again. So a name in an unnamed namespace must be unique in its unit.
 units = all-base.cpp all-cli.cpp all-formats.cpp all-system.cpp all-tune.cpp all-tune-program.cpp
 # All that reads or writes JSON, whose templates are the slowest to compile.
 format_folders = abi|elf|facts|nodes|report|tree
@@ -109,10 +109,11 @@ nodist_ucx_audit_SOURCES = all-formats.cpp all-base.cpp all-system.cpp all-cli.c
 # Only what is in tune/measure needs UCX's headers. It loads UCX when it runs, and links none.
 tune_files = tune/chart.cpp tune/conf.cpp tune/conf.h tune/cores.cpp tune/cores.h tune/files.cpp tune/files.h \
 	tune/json.cpp tune/judge.cpp tune/judge.h tune/knobs.cpp tune/knobs.h tune/library.h tune/meter.h \
-	tune/model.cpp tune/model.h tune/report.h tune/search.cpp tune/search.h tune/text.cpp tune/threshold.cpp \
-	tune/threshold.h
+	tune/model.cpp tune/model.h tune/report.h tune/search.cpp tune/search.h tune/survey.cpp tune/survey.h \
+	tune/text.cpp tune/threshold.cpp tune/threshold.h tune/turn.h
 tune_program_files = tune/main.cpp tune/measure/library.cpp tune/measure/node_meter.cpp tune/measure/node_meter.h \
-	tune/measure/patterns.cpp tune/measure/patterns.h tune/measure/trial.cpp tune/measure/trial.h
+	tune/measure/patterns.cpp tune/measure/patterns.h tune/measure/range_finder.cpp tune/measure/range_finder.h \
+	tune/measure/trial.cpp tune/measure/trial.h
 
 nodist_ucx_tune_SOURCES = all-tune-program.cpp all-base.cpp all-tune.cpp
 all-tune-program.$(OBJEXT): ucx_headers = $(TUNE_CPPFLAGS)

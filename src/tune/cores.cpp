@@ -9,7 +9,6 @@
 #include <sched.h>
 #include <string>
 #include <system_error>
-#include <vector>
 
 namespace tune {
 namespace {
@@ -44,7 +43,7 @@ double share_of(int core)
 
 } // namespace
 
-Cores choose_cores()
+std::vector<Cores> choose_pairs()
 {
     cpu_set_t allowed{};
     sched_getaffinity(0, sizeof allowed, &allowed);
@@ -57,10 +56,14 @@ Cores choose_cores()
     if (cores.size() < 2) {
         throw std::runtime_error("it needs two cores, and may use only one; allow two, as with 'srun -c 2'");
     }
-    const auto apart = std::find_if(cores.begin(), cores.end(), [&](int core) {
-        return first_sibling_of(core) != first_sibling_of(cores.front());
-    });
-    return {cores.front(), apart == cores.end() ? cores[1] : *apart};
+    const int first = cores.front();
+    std::vector<int> others;
+    std::copy_if(cores.begin(), cores.end(), std::back_inserter(others),
+                 [&](int core) { return first_sibling_of(core) != first_sibling_of(first); });
+    if (others.size() < 2) {
+        return {{first, others.empty() ? cores[1] : others.front()}};
+    }
+    return {{first, others.front()}, {first, others.back()}};
 }
 
 void pin_to(int core)

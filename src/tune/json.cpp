@@ -21,6 +21,7 @@ Json times_of(const Outcome &outcome)
         times.push_back(
             {{"pattern", name_of(cell.pattern)},
              {"size", cell.size},
+             {"distance", name_of(cell.distance)},
              {"rounds", before.size()},
              {"before_ns", median_of(before)},
              {"after_ns", compares ? Json(median_of(outcome.after.at(cell))) : Json()},

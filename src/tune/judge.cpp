@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fmt/format.h>
 #include <limits>
 
 namespace tune {
@@ -16,47 +17,56 @@ constexpr double least_noisy_speed = 0.90;
 /// A gain in two neighbouring sizes alone must be this many times as large, in logarithms.
 constexpr double price_of_narrowness = 5;
 
-size_t whole_rounds(const Samples &samples)
+enum class Gain { sure, possible, none };
+
+size_t whole_rounds(const Samples &samples, Distance distance)
 {
     size_t least = std::numeric_limits<size_t>::max();
-    for (const auto &[cell, times] : samples) {
-        least = std::min(least, times.size());
+    for (const Cell &cell : all_cells({distance})) {
+        least = std::min(least, rounds_of(samples, cell));
     }
     return least;
 }
 
-Estimate gain_of(const Rounds &rounds, Pattern pattern, const std::vector<size_t> &sizes)
+/// Of the geometric mean of the cells, in the first `count` rounds.
+Estimate mean_gain(const Rounds &rounds, const Cells &cells, size_t count)
 {
-    std::vector<double> means(whole_rounds(rounds.candidate), 1);
-    for (size_t round = 0; round < means.size(); round++) {
-        for (const size_t size : sizes) {
-            const Cell cell{pattern, size};
+    std::vector<double> means(count, 1);
+    for (size_t round = 0; round < count; round++) {
+        for (const Cell &cell : cells) {
             means[round] *= std::pow(rounds.best.at(cell)[round] / rounds.candidate.at(cell)[round],
-                                     1 / static_cast<double>(sizes.size()));
+                                     1 / static_cast<double>(cells.size()));
         }
     }
     return estimate(means);
 }
 
-Verdict::Kind judge_gain(const Rounds &rounds, double least_gain)
+Gain gain_at(Distance distance, const Rounds &rounds, double least_gain)
 {
-    const std::vector<size_t> sizes = all_sizes();
-    std::vector<std::pair<std::vector<size_t>, double>> bands{{sizes, least_gain}};
-    for (size_t i = 1; i < sizes.size(); i++) {
-        bands.push_back({{sizes[i - 1], sizes[i]}, std::pow(least_gain, price_of_narrowness)});
+    const size_t count = whole_rounds(rounds.candidate, distance);
+    if (count < least_rounds) {
+        return Gain::possible;
     }
-    bool may_gain = false;
+    std::vector<std::pair<Cells, double>> bands;
     for (const Pattern pattern : all_patterns) {
-        for (const auto &[band, least] : bands) {
-            const Estimate gain = gain_of(rounds, pattern, band);
-            if (gain.low >= least) {
-                return Verdict::Kind::wins;
-            }
-            may_gain |= gain.high >= least;
+        Cells row;
+        for (const size_t size : all_sizes()) {
+            row.push_back({pattern, size, distance});
+        }
+        bands.emplace_back(row, least_gain);
+        for (size_t i = 1; i < row.size(); i++) {
+            bands.emplace_back(Cells{row[i - 1], row[i]}, std::pow(least_gain, price_of_narrowness));
         }
     }
-    const bool is_worth_more = may_gain && whole_rounds(rounds.candidate) < most_rounds_for_gain;
-    return is_worth_more ? Verdict::Kind::open : Verdict::Kind::gains_nothing;
+    bool may_gain = false;
+    for (const auto &[band, least] : bands) {
+        const Estimate gain = mean_gain(rounds, band, count);
+        if (gain.low >= least) {
+            return Gain::sure;
+        }
+        may_gain |= gain.high >= least;
+    }
+    return may_gain && count < most_rounds_for_gain ? Gain::possible : Gain::none;
 }
 
 bool is_safe(const Estimate &speed, size_t rounds)
@@ -71,12 +81,27 @@ bool surely_loses(const Estimate &speed, size_t rounds)
     return speed.high < (rounds >= ample_rounds ? least_speed : least_noisy_speed);
 }
 
+bool is_in_doubt(const Cell &cell, const Rounds &rounds, bool is_in_reach)
+{
+    const size_t count = rounds_of(rounds.candidate, cell);
+    if (count < least_rounds) {
+        return is_in_reach;
+    }
+    const Estimate speed = speed_of(rounds.present, rounds.candidate, cell);
+    return is_in_reach ? !is_safe(speed, count) : speed.typical < least_noisy_speed;
+}
+
+double middle_of(const std::vector<double> &sorted)
+{
+    return (sorted.at((sorted.size() - 1) / 2) + sorted.at(sorted.size() / 2)) / 2;
+}
+
 } // namespace
 
 double median_of(std::vector<double> values)
 {
     std::sort(values.begin(), values.end());
-    return (values.at((values.size() - 1) / 2) + values.at(values.size() / 2)) / 2;
+    return middle_of(values);
 }
 
 Estimate estimate(const std::vector<double> &ratios)
@@ -92,10 +117,10 @@ Estimate estimate(const std::vector<double> &ratios)
     const double spread = std::sqrt(count * (count + 1) * (2 * count + 1) / 24);
     const double outside = std::floor(count * (count + 1) / 4 - 1.96 * spread + 0.5);
     if (outside < 1) {
-        return {median_of(means), 0, std::numeric_limits<double>::infinity()};
+        return {middle_of(means), 0, std::numeric_limits<double>::infinity()};
     }
     const auto rank = static_cast<size_t>(outside);
-    return {median_of(means), means[rank - 1], means[means.size() - rank]};
+    return {middle_of(means), means[rank - 1], means[means.size() - rank]};
 }
 
 Estimate speed_of(const Samples &before, const Samples &after, const Cell &cell)
@@ -107,28 +132,66 @@ Estimate speed_of(const Samples &before, const Samples &after, const Cell &cell)
     return estimate(ratios);
 }
 
-Verdict judge(const Rounds &rounds, double least_gain)
+Cells losing_cells(const Rounds &rounds)
 {
-    const auto speed_at = [&](const Cell &cell) { return speed_of(rounds.present, rounds.candidate, cell); };
-    Cells losing;
-    Cells doubtful;
+    std::multimap<double, Cell> by_speed;
     for (const auto &[cell, times] : rounds.candidate) {
-        if (surely_loses(speed_at(cell), times.size())) {
-            losing.push_back(cell);
-        } else if (!is_safe(speed_at(cell), times.size())) {
+        const Estimate speed = speed_of(rounds.present, rounds.candidate, cell);
+        if (surely_loses(speed, times.size())) {
+            by_speed.emplace(speed.typical, cell);
+        }
+    }
+    Cells losing;
+    for (const auto &[speed, cell] : by_speed) {
+        losing.push_back(cell);
+    }
+    return losing;
+}
+
+std::string describe_best_gain(const Rounds &rounds)
+{
+    std::pair<Cell, Estimate> best{};
+    for (const auto &[cell, times] : rounds.candidate) {
+        const Estimate gain = speed_of(rounds.best, rounds.candidate, cell);
+        if (gain.low > best.second.low) {
+            best = {cell, gain};
+        }
+    }
+    return fmt::format("{} {:.1f} times as fast", describe(best.first), best.second.typical);
+}
+
+std::string describe_loss(const Rounds &rounds, const Cell &cell)
+{
+    return fmt::format("leaves {} with {:.2f} of its speed", describe(cell),
+                       speed_of(rounds.present, rounds.candidate, cell).typical);
+}
+
+Verdict judge(const Rounds &rounds, double least_gain, const Distances &in_reach)
+{
+    const Cells losing = losing_cells(rounds);
+    if (!losing.empty()) {
+        return {Verdict::Kind::loses, losing};
+    }
+    bool gains = false;
+    Distances undecided;
+    for (const Distance distance : all_distances) {
+        const Gain gain = gain_at(distance, rounds, least_gain);
+        gains |= gain == Gain::sure;
+        if (gain == Gain::possible && in_reach.count(distance) != 0) {
+            undecided.insert(distance);
+        }
+    }
+    if (!gains) {
+        return {undecided.empty() ? Verdict::Kind::gains_nothing : Verdict::Kind::may_gain,
+                all_cells(undecided)};
+    }
+    Cells doubtful;
+    for (const Cell &cell : all_cells(all_distances)) {
+        if (is_in_doubt(cell, rounds, in_reach.count(cell.distance) != 0)) {
             doubtful.push_back(cell);
         }
     }
-    if (!losing.empty()) {
-        std::sort(losing.begin(), losing.end(),
-                  [&](const Cell &a, const Cell &b) { return speed_at(a).typical < speed_at(b).typical; });
-        return {Verdict::Kind::loses, losing};
-    }
-    const Verdict::Kind gain = judge_gain(rounds, least_gain);
-    if (gain == Verdict::Kind::wins) {
-        return {doubtful.empty() ? Verdict::Kind::wins : Verdict::Kind::open, doubtful};
-    }
-    return {gain, gain == Verdict::Kind::open ? all_cells() : Cells()};
+    return {doubtful.empty() ? Verdict::Kind::wins : Verdict::Kind::may_lose, doubtful};
 }
 
 } // namespace tune

@@ -6,6 +6,8 @@ namespace tune {
 
 /// The least speed that a cell may keep, against the present settings.
 constexpr double least_speed = 0.95;
+/// Fewer can prove nothing.
+constexpr size_t least_rounds = 6;
 
 /// A ratio, and the range in which the true one lies with 95% confidence.
 struct Estimate {
@@ -16,9 +18,9 @@ struct Estimate {
 
 double median_of(std::vector<double> values);
 
-/// Hodges and Lehmann's estimate, with Wilcoxon's range, which is endless for fewer than six.
-/// It shrugs off outliers as a median does. But where a machine changes between two states, as when
-/// virtual cores move, it lies between them, and does not jump to the one that was seen more.
+/// Hodges and Lehmann's estimate, with Wilcoxon's range, which is endless below `least_rounds`.
+/// It shrugs off outliers as a median does. But where a cell has two speeds, by the luck of each
+/// process, it lies between them, and does not jump to the one that was seen more.
 Estimate estimate(const std::vector<double> &ratios);
 
 /// The speed of `after` against `before`, compared within each round. Above 1 is faster.
@@ -34,15 +36,26 @@ struct Rounds {
 };
 
 struct Verdict {
-    enum class Kind { wins, gains_nothing, loses, open };
+    enum class Kind { wins, gains_nothing, loses, may_gain, may_lose };
 
     Kind kind;
     /// Those that lose, from the worst; or those that need another round.
     Cells cells;
+
+    bool is_open() const { return kind == Kind::may_gain || kind == Kind::may_lose; }
 };
+
+/// The cells that are surely slower than with the present settings, from the worst.
+Cells losing_cells(const Rounds &rounds);
+
+/// "stream at 16 KiB between near cores 2.3 times as fast", of the cell whose gain is the surest.
+std::string describe_best_gain(const Rounds &rounds);
+/// "leaves stream at 1 MiB between far cores with 0.80 of its speed"
+std::string describe_loss(const Rounds &rounds, const Cell &cell);
 
 /// It wins if no cell loses against the present settings, and some pattern surely gains against the
 /// best ones: `least_gain` over all its sizes, or much more over two that are neighbours.
-Verdict judge(const Rounds &rounds, double least_gain);
+/// Each cell at the distances `in_reach` must be proven safe. The others only must not seem to lose.
+Verdict judge(const Rounds &rounds, double least_gain, const Distances &in_reach);
 
 } // namespace tune

@@ -76,12 +76,13 @@ std::string segment_cost(size_t size)
 const std::vector<Knob> &all_knobs()
 {
     static const std::vector<Knob> knobs = {
-        {"UCX_RNDV_THRESH", true, kib, largest_size, 1.05, 0.5, spell_rendezvous, rendezvous_also_governs,
-         rendezvous_cost},
-        {"UCX_ZCOPY_THRESH", true, kib, largest_size, 1.05, 0.75, spell_size, network_and_gpu,
+        {"UCX_RNDV_THRESH", Knob::Kind::threshold_by_distance, kib, largest_size, 1.05, 0.7, spell_rendezvous,
+         rendezvous_also_governs, rendezvous_cost},
+        {"UCX_ZCOPY_THRESH", Knob::Kind::threshold, kib, largest_size, 1.05, 0.8, spell_size, network_and_gpu,
          zero_copy_cost},
         // Every process pays for larger segments, so they must gain more. With 64 KiB, UCX does not work.
-        {"UCX_MM_SEG_SIZE", false, 32 * kib, 32 * kib, 1.1, 1, spell_size, nothing_else, segment_cost},
+        {"UCX_MM_SEG_SIZE", Knob::Kind::amount, 32 * kib, 32 * kib, 1.1, 1, spell_size, nothing_else,
+         segment_cost},
     };
     return knobs;
 }

@@ -6,9 +6,16 @@ namespace tune {
 
 /// A setting of UCX that is searched. Its value is a size.
 struct Knob {
+    enum class Kind {
+        amount,
+        /// Sizes below the value take one protocol, and the others another.
+        threshold,
+        /// One that is known to gain between near cores where it loses between far ones.
+        threshold_by_distance,
+    };
+
     const char *name;
-    /// Whether sizes below the value take one protocol, and the others another.
-    bool is_threshold;
+    Kind kind;
     /// The powers of two that are tried.
     size_t least;
     size_t most;

@@ -16,21 +16,24 @@ constexpr int could_not_tell = 1;
 constexpr int could_not_measure = 2;
 
 constexpr const char *usage =
-    R"(Usage: ucx-tune [--output FILE] [--single-node] [--json] [--chart FILE] [--seconds N]
-Measures UCX between two cores of this node, and proposes the settings that make it faster.
+    R"(Usage: ucx-tune [--output FILE] [--single-node] [--distance near|far]
+                [--json] [--chart FILE] [--seconds N]
+Measures UCX between cores of this node, and proposes the settings that make it faster.
 
   --output FILE   Write them to this ucx.conf, and keep its other lines
   --single-node   Also write those that govern the network or GPU memory
+  --distance near|far
+                  Tune only for cores that share a cache, or that do not; by default, for both
   --json          Print JSON
   --chart FILE    Draw the times before and after, as SVG
-  --seconds N     Start no round after this time; by default, 100
+  --seconds N     Stop measuring after this time; by default, 110
   --help, --version
 
 It tunes the UCX in LD_LIBRARY_PATH, or else the one that it was installed with.
 Settings measured on one machine hold for that machine.
 
 Examples:
-  srun -c 2 ucx-tune
+  srun --exclusive ucx-tune
   ucx-tune --output /etc/ucx/ucx.conf
 
 Exit status: 0 it has an answer, 1 too busy or noisy to tell, 2 could not measure or wrong usage.
@@ -39,9 +42,9 @@ Exit status: 0 it has an answer, 1 too busy or noisy to tell, 2 could not measur
 struct Request {
     std::string output;
     std::string chart;
-    bool single_node = false;
+    Aim aim;
     bool json = false;
-    int seconds = 100;
+    int seconds = 110;
     /// What to print instead of measuring.
     std::string reply;
 };
@@ -60,11 +63,22 @@ int parse_seconds(const std::string &text)
     return std::stoi(text);
 }
 
+Distance parse_distance(const std::string &text)
+{
+    for (const Distance distance : all_distances) {
+        if (text == name_of(distance)) {
+            return distance;
+        }
+    }
+    misuse("--distance needs near or far, not '" + text + "'");
+}
+
 Request parse(int argc, char **argv)
 {
-    constexpr std::array<option, 8> options = {{{"output", required_argument, nullptr, 'o'},
+    constexpr std::array<option, 9> options = {{{"output", required_argument, nullptr, 'o'},
                                                 {"chart", required_argument, nullptr, 'c'},
                                                 {"seconds", required_argument, nullptr, 's'},
+                                                {"distance", required_argument, nullptr, 'd'},
                                                 {"single-node", no_argument, nullptr, 'n'},
                                                 {"json", no_argument, nullptr, 'j'},
                                                 {"help", no_argument, nullptr, 'h'},
@@ -73,7 +87,7 @@ Request parse(int argc, char **argv)
     for (int letter = 0; (letter = getopt_long(argc, argv, ":h", options.data(), nullptr)) != -1;) {
         const bool lacks_value = letter == ':' || (optarg != nullptr && (*optarg == '\0' || *optarg == '-'));
         if (lacks_value) {
-            misuse("--output, --chart and --seconds each need a value");
+            misuse("--output, --chart, --distance and --seconds each need a value");
         }
         switch (letter) {
         case 'o':
@@ -85,8 +99,11 @@ Request parse(int argc, char **argv)
         case 's':
             request.seconds = parse_seconds(optarg);
             break;
+        case 'd':
+            request.aim.distances = {parse_distance(optarg)};
+            break;
         case 'n':
-            request.single_node = true;
+            request.aim.single_node = true;
             break;
         case 'j':
             request.json = true;
@@ -142,9 +159,13 @@ void write_conf(const Report &report)
 int run(const Request &request)
 {
     check_files(request);
-    Report report{examine_library(), choose_cores(), {}, {}};
-    NodeMeter meter(report.cores, request.seconds);
-    report.outcome = search(meter, report.library, request.single_node);
+    Report report{examine_library(), {}, {}, {}};
+    const std::vector<Cores> pairs = choose_pairs();
+    for (const Cores &pair : pairs) {
+        report.cores.insert(pair.begin(), pair.end());
+    }
+    NodeMeter meter(pairs, request.seconds);
+    report.outcome = search(meter, report.library, request.aim);
     const Outcome::Answer answer = report.outcome.answer;
     const bool has_answer = answer == Outcome::Answer::proposed || answer == Outcome::Answer::right_as_is;
     if (has_answer && !request.output.empty()) {

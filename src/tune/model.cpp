@@ -8,7 +8,7 @@ namespace tune {
 
 bool Cell::operator<(const Cell &other) const
 {
-    return std::tie(pattern, size) < std::tie(other.pattern, other.size);
+    return std::tie(distance, pattern, size) < std::tie(other.distance, other.pattern, other.size);
 }
 
 std::vector<size_t> all_sizes()
@@ -20,21 +20,59 @@ std::vector<size_t> all_sizes()
     return sizes;
 }
 
-Cells all_cells()
+Cells all_cells(const Distances &distances)
 {
     Cells cells;
-    for (const Pattern pattern : all_patterns) {
-        for (const size_t size : all_sizes()) {
-            cells.push_back({pattern, size});
+    for (const Distance distance : distances) {
+        for (const Pattern pattern : all_patterns) {
+            for (const size_t size : all_sizes()) {
+                cells.push_back({pattern, size, distance});
+            }
         }
     }
     return cells;
+}
+
+Distances distances_in(const Samples &samples)
+{
+    Distances distances;
+    for (const auto &[cell, times] : samples) {
+        distances.insert(cell.distance);
+    }
+    return distances;
+}
+
+void add_round(Samples &samples, const Times &times)
+{
+    for (const auto &[cell, time] : times) {
+        samples[cell].push_back(time);
+    }
+}
+
+size_t rounds_of(const Samples &samples, const Cell &cell)
+{
+    const auto found = samples.find(cell);
+    return found == samples.end() ? 0 : found->second.size();
 }
 
 const char *name_of(Pattern pattern)
 {
     constexpr std::array names = {"ping-pong", "stream", "both-ways", "put", "get"};
     return names.at(static_cast<size_t>(pattern));
+}
+
+const char *name_of(Distance distance)
+{
+    return distance == Distance::near ? "near" : "far";
+}
+
+std::string describe(const Distances &distances)
+{
+    audit::Strings names;
+    for (const Distance distance : distances) {
+        names.emplace_back(name_of(distance));
+    }
+    return "between " + audit::join(names, " or ") + " cores";
 }
 
 std::string size_text(size_t bytes)
@@ -49,7 +87,8 @@ std::string size_text(size_t bytes)
 
 std::string describe(const Cell &cell)
 {
-    return std::string(name_of(cell.pattern)) + " at " + size_text(cell.size);
+    return std::string(name_of(cell.pattern)) + " at " + size_text(cell.size) + " " +
+           describe(Distances{cell.distance});
 }
 
 std::string describe(const Settings &settings)

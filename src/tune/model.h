@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,10 +15,19 @@ inline constexpr std::array all_patterns = {Pattern::ping_pong, Pattern::stream,
 constexpr size_t smallest_size = 8;
 constexpr size_t largest_size = 16UL << 20U;
 
+/// Two cores are near if they share a cache, and far otherwise, as on two dies or sockets.
+/// The protocol that wins at one distance can lose at the other.
+enum class Distance { near, far };
+
+using Distances = std::set<Distance>;
+
+inline const Distances all_distances = {Distance::near, Distance::far};
+
 /// One thing that is timed.
 struct Cell {
     Pattern pattern;
     size_t size;
+    Distance distance = Distance::near;
 
     bool operator<(const Cell &other) const;
 };
@@ -32,12 +42,18 @@ using Settings = std::map<std::string, std::string>;
 
 /// The powers of two.
 std::vector<size_t> all_sizes();
-Cells all_cells();
+Cells all_cells(const Distances &distances);
+Distances distances_in(const Samples &samples);
+void add_round(Samples &samples, const Times &times);
+size_t rounds_of(const Samples &samples, const Cell &cell);
 
 const char *name_of(Pattern pattern);
+const char *name_of(Distance distance);
+/// "between near or far cores"
+std::string describe(const Distances &distances);
 /// "256 KiB"
 std::string size_text(size_t bytes);
-/// "stream at 256 KiB"
+/// "stream at 256 KiB between near cores"
 std::string describe(const Cell &cell);
 /// "UCX_A=1 UCX_B=2"
 std::string describe(const Settings &settings);

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "cores.h"
 #include "search.h"
 
 namespace tune {
 
 struct Report {
     Library library;
-    Cores cores;
+    std::set<int> cores;
     Outcome outcome;
     /// The ucx.conf that the proposals went to; or "".
     std::string output;

@@ -1,49 +1,26 @@
 #include "search.h"
 
-#include "threshold.h"
+#include "survey.h"
 
-#include <algorithm>
 #include <fmt/format.h>
 
 namespace tune {
 namespace {
 
-constexpr size_t least_survey_rounds = 5;
-/// A machine can keep an unusual state for some seconds, in which all rounds agree.
-constexpr double least_survey_seconds = 18;
-constexpr double least_trial_seconds = 12;
 /// Far more than any cell needs that can be settled at all.
 constexpr size_t most_rounds = 300;
 
-void add_round(Samples &samples, const Times &times)
-{
-    for (const auto &[cell, time] : times) {
-        samples[cell].push_back(time);
-    }
-}
-
-std::string evidence_in(const Rounds &rounds)
-{
-    const auto gain_at = [&](const Cell &cell) { return speed_of(rounds.best, rounds.candidate, cell); };
-    const Cells cells = all_cells();
-    const Cell best = *std::max_element(cells.begin(), cells.end(), [&](const Cell &a, const Cell &b) {
-        return gain_at(a).low < gain_at(b).low;
-    });
-    return fmt::format("It makes {} {:.1f} times as fast, and nothing more than 5% slower.", describe(best),
-                       gain_at(best).typical);
-}
-
 class Search {
 public:
-    Search(Meter &meter, const Library &library, bool single_node)
-        : meter_(meter), library_(library), single_node_(single_node)
+    Search(Meter &meter, const Library &library, const Aim &aim)
+        : library_(library), single_node_(aim.single_node), turn_{meter, aim.distances, 0}
     {
     }
 
     Outcome run()
     {
         for (const Knob &knob : all_knobs()) {
-            seconds_for_later_ = meter_.seconds_left() * (1 - knob.share_of_time);
+            turn_.seconds_for_later = turn_.meter.seconds_left() * (1 - knob.share_of_time);
             try {
                 search_knob(knob);
             } catch (const TrialFailed &failure) {
@@ -59,13 +36,13 @@ public:
 private:
     void search_knob(const Knob &knob)
     {
-        if (!knob.is_threshold) {
+        if (knob.kind == Knob::Kind::amount) {
             for (size_t size = knob.least; size <= knob.most; size *= 2) {
                 confirm(knob, size);
             }
             return;
         }
-        std::vector<size_t> promising = survey(knob);
+        std::vector<size_t> promising = pick_thresholds(knob);
         while (!promising.empty()) {
             const size_t threshold = promising.front();
             const Verdict verdict = confirm(knob, threshold);
@@ -76,29 +53,13 @@ private:
         }
     }
 
-    /// A few rounds with each of the two protocols, to pick the thresholds that are worth a trial.
-    std::vector<size_t> survey(const Knob &knob)
+    /// Those that are worth a trial, from the best.
+    std::vector<size_t> pick_thresholds(const Knob &knob)
     {
-        meter_.announce(fmt::format("surveying {}", knob.name));
-        Cells cells = all_cells();
-        cells.erase(std::remove_if(cells.begin(), cells.end(),
-                                   [&](const Cell &cell) { return cell.size >= knob.most; }),
-                    cells.end());
-        Survey survey;
-        const double end = meter_.seconds_left() - least_survey_seconds;
-        for (size_t round = 1; (round <= least_survey_rounds || meter_.seconds_left() > end) && has_time();
-             round++) {
-            const std::vector<Times> times =
-                meter_.measure({best_, best_with(knob, knob.least), best_with(knob, knob.most)}, cells);
-            add_round(survey.as_is, times[0]);
-            add_round(survey.lowest, times[1]);
-            add_round(survey.highest, times[2]);
-            if (round == least_survey_rounds && promising_thresholds(survey, knob.least, knob.most).empty()) {
-                break;
-            }
-        }
+        const Survey survey =
+            take_survey(turn_, knob, {best_, best_with(knob, knob.least), best_with(knob, knob.most)});
         if (survey.as_is.empty()) {
-            give_up(fmt::format("There was no time to try {}.", knob.name));
+            give_up(fmt::format("There was no time to try {} {}.", knob.name, describe(turn_.wanted)));
             return {};
         }
         if (is_too_noisy(survey)) {
@@ -109,8 +70,9 @@ private:
             outcome_.before = survey.as_is;
         }
         std::vector<size_t> promising = promising_thresholds(survey, knob.least, knob.most);
-        if (promising.empty()) {
-            outcome_.dropped.push_back(fmt::format("No other {} promises a gain.", knob.name));
+        if (promising.empty() || lacks_a_distance(turn_, knob, survey)) {
+            outcome_.dropped.push_back(why_none_is_tried(knob, survey, library_));
+            return {};
         }
         return promising;
     }
@@ -119,36 +81,37 @@ private:
     Verdict confirm(const Knob &knob, size_t size)
     {
         const std::string trial = fmt::format("{}={}", knob.name, knob.spell(size, library_));
-        meter_.announce("trying " + trial);
+        turn_.meter.announce("trying " + trial);
         std::vector<Settings> contestants{best_with(knob, size), best_};
         if (!best_.empty()) {
             contestants.emplace_back();
         }
         Rounds rounds;
-        Verdict verdict{Verdict::Kind::open, all_cells()};
-        const double earliest_end = meter_.seconds_left() - least_trial_seconds;
-        for (size_t round = 0; verdict.kind == Verdict::Kind::open && round < most_rounds && has_time();
-             round++) {
-            const std::vector<Times> times = meter_.measure(contestants, verdict.cells);
+        Distances in_reach = turn_.in_reach();
+        Verdict verdict = judge(rounds, knob.least_gain, in_reach);
+        for (size_t done = 0; verdict.is_open() && done < most_rounds && turn_.has_time();) {
+            const std::vector<Times> times = turn_.meter.measure(contestants, verdict.cells);
             add_round(rounds.candidate, times[0]);
             add_round(rounds.best, times[1]);
             add_round(rounds.present, times.back());
-            if (meter_.seconds_left() <= earliest_end || !has_time()) {
-                verdict = judge(rounds, knob.least_gain);
-            }
+            done += times[0].empty() ? 0 : 1;
+            in_reach = turn_.in_reach();
+            verdict = judge(rounds, knob.least_gain, in_reach);
         }
         if (verdict.kind == Verdict::Kind::wins) {
-            accept(knob, size, rounds);
+            accept(knob, size, rounds, in_reach);
         } else {
             reject(trial, verdict, rounds);
         }
         return verdict;
     }
 
-    void accept(const Knob &knob, size_t size, const Rounds &rounds)
+    void accept(const Knob &knob, size_t size, const Rounds &rounds, const Distances &proven)
     {
-        outcome_.proposals.push_back({knob.name, knob.spell(size, library_), evidence_in(rounds),
-                                      knob.cost(size), reason_to_withhold(knob)});
+        const std::string evidence = fmt::format("It makes {}. Nothing is more than 5% slower {}.",
+                                                 describe_best_gain(rounds), describe(proven));
+        outcome_.proposals.push_back(
+            {knob.name, knob.spell(size, library_), evidence, knob.cost(size), reason_to_withhold(knob)});
         best_ = best_with(knob, size);
         outcome_.before = rounds.present;
         outcome_.after = rounds.candidate;
@@ -171,13 +134,11 @@ private:
     void reject(const std::string &trial, const Verdict &verdict, const Rounds &rounds)
     {
         if (verdict.kind == Verdict::Kind::loses) {
-            const Cell worst = verdict.cells.front();
-            const double speed = speed_of(rounds.present, rounds.candidate, worst).typical;
-            outcome_.dropped.push_back(
-                fmt::format("{} leaves {} with {:.2f} of its speed.", trial, describe(worst), speed));
+            outcome_.dropped.push_back(trial + " " + describe_loss(rounds, verdict.cells.front()) + ".");
         } else if (verdict.kind == Verdict::Kind::gains_nothing) {
-            outcome_.dropped.push_back(trial + " gains nothing beyond the noise.");
-        } else if (verdict.cells.size() == all_cells().size()) {
+            outcome_.dropped.push_back(fmt::format("{} gains nothing beyond the noise {}.", trial,
+                                                   describe(distances_in(rounds.candidate))));
+        } else if (verdict.kind == Verdict::Kind::may_gain) {
             give_up("There was not time enough to tell whether " + trial + " gains.");
         } else {
             give_up(fmt::format("{} gains, but the noise hides whether {} loses.", trial,
@@ -206,22 +167,19 @@ private:
         return settings;
     }
 
-    bool has_time() const { return meter_.seconds_left() > seconds_for_later_; }
-
-    Meter &meter_;
     const Library &library_;
     bool single_node_;
-    double seconds_for_later_ = 0;
+    Turn turn_;
     Settings best_;
     Outcome outcome_;
 };
 
 } // namespace
 
-Outcome search(Meter &meter, const Library &library, bool single_node)
+Outcome search(Meter &meter, const Library &library, const Aim &aim)
 {
     try {
-        return Search(meter, library, single_node).run();
+        return Search(meter, library, aim).run();
     } catch (const TooBusy &) {
         // What had won by then may have won in the shadow of the same load.
         Outcome outcome;

@@ -6,6 +6,14 @@
 
 namespace tune {
 
+/// What the user has asked for.
+struct Aim {
+    /// Whether settings may govern the network and GPU memory too.
+    bool single_node = false;
+    /// Those at which nothing may lose.
+    Distances distances = all_distances;
+};
+
 struct Proposal {
     std::string name;
     std::string value;
@@ -29,6 +37,6 @@ struct Outcome {
 };
 
 /// Tries each knob in turn, on top of those that have won. Throws if UCX fails with its present settings.
-Outcome search(Meter &meter, const Library &library, bool single_node);
+Outcome search(Meter &meter, const Library &library, const Aim &aim);
 
 } // namespace tune

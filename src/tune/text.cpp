@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tune {
 namespace {
@@ -15,31 +16,35 @@ std::string microseconds(const std::vector<double> &nanoseconds)
 
 std::string table_cell(const Outcome &outcome, const Cell &cell)
 {
+    if (outcome.before.count(cell) == 0) {
+        return "-";
+    }
     if (outcome.after.empty()) {
-        return fmt::format("{:>11}", microseconds(outcome.before.at(cell)));
+        return microseconds(outcome.before.at(cell));
     }
     return fmt::format("{:>8}{:>6}{:>6.2f}x", microseconds(outcome.before.at(cell)),
                        microseconds(outcome.after.at(cell)),
                        speed_of(outcome.before, outcome.after, cell).typical);
 }
 
-std::string table_of(const Outcome &outcome)
+std::string table_of(const Outcome &outcome, Distance distance)
 {
     const bool compares = !outcome.after.empty();
-    std::string table = compares
-                            ? "Microseconds before and after all the settings below, and the gain in speed:"
-                            : "Microseconds with the present settings:";
-    table += "\n       ";
+    const int width = compares ? 21 : 11;
+    std::string table =
+        fmt::format("Microseconds {}, {}:\n       ", describe(Distances{distance}),
+                    compares ? "before and after all the settings below, and the gain in speed"
+                             : "with the present settings");
     for (const Pattern pattern : all_patterns) {
-        table += fmt::format("{:>{}}", name_of(pattern), compares ? 21 : 11);
+        table += fmt::format("{:>{}}", name_of(pattern), width);
     }
     for (const size_t size : all_sizes()) {
-        if (outcome.before.count({all_patterns.front(), size}) == 0) {
+        if (outcome.before.count({all_patterns.front(), size, distance}) == 0) {
             continue;
         }
         table += fmt::format("\n{:>7}", size_text(size));
         for (const Pattern pattern : all_patterns) {
-            table += table_cell(outcome, {pattern, size});
+            table += fmt::format("{:>{}}", table_cell(outcome, {pattern, size, distance}), width);
         }
     }
     return table + "\n\n";
@@ -64,7 +69,7 @@ const char *conclusion_of(Outcome::Answer answer)
     case Outcome::Answer::proposed:
         return "These settings were measured on this machine, and hold for this machine.";
     case Outcome::Answer::right_as_is:
-        return "The present settings are right here: nothing that was tried gains without a loss.";
+        return "The present settings are right here: nothing that was tried is sure to gain without a loss.";
     case Outcome::Answer::too_noisy:
         return "Nothing is proposed: this machine is too noisy to tell in this time. Raise --seconds.";
     case Outcome::Answer::too_busy:
@@ -78,10 +83,12 @@ const char *conclusion_of(Outcome::Answer answer)
 std::string as_text(const Report &report)
 {
     const Outcome &outcome = report.outcome;
-    std::string text = fmt::format("UCX {} in {}, on cores {} and {}\n\n", report.library.version,
-                                   audit::printable(audit::folder_of(report.library.path)), report.cores[0],
-                                   report.cores[1]);
-    text += outcome.before.empty() ? "" : table_of(outcome);
+    std::string text =
+        fmt::format("UCX {} in {}, on cores {}\n\n", report.library.version,
+                    audit::printable(audit::folder_of(report.library.path)), fmt::join(report.cores, ", "));
+    for (const Distance distance : distances_in(outcome.before)) {
+        text += table_of(outcome, distance);
+    }
     for (const std::string &sentence : outcome.dropped) {
         text += audit::printable(sentence) + "\n";
     }

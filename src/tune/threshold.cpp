@@ -1,7 +1,5 @@
 #include "threshold.h"
 
-#include "judge.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -12,8 +10,6 @@ namespace {
 constexpr double survey_noise = 1.15;
 /// Half of the rounds must lie this near to their cell's estimate.
 constexpr double most_scatter = 1.25;
-/// No noise explains a speed below this. A small message can take twice as long by chance.
-constexpr double hopeless_speed = 0.3;
 /// One real loss rules a threshold out, so it weighs more than a gain.
 constexpr double weight_of_loss = 4;
 /// As much as if two cells were twice as fast.
@@ -21,27 +17,46 @@ const double least_gains = 2 * std::log(2);
 /// A higher threshold takes more memory, so it must promise more.
 constexpr double price_of_doubling = 0.1;
 
-struct Forecast {
-    /// Sums of the logarithms of the speeds, both positive.
+/// Sums of the logarithms of the speeds, both positive.
+struct Balance {
     double gains = 0;
     double losses = 0;
-    double worst_speed = 1;
 };
 
-Forecast forecast_for(size_t threshold, const Survey &survey)
+Balance balance_of(const Rounds &rounds)
 {
-    Forecast forecast;
-    for (const auto &[cell, times] : survey.as_is) {
-        const Samples &with_threshold = cell.size < threshold ? survey.highest : survey.lowest;
-        const double speed = speed_of(survey.as_is, with_threshold, cell).typical;
-        forecast.gains += speed > survey_noise ? std::log(speed) : 0;
-        forecast.losses -= speed < 1 / survey_noise ? std::log(speed) : 0;
-        forecast.worst_speed = std::min(forecast.worst_speed, speed);
+    Balance balance;
+    for (const auto &[cell, times] : rounds.present) {
+        const double speed = speed_of(rounds.present, rounds.candidate, cell).typical;
+        balance.gains += speed > survey_noise ? std::log(speed) : 0;
+        balance.losses -= speed < 1 / survey_noise ? std::log(speed) : 0;
     }
-    return forecast;
+    return balance;
 }
 
 } // namespace
+
+Survey usable_part(const Survey &survey, const Distances &distances)
+{
+    Survey part;
+    for (const auto &[cell, times] : survey.as_is) {
+        if (distances.count(cell.distance) != 0 && times.size() >= least_rounds) {
+            part.as_is[cell] = times;
+            part.lowest[cell] = survey.lowest.at(cell);
+            part.highest[cell] = survey.highest.at(cell);
+        }
+    }
+    return part;
+}
+
+Rounds forecast(const Survey &survey, size_t threshold)
+{
+    Rounds rounds{survey.as_is, survey.as_is, {}};
+    for (const auto &[cell, times] : survey.as_is) {
+        rounds.candidate[cell] = (cell.size < threshold ? survey.highest : survey.lowest).at(cell);
+    }
+    return rounds;
+}
 
 bool is_too_noisy(const Survey &survey)
 {
@@ -59,10 +74,11 @@ std::vector<size_t> promising_thresholds(const Survey &survey, size_t least, siz
 {
     std::multimap<double, size_t, std::greater<>> by_worth;
     for (size_t threshold = least; threshold <= most; threshold *= 2) {
-        const Forecast forecast = forecast_for(threshold, survey);
-        if (forecast.gains >= least_gains && forecast.worst_speed > hopeless_speed) {
-            const double price = weight_of_loss * forecast.losses + price_of_doubling * std::log2(threshold);
-            by_worth.emplace(forecast.gains - price, threshold);
+        const Rounds expected = forecast(survey, threshold);
+        const Balance balance = balance_of(expected);
+        if (balance.gains >= least_gains && losing_cells(expected).empty()) {
+            const double price = weight_of_loss * balance.losses + price_of_doubling * std::log2(threshold);
+            by_worth.emplace(balance.gains - price, threshold);
         }
     }
     std::vector<size_t> thresholds;

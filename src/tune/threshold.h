@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model.h"
+#include "judge.h"
 
 namespace tune {
 
@@ -11,10 +11,17 @@ struct Survey {
     Samples highest;
 };
 
+/// Its cells at these distances, as far as they have had rounds enough to prove anything.
+Survey usable_part(const Survey &survey, const Distances &distances);
+
+/// The rounds that it expects of this threshold.
+Rounds forecast(const Survey &survey, size_t threshold);
+
 /// Whether its rounds differ so much that they could hide a large gain.
 bool is_too_noisy(const Survey &survey);
 
 /// The powers of two from `least` to `most` that the survey expects to gain, from the best.
+/// Those that it shows to lose somewhere are left out.
 std::vector<size_t> promising_thresholds(const Survey &survey, size_t least, size_t most);
 
 /// Those of `thresholds` that may still win, now that `tried` has lost in these cells.

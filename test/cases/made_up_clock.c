@@ -1,19 +1,65 @@
 /* Preloaded into ucx-tune, it lets real UCX run by a made-up clock, so that the answer is the same
- * on any machine under any load. Messages from 8 KiB are twice as fast below UCX_RNDV_THRESH, up
- * to 32 KiB, and larger ones are slower there. A send that does not block takes twice as long.
- * A trial that sets UCX_ZCOPY_THRESH crashes, and one that
- * sets UCX_MM_SEG_SIZE hangs. */
+ * on any machine under any load. The node has three cores, of which the last is far. Messages from
+ * 8 KiB are twice as fast below UCX_RNDV_THRESH, up to 32 KiB between near cores and 16 KiB between
+ * far ones, and larger ones are slower there. A send that does not block takes twice as long.
+ * A trial that sets UCX_ZCOPY_THRESH crashes, and one that sets UCX_MM_SEG_SIZE hangs. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <sched.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
+/* No real core has these numbers, so /sys gives them no siblings. */
+enum { home_core = 1021, near_core, far_core };
+
+static pid_t tuner;
+static cpu_set_t real_cores;
+/* The one that this thread is pinned to, or 0. */
+static _Thread_local int core;
+/* That of the latest trial's second process, which its first must know. */
+static int *partner;
 /* Only a trial sends, so it stays 0 in ucx-tune itself. */
 static uint64_t nanoseconds;
-static _Atomic uint64_t first_look;
+
+__attribute__((constructor)) static void start(void)
+{
+    tuner = getpid();
+    syscall(SYS_sched_getaffinity, 0, sizeof real_cores, &real_cores);
+    partner = mmap(NULL, sizeof *partner, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+}
+
+int sched_getaffinity(pid_t process, size_t size, cpu_set_t *cores)
+{
+    CPU_ZERO_S(size, cores);
+    if (getpid() != tuner) {
+        return syscall(SYS_sched_getaffinity, process, size, cores) < 0 ? -1 : 0;
+    }
+    for (int made_up = home_core; made_up <= far_core; made_up++) {
+        CPU_SET_S(made_up, size, cores);
+    }
+    return 0;
+}
+
+/* The home core is the first real one, and both the others are the second. */
+int sched_setaffinity(pid_t process, size_t size, const cpu_set_t *cores)
+{
+    core = CPU_ISSET(home_core, cores) ? home_core : CPU_ISSET(near_core, cores) ? near_core : far_core;
+    if (getpid() != tuner && core != home_core) {
+        *partner = core;
+    }
+    cpu_set_t only;
+    CPU_ZERO(&only);
+    for (int real = 0, skipped = core == home_core; CPU_COUNT(&only) == 0; real++) {
+        if (CPU_ISSET(real, &real_cores) && skipped++) {
+            CPU_SET(real, &only);
+        }
+    }
+    return (int)syscall(SYS_sched_setaffinity, process, size, &only);
+}
 
 static size_t threshold(void)
 {
@@ -40,7 +86,8 @@ void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t t
             pause();
         }
     }
-    const uint64_t cost = size < 8192 || size >= eager_below ? 2000 : size <= 32768 ? 1000 : 3000;
+    const size_t largest_gainer = *partner == far_core ? 16384 : 32768;
+    const uint64_t cost = size < 8192 || size >= eager_below ? 2000 : size <= largest_gainer ? 1000 : 3000;
     /* The options start with their mask, where this is UCP_OP_ATTR_FLAG_FAST_CMPL. */
     const int is_blocking = *(const uint32_t *)options >> 17 & 1;
     nanoseconds += size == 0 ? 1 : is_blocking ? cost : 2 * cost;
@@ -49,20 +96,14 @@ void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t t
 
 int clock_gettime(clockid_t clock, struct timespec *time)
 {
-    uint64_t now = nanoseconds;
+    /* In the threads that look at the cores, each look takes a fixed time, and longer on the far one. */
+    static _Thread_local uint64_t looked;
+    if (getpid() == tuner && core != 0) {
+        looked += core == far_core ? 100000 : 10000;
+    }
+    const uint64_t now = looked + nanoseconds;
     if (now == 0) {
-        if (clock != CLOCK_MONOTONIC && clock != CLOCK_THREAD_CPUTIME_ID) {
-            return (int)syscall(SYS_clock_gettime, clock, time);
-        }
-        /* A thread seems to have had its core all the time. */
-        syscall(SYS_clock_gettime, CLOCK_MONOTONIC, time);
-        now = time->tv_sec * UINT64_C(1000000000) + time->tv_nsec;
-        /* From its first look at the cores, time runs ten times as fast, so the search need not linger. */
-        if (clock == CLOCK_THREAD_CPUTIME_ID && first_look == 0) {
-            first_look = now;
-        }
-        const uint64_t since = first_look;
-        now += since != 0 && now > since ? 9 * (now - since) : 0;
+        return (int)syscall(SYS_clock_gettime, clock, time);
     }
     *time = (struct timespec){(time_t)(now / 1000000000), (long)(now % 1000000000)};
     return 0;

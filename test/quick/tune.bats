@@ -25,15 +25,16 @@ tune_by_made_up_clock() {
     chmod 640 site/real.conf
     ln -s real.conf site/ucx.conf
     run -0 tune_by_made_up_clock --single-node --output site/ucx.conf --chart chart.svg
-    contains "$output" "UCX 1.13.1 in $prefix/lib" 'trying UCX_RNDV_THRESH=64K' ' 16 KiB    1.00 0.500  2.00x' \
-        '64 of them take up to 4 MiB' 'Written to site/ucx.conf' \
-        'crashed (Aborted) at its start' 'UCX_MM_SEG_SIZE=32K UCX_RNDV_THRESH=64K hung for'
+    contains "$output" "UCX 1.13.1 in $prefix/lib, on cores 1021, 1022, 1023" 'trying UCX_RNDV_THRESH=32K' ' 16 KiB    1.00 0.500  2.00x' \
+        'Microseconds between far cores' '5% slower between near or far cores' \
+        '64 of them take up to 2 MiB' 'Written to site/ucx.conf' \
+        'crashed (Aborted) at its start' 'UCX_MM_SEG_SIZE=32K UCX_RNDV_THRESH=32K hung for'
     cmp -n "$(wc -c <original)" original site/real.conf
     same "$(stat -c '%F %a' site/ucx.conf site/real.conf | xargs)" 'symbolic link 777 regular file 640'
-    same "$(/usr/bin/python3 -c 'import xml.dom.minidom as m; print(len(m.parse("chart.svg").getElementsByTagName("polyline")))')" 10
+    same "$(/usr/bin/python3 -c 'import xml.dom.minidom as m; print(len(m.parse("chart.svg").getElementsByTagName("polyline")))')" 20
 
     export UCX_CONFIG_DIR=$PWD/site
-    contains "$("$prefix/bin/ucx_info" -c)" UCX_RNDV_THRESH=64K
+    contains "$("$prefix/bin/ucx_info" -c)" UCX_RNDV_THRESH=32K
     "$audit" doctor --json "$prefix" >doctor.json
     prints_nothing jq '.findings[] | select(.message | contains("UCX_"))' doctor.json
     sed 's/MPI_THREAD_MULTIPLE/MPI_THREAD_SINGLE/' "$cases/mpi_threads.c" >mpi_threads.c
@@ -43,9 +44,9 @@ tune_by_made_up_clock() {
 
 @test "it tunes the UCX in LD_LIBRARY_PATH, where the file holds for this node's shared memory and this processor" {
     conda_env 1.22.0-whole ucx=1.22.0
-    LD_LIBRARY_PATH=$conda/lib tune_by_made_up_clock --json --output ucx.conf >report.json
-    same "$(jq -c '[.version, .answer, (.settings[] | .value, .withheld), (.times | length)]' report.json)" \
-        '["1.22.0","proposed","intra:64K,inter:auto",null,110]'
+    LD_LIBRARY_PATH=$conda/lib tune_by_made_up_clock --distance near --json --output ucx.conf >report.json
+    same "$(jq -c '[.version, .answer, (.settings[] | .value, .withheld), (.times | length, (map(.distance) | unique))]' report.json)" \
+        '["1.22.0","proposed","intra:64K,inter:auto",null,110,["near"]]'
     contains "$("$conda/bin/ucx_info" -c)" UCX_RNDV_THRESH=intra:64K,inter:auto
     "$audit" doctor --json "$conda" >doctor.json
     prints_nothing jq '.findings[] | select(.message | contains("UCX_"))' doctor.json
@@ -80,6 +81,7 @@ tune_by_made_up_clock() {
 ucx.conf|unexpected argument
 --output|need a value
 --output --json|need a value
+--distance close|near or far
 --seconds 1.5|whole number
 --seconds 0|above 0
 --output .|no regular file

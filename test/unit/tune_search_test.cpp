@@ -16,35 +16,62 @@ constexpr unsigned seeds = 5;
 /// The speed of a cell under some settings, against the present ones.
 using Machine = std::function<double(const Settings &, const Cell &)>;
 
+struct Placement {
+    /// The distances in reach, so many seconds after the start.
+    std::function<Distances(double)> at;
+    bool is_virtual;
+};
+
+Placement always(const Distances &distances)
+{
+    return {[=](double) { return distances; }, false};
+}
+
+/// Virtual cores, which are near but for this time.
+Placement far_between(double from, double to)
+{
+    return {[=](double now) { return Distances{from <= now && now < to ? Distance::far : Distance::near}; },
+            true};
+}
+
 class MadeUpMeter : public Meter {
 public:
-    MadeUpMeter(Machine machine, double noise, unsigned seed)
-        : machine_(std::move(machine)), random_(seed), noise_(0, noise)
+    MadeUpMeter(Machine machine, double noise, unsigned seed, Placement placement)
+        : machine_(std::move(machine)), placement_(std::move(placement)), random_(seed), noise_(0, noise)
     {
     }
+
+    Distances distances_in_reach() override { return placement_.at(seconds_spent_); }
+    bool can_cores_move() const override { return placement_.is_virtual; }
 
     std::vector<Times> measure(const std::vector<Settings> &contestants, const Cells &cells) override
     {
         // The whole machine changes pace between rounds.
         const double pace = std::uniform_real_distribution<>(1, 3)(random_);
         std::vector<Times> times(contestants.size());
-        for (size_t i = 0; i < times.size(); i++) {
-            for (const Cell &cell : cells) {
+        seconds_spent_ += 0.15;
+        for (const Cell &cell : cells) {
+            if (distances_in_reach().count(cell.distance) == 0) {
+                continue;
+            }
+            for (size_t i = 0; i < times.size(); i++) {
                 times[i][cell] = 1000 * pace * noise_(random_) / machine_(contestants[i], cell);
+                seconds_spent_ += 0.002;
             }
         }
-        seconds_ -= 0.15 + 0.002 * static_cast<double>(cells.size() * contestants.size());
         return times;
     }
 
-    double seconds_left() const override { return seconds_; }
+    void pause() override { seconds_spent_ += 0.5; }
+    double seconds_left() const override { return 110 - seconds_spent_; }
     void announce(const std::string & /*step*/) override {}
 
 private:
     Machine machine_;
+    Placement placement_;
     std::mt19937 random_;
     std::lognormal_distribution<> noise_;
-    double seconds_ = 100;
+    double seconds_spent_ = 0;
 };
 
 /// The size in a value such as intra:64K,inter:auto; or `otherwise`.
@@ -77,6 +104,20 @@ double two_faults(const Settings &settings, const Cell &cell)
     return too_early_rendezvous(settings, cell) * (gains ? 10 : 1);
 }
 
+/// Between far cores, eager messages gain only up to 32 KiB.
+double two_dies(const Settings &settings, const Cell &cell)
+{
+    const double speed = too_early_rendezvous(settings, cell);
+    return cell.distance == Distance::far && speed > 1 && cell.size > 32 * kib ? 0.8 : speed;
+}
+
+/// Between far cores, they gain nowhere.
+double two_sockets(const Settings &settings, const Cell &cell)
+{
+    const double speed = too_early_rendezvous(settings, cell);
+    return cell.distance == Distance::far && speed > 1 ? 0.8 : speed;
+}
+
 Library ucx(const std::string &version, const std::string &rendezvous = "auto", bool has_gpu = false)
 {
     return {"libucp.so.0", version, has_gpu, "", "", {{"UCX_RNDV_THRESH", rendezvous}}};
@@ -85,8 +126,15 @@ Library ucx(const std::string &version, const std::string &rendezvous = "auto", 
 Outcome tune_on(const Machine &machine, double noise = 0.05, unsigned seed = 0,
                 const Library &library = ucx("1.13.1"), bool single_node = true)
 {
-    MadeUpMeter meter(machine, noise, seed);
-    return search(meter, library, single_node);
+    MadeUpMeter meter(machine, noise, seed, always({Distance::near}));
+    return search(meter, library, {single_node, all_distances});
+}
+
+Outcome tune_placed(const Machine &machine, const Placement &placement,
+                    const Distances &wanted = all_distances)
+{
+    MadeUpMeter meter(machine, 0.03, 0, placement);
+    return search(meter, ucx("1.13.1"), {true, wanted});
 }
 
 /// Those that are withheld stand in brackets.
@@ -105,14 +153,13 @@ bool mentions(const Outcome &outcome, const std::string &words)
     return audit::contains(audit::join(outcome.dropped, "\n"), words);
 }
 
-Rounds recorded(const std::string &name)
+Rounds recorded(const std::string &name, Distance distance = Distance::near, Rounds rounds = {})
 {
-    Rounds rounds;
     for (const std::string &line : audit::lines_of(audit::disk::read(RECORDED_TIMINGS "/" + name))) {
         const audit::Strings fields = audit::words(line);
         for (const Pattern pattern : all_patterns) {
             for (size_t i = 2; fields[0] == name_of(pattern) && i < fields.size(); i += 2) {
-                const Cell cell{pattern, std::stoul(fields[1])};
+                const Cell cell{pattern, std::stoul(fields[1]), distance};
                 rounds.present[cell].push_back(std::stod(fields[i]));
                 rounds.candidate[cell].push_back(std::stod(fields.at(i + 1)));
             }
@@ -143,21 +190,45 @@ TEST(Estimate, ItIgnoresAnOutlierAndLiesBetweenTwoStates)
 
 TEST(Recorded, AClearWinWins)
 {
-    EXPECT_EQ(judge(recorded("win"), 1.05).kind, Verdict::Kind::wins);
+    EXPECT_EQ(judge(recorded("win"), 1.05, {Distance::near}).kind, Verdict::Kind::wins);
 }
 
 TEST(Recorded, PureNoiseGainsNothing)
 {
-    EXPECT_EQ(judge(recorded("noise"), 1.05).kind, Verdict::Kind::gains_nothing);
+    EXPECT_EQ(judge(recorded("noise"), 1.05, {Distance::near}).kind, Verdict::Kind::gains_nothing);
 }
 
 TEST(Recorded, AWinThatCostsAnotherSizeLoses)
 {
     const Rounds rounds = recorded("loss");
-    const Verdict verdict = judge(rounds, 1.05);
+    const Verdict verdict = judge(rounds, 1.05, {Distance::near});
     EXPECT_GT(speed_of(rounds.present, rounds.candidate, {Pattern::ping_pong, 64 * kib}).low, 1.5);
     ASSERT_EQ(verdict.kind, Verdict::Kind::loses);
-    EXPECT_EQ(describe(verdict.cells.front()), "stream at 512 KiB");
+    EXPECT_EQ(describe(verdict.cells.front()), "stream at 512 KiB between near cores");
+}
+
+TEST(Recorded, AWinBetweenNearCoresNeedsProofBetweenFarOnesAndLosesThere)
+{
+    const Verdict unproven = judge(recorded("win"), 1.05, all_distances);
+    EXPECT_EQ(unproven.kind, Verdict::Kind::may_lose);
+    EXPECT_EQ(unproven.cells.size(), all_cells({Distance::far}).size());
+
+    const Verdict verdict = judge(recorded("far", Distance::far, recorded("win")), 1.05, {Distance::near});
+    ASSERT_EQ(verdict.kind, Verdict::Kind::loses);
+    EXPECT_EQ(describe(verdict.cells.front()), "both-ways at 1 MiB between far cores");
+}
+
+TEST(Recorded, WhatSeemedToLoseIsNotForgottenWhenItsDistanceIsOutOfReach)
+{
+    const auto verdict_after = [](const std::vector<double> &far_times) {
+        Rounds rounds = recorded("win");
+        const Cell cell{Pattern::stream, 64 * kib, Distance::far};
+        rounds.present[cell] = rounds.best[cell] = std::vector<double>(far_times.size(), 100);
+        rounds.candidate[cell] = far_times;
+        return judge(rounds, 1.05, {Distance::near}).kind;
+    };
+    EXPECT_EQ(verdict_after({130, 125, 120, 130, 125, 90}), Verdict::Kind::may_lose);
+    EXPECT_EQ(verdict_after({130, 100, 100, 100, 100, 90}), Verdict::Kind::wins);
 }
 
 TEST(Search, AClearWinIsFoundEachTime)
@@ -194,7 +265,7 @@ TEST(Search, ItStopsBelowASizeThatLosesLessThanTheSurveyCanSee)
     for (unsigned seed = 0; seed < seeds; seed++) {
         const Outcome outcome = tune_on(machine, 0.02, seed);
         EXPECT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=128K") << seed;
-        EXPECT_TRUE(mentions(outcome, "=512K leaves stream at 128 KiB with 0.9")) << seed;
+        EXPECT_TRUE(mentions(outcome, "=512K leaves stream at 128 KiB between near cores with 0.9")) << seed;
     }
 }
 
@@ -272,4 +343,57 @@ TEST(Search, WhatWonOnlyBesideAWithheldSettingIsWithheldToo)
     EXPECT_EQ(proposals_of(tune_on(with_segments(1.07, flat), 0.01)), "");
     EXPECT_EQ(proposals_of(tune_on(with_segments(1.2, too_early_rendezvous), 0.01, 0, ucx("1.13.1"), false)),
               "(UCX_RNDV_THRESH=512K) (UCX_MM_SEG_SIZE=32K)");
+}
+
+TEST(Distance, NothingMayLoseAtEither)
+{
+    const Outcome outcome = tune_placed(two_dies, always(all_distances));
+    ASSERT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=64K");
+    EXPECT_TRUE(audit::contains(outcome.proposals[0].evidence, "slower between near or far cores"));
+}
+
+TEST(Distance, WhatIsSafeAtBothIsFoundIfAHostShowsBoth)
+{
+    for (const Placement &placement :
+         {far_between(0, 20), far_between(10, 200), far_between(30, 38), far_between(45, 200)}) {
+        EXPECT_EQ(proposals_of(tune_placed(two_dies, placement)), "UCX_RNDV_THRESH=64K");
+    }
+}
+
+TEST(Distance, TheAnswerIsTheSameWheneverAHostMovesTheCoresOrNever)
+{
+    const Machine machine = [](const Settings &settings, const Cell &cell) {
+        return two_sockets(settings, cell) * two_faults(settings, cell) /
+               too_early_rendezvous(settings, cell);
+    };
+    for (const double from : {0, 3, 25, 60, 200}) {
+        for (const double length : {2, 200}) {
+            EXPECT_EQ(proposals_of(tune_placed(machine, far_between(from, from + length))),
+                      "UCX_ZCOPY_THRESH=4K")
+                << from << " " << length;
+        }
+    }
+}
+
+TEST(Distance, AGainAtOneAloneIsToldAndCanBeHad)
+{
+    const Outcome at_both = tune_placed(two_sockets, always(all_distances));
+    EXPECT_TRUE(mentions(at_both, "=512K promises to make"));
+    EXPECT_TRUE(mentions(at_both, "between far cores with 0."));
+    EXPECT_TRUE(mentions(tune_placed(two_sockets, far_between(200, 200)),
+                         "cores move. To tune for near cores alone"));
+    for (const Placement &placement :
+         {always(all_distances), far_between(0, 40), far_between(8, 30), far_between(200, 200)}) {
+        const Outcome outcome = tune_placed(two_sockets, placement, {Distance::near});
+        ASSERT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=512K");
+        EXPECT_TRUE(audit::contains(outcome.proposals[0].evidence, "slower between near cores"));
+    }
+}
+
+TEST(Distance, OneThatWasAskedForAndNeverComesLeavesNoAnswer)
+{
+    const Outcome outcome = tune_placed(two_dies, always({Distance::near}), {Distance::far});
+    EXPECT_EQ(outcome.answer, Outcome::Answer::too_noisy);
+    EXPECT_EQ(proposals_of(outcome), "");
+    EXPECT_TRUE(mentions(outcome, "UCX_RNDV_THRESH between far cores"));
 }

@@ -1,25 +1,44 @@
 #include "node_meter.h"
 
 #include "../library.h"
+#include "base/disk.h"
+#include "base/text.h"
 #include "trial.h"
 
+#include <algorithm>
 #include <fmt/format.h>
+#include <thread>
 
 namespace tune {
-namespace {
 
-/// How long a round may run past the end, before the machine counts as too busy.
-constexpr double grace_seconds = 8;
-
-} // namespace
-
-NodeMeter::NodeMeter(const Cores &cores, double seconds) : cores_(cores), seconds_(seconds)
+NodeMeter::NodeMeter(const std::vector<Cores> &pairs, double seconds)
+    : pairs_(pairs), range_finder_(pairs.front()[0]), seconds_(seconds)
 {
     load_ucx();
 }
 
+Distances NodeMeter::distances_in_reach()
+{
+    Distances distances;
+    for (const Cores &pair : pairs_) {
+        distances.insert(range_finder_.distance_to(pair[1]));
+    }
+    return distances;
+}
+
+bool NodeMeter::can_cores_move() const
+{
+    return audit::contains(audit::disk::read("/proc/cpuinfo"), " hypervisor");
+}
+
 std::vector<Times> NodeMeter::measure(const std::vector<Settings> &contestants, const Cells &cells)
 {
+    const Distances in_reach = distances_in_reach();
+    if (std::none_of(cells.begin(), cells.end(),
+                     [&](const Cell &cell) { return in_reach.count(cell.distance); })) {
+        pause();
+        return std::vector<Times>(contestants.size());
+    }
     // Later, the look after one round is also the look before the next.
     while (rounds_ == 0 && !is_undisturbed()) {
     }
@@ -42,30 +61,53 @@ std::vector<Times> NodeMeter::measure(const std::vector<Settings> &contestants, 
 
 std::vector<Times> NodeMeter::run_round(const std::vector<Settings> &contestants, const Cells &cells)
 {
-    // Who starts first and who goes first both move on, so that neither favours anyone.
-    size_t first = rounds_++;
-    std::vector<std::unique_ptr<Trial>> trials(contestants.size());
-    for (size_t turn = 0; turn < trials.size(); turn++) {
-        const size_t i = (first + turn) % trials.size();
-        trials[i] = std::make_unique<Trial>(contestants[i], cores_);
+    std::vector<Times> times(contestants.size());
+    for (const Cores &pair : pairs_) {
+        run_on(pair, contestants, cells, times);
     }
-    std::vector<Times> times(trials.size());
+    rounds_++;
+    return times;
+}
+
+void NodeMeter::run_on(const Cores &pair, const std::vector<Settings> &contestants, const Cells &cells,
+                       std::vector<Times> &times)
+{
+    // Who starts first and who goes first both move on, so that neither favours anyone.
+    size_t first = rounds_;
+    std::vector<std::unique_ptr<Trial>> trials(contestants.size());
+    Distance distance = range_finder_.distance_to(pair[1]);
     for (const Cell &cell : cells) {
-        if (seconds_left() < -grace_seconds) {
-            throw TooBusy();
+        if (cell.distance != distance || times[0].count(cell) != 0 || seconds_left() < 0) {
+            continue;
+        }
+        for (size_t turn = 0; turn < trials.size(); turn++) {
+            const size_t i = (first + turn) % trials.size();
+            if (!trials[i]) {
+                trials[i] = std::make_unique<Trial>(contestants[i], pair);
+            }
         }
         for (size_t turn = 0; turn < trials.size(); turn++) {
             const size_t i = (first + turn) % trials.size();
             times[i][cell] = trials[i]->time(cell);
         }
         first++;
+        distance = range_finder_.distance_to(pair[1]);
+        if (distance != cell.distance) {
+            for (Times &of_contestant : times) {
+                of_contestant.erase(cell);
+            }
+        }
     }
-    return times;
+}
+
+void NodeMeter::pause()
+{
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
 }
 
 bool NodeMeter::is_undisturbed()
 {
-    if (are_free(cores_)) {
+    if (std::all_of(pairs_.begin(), pairs_.end(), are_free)) {
         return true;
     }
     // A node has its daemons, and a virtual one its neighbours.
@@ -87,7 +129,9 @@ double NodeMeter::seconds_left() const
 
 void NodeMeter::announce(const std::string &step)
 {
-    fmt::print(stderr, "[{:3.0f} of at most {:.0f} s] {}\n", seconds_spent(), seconds_, step);
+    if (announced_.insert(step).second) {
+        fmt::print(stderr, "[{:3.0f} of at most {:.0f} s] {}\n", seconds_spent(), seconds_, step);
+    }
 }
 
 } // namespace tune

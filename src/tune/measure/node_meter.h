@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../cores.h"
 #include "../meter.h"
+#include "range_finder.h"
 
 #include <chrono>
 
@@ -10,24 +10,32 @@ namespace tune {
 /// Measures on this node, and shows its progress on standard error.
 class NodeMeter : public Meter {
 public:
-    NodeMeter(const Cores &cores, double seconds);
+    NodeMeter(const std::vector<Cores> &pairs, double seconds);
 
+    Distances distances_in_reach() override;
+    bool can_cores_move() const override;
     /// Repeats a round if something else had wanted the cores, and throws TooBusy if that keeps happening.
     std::vector<Times> measure(const std::vector<Settings> &contestants, const Cells &cells) override;
+    void pause() override;
     double seconds_left() const override;
     void announce(const std::string &step) override;
 
 private:
     std::vector<Times> run_round(const std::vector<Settings> &contestants, const Cells &cells);
+    /// Adds the cells that `times` lacks, if the pair is at their distance both before and after them.
+    void run_on(const Cores &pair, const std::vector<Settings> &contestants, const Cells &cells,
+                std::vector<Times> &times);
     /// Throws TooBusy.
     bool is_undisturbed();
     double seconds_spent() const;
 
-    Cores cores_;
+    std::vector<Cores> pairs_;
+    RangeFinder range_finder_;
     double seconds_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
     size_t rounds_ = 0;
     size_t disturbances_ = 0;
+    std::set<std::string> announced_;
 };
 
 } // namespace tune

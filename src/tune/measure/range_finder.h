@@ -1,0 +1,36 @@
+#pragma once
+
+#include "../cores.h"
+#include "../model.h"
+
+namespace tune {
+
+/// Tells by timing whether two cores share a cache, since a virtual machine's /sys does not know.
+/// One core leaves data in its last cache. If the other reads that about as fast as it could itself, they do.
+class RangeFinder {
+public:
+    /// `home` is the first core of every pair.
+    explicit RangeFinder(int home);
+
+    /// Takes about a millisecond.
+    Distance distance_to(int core);
+
+private:
+    /// Two cache lines, since a core may fetch them together.
+    struct alignas(128) Link {
+        volatile size_t next;
+    };
+
+    double seconds_to_read_on(int core);
+    void write_at_home();
+
+    int home_;
+    /// Shuffled, so that no prefetcher can follow the chain.
+    std::vector<size_t> order_;
+    std::vector<Link> chain_;
+    /// Writing it pushes the chain out of the caches that a core has to itself.
+    std::vector<char> ballast_;
+    double seconds_at_home_;
+};
+
+} // namespace tune

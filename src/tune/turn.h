@@ -1,0 +1,18 @@
+#pragma once
+
+#include "meter.h"
+
+namespace tune {
+
+/// The meter, for the time that one knob gets.
+struct Turn {
+    Meter &meter;
+    Distances wanted;
+    double seconds_for_later;
+
+    /// A single distance that is wanted is waited for, so it counts as in reach.
+    Distances in_reach() const { return wanted == all_distances ? meter.distances_in_reach() : wanted; }
+    bool has_time(double seconds = 0) const { return meter.seconds_left() > seconds_for_later + seconds; }
+};
+
+} // namespace tune
