@@ -51,6 +51,7 @@ UCX_CALL([configure-ucx], [ucx_work ucx_arguments ucx_shared ucx_fast_build ucx_
   ucx_cc ucx_cxx ucx_ccache ucx_prefix_map ucx_warning_flags ucx_cpu_flags ucx_CFLAGS ucx_CXXFLAGS ucx_CPPFLAGS
   ucx_LDFLAGS ucx_kernel_nvcc ucx_nvcc_flags ucx_source_sha256 ucx_gpunetio_sha256 ucx_cc_version ucx_tuning_key
   ucx_module_dirs ucx_module_verdicts enable_packaging])
+UCX_CALL([check-cxx], [ucx_work ucx_cc ucx_cxx])
 _UCX_READ_SWITCHES
 UCX_CALL([confirm-modules], [ucx_options ucx_module_verdicts ucx_modules ucx_config_h])
 UCX_CALL([gpu/confirm-kernels], [ucx_work ucx_kernel_wish ucx_kernel_nvcc ucx_nvcc_flags ucx_no_kernels ucx_features])

@@ -73,6 +73,11 @@ setup() {
     contains "$output" 'needs x86-64-v3'
 }
 
+@test "configure refuses a C++ compiler that cannot take the C compiler's flags" {
+    run -1 "$kit/contrib/configure-release" --with-ucx-source="$source" CC=clang
+    contains "$output" "'g++'" -fmax-type-align CXX=clang++
+}
+
 @test "Clang 19 builds it" {
     built clang-19 release --disable-audit CC=clang-19 CXX=clang++-19 --enable-mt "$hasty"
     contains "$(fact "$prefix" .compiler)" 'clang version 19'
