@@ -105,3 +105,7 @@ read_table() {
 symbols_of() {
     "$1" --wide --syms "${@:2}" | sed 's/\[[^]]*\]//; s/@.*//' | awk '$1 ~ /^[0-9]+:$/ && NF > 7 { print $8 }'
 }
+
+cache_folder() {
+    printf '%s\n' "${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/ucxkit"
+}

@@ -6,7 +6,8 @@ declare -g ucx_work ucx_ccache enable_packaging
 
 # cache_entry_for REQUEST: prints the file for it, or nothing if this build uses no cache.
 cache_entry_for() {
-    local folder=${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/ucxkit/configured-1
+    local folder
+    folder=$(cache_folder)/configured-1
     [[ -n $ucx_ccache && -z ${CCACHE_DISABLE-} && $enable_packaging != yes ]] || return 0
     mkdir -p "$folder" 2>/dev/null && [[ -w $folder ]] || return 0
     echo "$folder/$(sha256 <<<"${1//"$ucx_work"//@work@}").tar.gz"

@@ -18,14 +18,13 @@ print_relevant_environment() {
 # print_request INPUT...
 print_request() {
     printf '%s\n' "$@"
-    print_relevant_environment
     # Some of its checks ask the processor and the kernel.
     uname -a
     sha256 <"$ucx_work/src/configure"
     find "$ucx_work/src" ! -type d -printf '%P %s\n' | sort
 }
 
-# print_places OBJ: prints each absolute path that configure, or a tool that it runs, may have looked at.
+# print_places OBJ ENVIRONMENT: prints each absolute path that configure, or a tool that it runs, may have looked at.
 print_places() {
     local command linker text
     linker=$(sed -n "s/^LD='\(.*\)'\$/\1/p" "$1/config.log")
@@ -37,7 +36,7 @@ print_places() {
             "$linker --verbose" "${PKG_CONFIG:-pkg-config} --variable=pc_path pkg-config"; do
             sh -c "$ucx_target_env $command" 2>&1 || true
         done
-        print_relevant_environment
+        printf '%s\n' "$2"
     )
     # A space may end a path, or be a part of it.
     { tr " \t=:,;\"'()" '\n' <<<"$text" && tr '=:' '\n' <<<"$text"; } | sed -n 's,^ *\(/[^/*]\),\1,p' | sort -u
@@ -66,10 +65,10 @@ list_system() {
     { list_files -maxdepth 1 <<<"${flat[*]}" && list_files <<<"${deep[*]}"; } | sort -u
 }
 
-# record_system OBJ START: START is a file that was written just before configure ran.
+# record_system OBJ START ENVIRONMENT: START is a file that was written just before configure ran.
 record_system() {
     local listing
-    print_places "$1" >"$1/places"
+    print_places "$1" "$3" >"$1/places"
     listing=$(list_system "$1/places")
     # If a file changed meanwhile, the results may be of either state.
     if awk -v start="$(find "$2" -printf %T@)" '$1 > start { exit 1 }' <<<"$listing"; then

@@ -9,7 +9,7 @@ cannot_download() {
 
 # Builds that share the cache take turns; the lock ends with the process. Sets cache and partial.
 lock_cache() {
-    cache=${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/ucxkit
+    cache=$(cache_folder)
     refuse_control_characters 'the cache folder, which XDG_CACHE_HOME or HOME sets,' "$cache"
     if ! mkdir -p "$cache" 2>/dev/null || [[ ! -w $cache ]]; then
         die "cannot write in the cache $cache" "Set XDG_CACHE_HOME to a folder of your own."
