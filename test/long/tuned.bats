@@ -107,4 +107,6 @@ SOURCE
     make -C "$build" bench BENCH="release=$release tuned=$prefix" ROUNDS=1 SUITES=loop
     same "$(jq -c '[.results[] | select(.install == "tuned" and .baseline == "release" and .ratio > 0)] | length' "$build/bench/bench.json")" 7
     contains "$(<"$build/bench/bench.svg")" '>tuned<' '</svg>'
+    run -2 make -C "$build" bench BENCH="release=$release tuned=$prefix" DISTANCE=close
+    contains "$output" 'near or far'
 }
