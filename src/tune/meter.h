@@ -29,10 +29,10 @@ public:
     /// Whether it is a virtual machine, whose host can change them at any time.
     virtual bool can_cores_move() const = 0;
     /// One round, in fresh processes that take turns at each cell. Returns the times of each contestant.
-    /// It leaves out the cells whose distance is out of reach. If that is all, it pauses.
+    /// It leaves out the cells whose distance is out of reach. If that is all, it awaits a move.
     virtual std::vector<Times> measure(const std::vector<Settings> &contestants, const Cells &cells) = 0;
-    /// Lets a moment pass.
-    virtual void pause() = 0;
+    /// Lets a moment pass, in which the cores may move.
+    virtual void await_move() = 0;
     virtual double seconds_left() const = 0;
     /// Tells the user what comes next, once for each step.
     virtual void announce(const std::string &step) = 0;

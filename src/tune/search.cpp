@@ -178,6 +178,13 @@ private:
 
 Outcome search(Meter &meter, const Library &library, const Aim &aim)
 {
+    const Distances in_reach = meter.distances_in_reach();
+    if (aim.distances != all_distances && in_reach.count(*aim.distances.begin()) == 0 &&
+        !meter.can_cores_move()) {
+        throw std::runtime_error(
+            fmt::format("it can measure only {}; allow other cores, as with taskset, or drop --distance",
+                        describe(in_reach)));
+    }
     try {
         return Search(meter, library, aim).run();
     } catch (const TooBusy &) {

@@ -36,7 +36,8 @@ struct Outcome {
     Samples after;
 };
 
-/// Tries each knob in turn, on top of those that have won. Throws if UCX fails with its present settings.
+/// Tries each knob in turn, on top of those that have won.
+/// Throws if UCX fails with its present settings, or if the distance that is aimed at cannot be had.
 Outcome search(Meter &meter, const Library &library, const Aim &aim);
 
 } // namespace tune

@@ -41,8 +41,7 @@ bool await_other_distance(const Turn &turn, const Knob &knob, const Survey &surv
         if (!still_to_survey(knob, survey, turn.in_reach()).empty()) {
             return true;
         }
-        turn.meter.announce("waiting for this virtual machine's cores to move");
-        turn.meter.pause();
+        turn.meter.await_move();
     }
     return false;
 }

@@ -62,7 +62,7 @@ public:
         return times;
     }
 
-    void pause() override { seconds_spent_ += 0.5; }
+    void await_move() override { seconds_spent_ += 0.5; }
     double seconds_left() const override { return 110 - seconds_spent_; }
     void announce(const std::string & /*step*/) override {}
 
@@ -392,7 +392,8 @@ TEST(Distance, AGainAtOneAloneIsToldAndCanBeHad)
 
 TEST(Distance, OneThatWasAskedForAndNeverComesLeavesNoAnswer)
 {
-    const Outcome outcome = tune_placed(two_dies, always({Distance::near}), {Distance::far});
+    EXPECT_THROW(tune_placed(two_dies, always({Distance::near}), {Distance::far}), std::runtime_error);
+    const Outcome outcome = tune_placed(two_dies, far_between(200, 200), {Distance::far});
     EXPECT_EQ(outcome.answer, Outcome::Answer::too_noisy);
     EXPECT_EQ(proposals_of(outcome), "");
     EXPECT_TRUE(mentions(outcome, "UCX_RNDV_THRESH between far cores"));

@@ -10,6 +10,21 @@
 #include <thread>
 
 namespace tune {
+namespace {
+
+using Trials = std::vector<std::unique_ptr<Trial>>;
+
+Trials start_trials(const std::vector<Settings> &contestants, const Cores &pair, size_t first)
+{
+    Trials trials(contestants.size());
+    for (size_t turn = 0; turn < trials.size(); turn++) {
+        const size_t i = (first + turn) % trials.size();
+        trials[i] = std::make_unique<Trial>(contestants[i], pair);
+    }
+    return trials;
+}
+
+} // namespace
 
 NodeMeter::NodeMeter(const std::vector<Cores> &pairs, double seconds)
     : pairs_(pairs), range_finder_(pairs.front()[0]), seconds_(seconds)
@@ -36,7 +51,7 @@ std::vector<Times> NodeMeter::measure(const std::vector<Settings> &contestants, 
     const Distances in_reach = distances_in_reach();
     if (std::none_of(cells.begin(), cells.end(),
                      [&](const Cell &cell) { return in_reach.count(cell.distance); })) {
-        pause();
+        await_move();
         return std::vector<Times>(contestants.size());
     }
     // Later, the look after one round is also the look before the next.
@@ -74,17 +89,14 @@ void NodeMeter::run_on(const Cores &pair, const std::vector<Settings> &contestan
 {
     // Who starts first and who goes first both move on, so that neither favours anyone.
     size_t first = rounds_;
-    std::vector<std::unique_ptr<Trial>> trials(contestants.size());
+    Trials trials;
     Distance distance = range_finder_.distance_to(pair[1]);
     for (const Cell &cell : cells) {
         if (cell.distance != distance || times[0].count(cell) != 0 || seconds_left() < 0) {
             continue;
         }
-        for (size_t turn = 0; turn < trials.size(); turn++) {
-            const size_t i = (first + turn) % trials.size();
-            if (!trials[i]) {
-                trials[i] = std::make_unique<Trial>(contestants[i], pair);
-            }
+        if (trials.empty()) {
+            trials = start_trials(contestants, pair, first);
         }
         for (size_t turn = 0; turn < trials.size(); turn++) {
             const size_t i = (first + turn) % trials.size();
@@ -100,8 +112,9 @@ void NodeMeter::run_on(const Cores &pair, const std::vector<Settings> &contestan
     }
 }
 
-void NodeMeter::pause()
+void NodeMeter::await_move()
 {
+    announce("waiting for the cores to move, as a virtual machine's can");
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
 }
 

@@ -16,7 +16,7 @@ public:
     bool can_cores_move() const override;
     /// Repeats a round if something else had wanted the cores, and throws TooBusy if that keeps happening.
     std::vector<Times> measure(const std::vector<Settings> &contestants, const Cells &cells) override;
-    void pause() override;
+    void await_move() override;
     double seconds_left() const override;
     void announce(const std::string &step) override;
 
