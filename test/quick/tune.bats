@@ -15,7 +15,7 @@ teardown() {
 # tune_by_made_up_clock OPTION...
 tune_by_made_up_clock() {
     cc -shared -fPIC "$cases/made_up_clock.c" -o clock.so
-    LD_PRELOAD=$PWD/clock.so "$tune" --seconds 30000 "$@"
+    LD_PRELOAD=$PWD/clock.so "$tune" --seconds 900 "$@"
 }
 
 @test "it adds its finding to a ucx.conf, drops the trials that fail, and UCX, doctor and both MPIs take the file" {
