@@ -23,7 +23,8 @@ instructions_of() {
     same_output files_in "$fast" "$prefix"
     same_output switches_of "$fast" "$prefix"
     for folder in include share lib/pkgconfig lib/cmake; do
-        diff -r "$fast/$folder" "$prefix/$folder"
+        # The SBOM tells when it was made.
+        diff -r -I '"creationInfo":' -I '"documentNamespace":' "$fast/$folder" "$prefix/$folder"
     done
     for file in "$fast"/lib/{,ucx/}*.so; do
         for fact in links_of exports_of instructions_of; do
