@@ -2,6 +2,7 @@
  * on any machine under any load. The node has three cores, of which the last is far. Messages from
  * 8 KiB are twice as fast below UCX_RNDV_THRESH, up to 32 KiB between near cores and 16 KiB between
  * far ones, and larger ones are slower there. A send that does not block takes twice as long.
+ * Soon after the start, the cache becomes three times as slow for every core.
  * A trial that sets UCX_ZCOPY_THRESH crashes, and one that sets UCX_MM_SEG_SIZE hangs. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -98,8 +99,10 @@ int clock_gettime(clockid_t clock, struct timespec *time)
 {
     /* In the threads that look at the cores, each look takes a fixed time, and longer on the far one. */
     static _Thread_local uint64_t looked;
+    static _Atomic int looks;
     if (getpid() == tuner && core != 0) {
-        looked += core == far_core ? 100000 : 10000;
+        const uint64_t slowness = ++looks > 100 ? 3 : 1;
+        looked += slowness * (core == far_core ? 100000 : 10000);
     }
     const uint64_t now = looked + nanoseconds;
     if (now == 0) {

@@ -17,30 +17,35 @@ constexpr size_t cache_line = 64;
 /// On an AMD EPYC, a near core takes about 1.3 times as long as the one that wrote, and a far one 7 times.
 constexpr double most_near_ratio = 2.5;
 /// Noise only adds time, so the fastest of several readings counts.
-constexpr int readings_at_home = 30;
-constexpr int readings_abroad = 3;
+constexpr int readings_at_start = 30;
+constexpr int readings_in_doubt = 3;
 
 } // namespace
 
 RangeFinder::RangeFinder(int home)
     : home_(home), order_(links), chain_(links), ballast_(ballast_bytes),
-      seconds_at_home_(std::numeric_limits<double>::max())
+      best_at_home_(std::numeric_limits<double>::max())
 {
     std::iota(order_.begin(), order_.end(), 0);
     std::shuffle(order_.begin(), order_.end(), std::minstd_rand(std::random_device()()));
-    for (int reading = 0; reading < readings_at_home; reading++) {
-        seconds_at_home_ = std::min(seconds_at_home_, seconds_to_read_on(home_));
+    for (int reading = 0; reading < readings_at_start; reading++) {
+        best_at_home_ = std::min(best_at_home_, seconds_to_read_on(home_));
     }
 }
 
 Distance RangeFinder::distance_to(int core)
 {
-    for (int reading = 0; reading < readings_abroad; reading++) {
-        if (seconds_to_read_on(core) <= most_near_ratio * seconds_at_home_) {
-            return Distance::near;
-        }
+    double abroad = seconds_to_read_on(core);
+    if (abroad <= most_near_ratio * best_at_home_) {
+        return Distance::near;
     }
-    return Distance::far;
+    // On a Xeon, the load of other cores can make the cache three times as slow, at home too.
+    double at_home = std::numeric_limits<double>::max();
+    for (int reading = 0; reading < readings_in_doubt; reading++) {
+        at_home = std::min(at_home, seconds_to_read_on(home_));
+        abroad = std::min(abroad, seconds_to_read_on(core));
+    }
+    return abroad <= most_near_ratio * at_home ? Distance::near : Distance::far;
 }
 
 double RangeFinder::seconds_to_read_on(int core)

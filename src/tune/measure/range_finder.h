@@ -12,7 +12,7 @@ public:
     /// `home` is the first core of every pair.
     explicit RangeFinder(int home);
 
-    /// Takes about a millisecond.
+    /// Takes a few milliseconds at most.
     Distance distance_to(int core);
 
 private:
@@ -30,7 +30,7 @@ private:
     std::vector<Link> chain_;
     /// Writing it pushes the chain out of the caches that a core has to itself.
     std::vector<char> ballast_;
-    double seconds_at_home_;
+    double best_at_home_;
 };
 
 } // namespace tune
