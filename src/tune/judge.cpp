@@ -10,10 +10,12 @@ namespace {
 
 /// A gain that so many rounds cannot tell from the noise is none.
 constexpr size_t most_rounds_for_gain = 15;
-/// In a noisy cell, proof of the 5% would take hours. After so many rounds it is enough
-/// that its estimate is within them, and a loss of twice as much is ruled out.
-constexpr size_t ample_rounds = 21;
+/// In a noisy cell, proof of the 5% would take hours. After so many rounds it is enough that it is
+/// not surely slower, its estimate is within them, and a loss of twice as much is ruled out.
+constexpr size_t ample_rounds = 42;
 constexpr double least_noisy_speed = 0.90;
+/// A sure loss that so many rounds cannot prove to be within the 5% counts as beyond them.
+constexpr size_t most_rounds_for_loss = 100;
 /// A gain in two neighbouring sizes alone must be this many times as large, in logarithms.
 constexpr double price_of_narrowness = 5;
 
@@ -69,26 +71,49 @@ Gain gain_at(Distance distance, const Rounds &rounds, double least_gain)
     return may_gain && count < most_rounds_for_gain ? Gain::possible : Gain::none;
 }
 
+bool is_surely_slower(const Estimate &speed)
+{
+    return speed.high < 1;
+}
+
 bool is_safe(const Estimate &speed, size_t rounds)
 {
-    return speed.low >= least_speed ||
-           (rounds >= ample_rounds && speed.typical >= least_speed && speed.low >= least_noisy_speed);
+    // The estimate alone will not do: looked at after each round, it soon strays over the line.
+    if (rounds < ample_rounds || is_surely_slower(speed)) {
+        return speed.low >= least_speed;
+    }
+    return speed.typical >= least_speed && speed.low >= least_noisy_speed;
 }
 
 /// Of a hundred cells, a few seem to lose by chance alone. So a small loss needs more rounds.
-bool surely_loses(const Estimate &speed, size_t rounds)
+bool loses(const Estimate &speed, size_t rounds)
 {
+    if (rounds >= most_rounds_for_loss) {
+        return is_surely_slower(speed) && !is_safe(speed, rounds);
+    }
     return speed.high < (rounds >= ample_rounds ? least_speed : least_noisy_speed);
 }
 
-bool is_in_doubt(const Cell &cell, const Rounds &rounds, bool is_in_reach)
+/// If some are surely slower, only those: one that loses makes the rounds of the others needless.
+Cells cells_in_doubt(const Rounds &rounds, const Distances &in_reach)
 {
-    const size_t count = rounds_of(rounds.candidate, cell);
-    if (count < least_rounds) {
-        return is_in_reach;
+    Cells doubtful;
+    Cells slower;
+    for (const Cell &cell : all_cells(all_distances)) {
+        const bool is_in_reach = in_reach.count(cell.distance) != 0;
+        const size_t count = rounds_of(rounds.candidate, cell);
+        if (count < least_rounds) {
+            if (is_in_reach) {
+                doubtful.push_back(cell);
+            }
+            continue;
+        }
+        const Estimate speed = speed_of(rounds.present, rounds.candidate, cell);
+        if (is_in_reach ? !is_safe(speed, count) : speed.typical < least_noisy_speed) {
+            (is_in_reach && is_surely_slower(speed) ? slower : doubtful).push_back(cell);
+        }
     }
-    const Estimate speed = speed_of(rounds.present, rounds.candidate, cell);
-    return is_in_reach ? !is_safe(speed, count) : speed.typical < least_noisy_speed;
+    return slower.empty() ? doubtful : slower;
 }
 
 double middle_of(const std::vector<double> &sorted)
@@ -137,7 +162,7 @@ Cells losing_cells(const Rounds &rounds)
     std::multimap<double, Cell> by_speed;
     for (const auto &[cell, times] : rounds.candidate) {
         const Estimate speed = speed_of(rounds.present, rounds.candidate, cell);
-        if (surely_loses(speed, times.size())) {
+        if (loses(speed, times.size())) {
             by_speed.emplace(speed.typical, cell);
         }
     }
@@ -185,12 +210,7 @@ Verdict judge(const Rounds &rounds, double least_gain, const Distances &in_reach
         return {undecided.empty() ? Verdict::Kind::gains_nothing : Verdict::Kind::may_gain,
                 all_cells(undecided)};
     }
-    Cells doubtful;
-    for (const Cell &cell : all_cells(all_distances)) {
-        if (is_in_doubt(cell, rounds, in_reach.count(cell.distance) != 0)) {
-            doubtful.push_back(cell);
-        }
-    }
+    const Cells doubtful = cells_in_doubt(rounds, in_reach);
     return {doubtful.empty() ? Verdict::Kind::wins : Verdict::Kind::may_lose, doubtful};
 }
 

@@ -45,7 +45,7 @@ struct Verdict {
     bool is_open() const { return kind == Kind::may_gain || kind == Kind::may_lose; }
 };
 
-/// The cells that are surely slower than with the present settings, from the worst.
+/// The cells that lose too much against the present settings, from the worst.
 Cells losing_cells(const Rounds &rounds);
 
 /// "stream at 16 KiB between near cores 2.3 times as fast", of the cell whose gain is the surest.

@@ -202,9 +202,24 @@ TEST(Recorded, AWinThatCostsAnotherSizeLoses)
 {
     const Rounds rounds = recorded("loss");
     const Verdict verdict = judge(rounds, 1.05, {Distance::near});
-    EXPECT_GT(speed_of(rounds.present, rounds.candidate, {Pattern::ping_pong, 64 * kib}).low, 1.5);
+    EXPECT_GT(speed_of(rounds.present, rounds.candidate, {Pattern::stream, 16 * kib}).low, 1.4);
     ASSERT_EQ(verdict.kind, Verdict::Kind::loses);
-    EXPECT_EQ(describe(verdict.cells.front()), "stream at 512 KiB between near cores");
+    EXPECT_EQ(describe(verdict.cells.front()), "both-ways at 128 KiB between near cores");
+}
+
+TEST(Recorded, ASizeThatIsSurelySlowerIsSettledBeforeTheNoisyOnes)
+{
+    Rounds rounds = recorded("loss");
+    for (Samples *samples : {&rounds.present, &rounds.best, &rounds.candidate}) {
+        for (auto &[cell, times] : *samples) {
+            times.resize(std::min<size_t>(times.size(), 20));
+        }
+    }
+    const Verdict verdict = judge(rounds, 1.05, {Distance::near});
+    ASSERT_EQ(verdict.kind, Verdict::Kind::may_lose);
+    for (const Cell &cell : verdict.cells) {
+        EXPECT_LT(speed_of(rounds.present, rounds.candidate, cell).high, 1) << describe(cell);
+    }
 }
 
 TEST(Recorded, AWinBetweenNearCoresNeedsProofBetweenFarOnesAndLosesThere)
@@ -267,6 +282,21 @@ TEST(Search, ItStopsBelowASizeThatLosesLessThanTheSurveyCanSee)
         EXPECT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=128K") << seed;
         EXPECT_TRUE(mentions(outcome, "=512K leaves stream at 128 KiB between near cores with 0.9")) << seed;
     }
+}
+
+TEST(Search, ALossJustOverTheLimitSeldomSlipsThroughAndIsNotCalledNoise)
+{
+    const Machine machine = [](const Settings &settings, const Cell &cell) {
+        const double speed = too_early_rendezvous(settings, cell);
+        return speed > 1 && cell.pattern == Pattern::both_ways && cell.size == 8 * kib ? 0.94 : speed;
+    };
+    int proposed = 0;
+    for (unsigned seed = 0; seed < 20; seed++) {
+        const Outcome outcome = tune_on(machine, 0.05, seed);
+        EXPECT_NE(outcome.answer, Outcome::Answer::too_noisy) << seed;
+        proposed += outcome.answer == Outcome::Answer::proposed ? 1 : 0;
+    }
+    EXPECT_LE(proposed, 2);
 }
 
 TEST(Search, NoGainMakesUpForALossThatNoValueAvoids)
