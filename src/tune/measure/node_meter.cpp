@@ -81,6 +81,7 @@ std::vector<Times> NodeMeter::run_round(const std::vector<Settings> &contestants
         run_on(pair, contestants, cells, times);
     }
     rounds_++;
+    patience_.note_round();
     return times;
 }
 
@@ -121,10 +122,10 @@ void NodeMeter::await_move()
 bool NodeMeter::is_undisturbed()
 {
     if (std::all_of(pairs_.begin(), pairs_.end(), are_free)) {
+        patience_.note_free();
         return true;
     }
-    // A node has its daemons, and a virtual one its neighbours.
-    if (++disturbances_ > 20 + rounds_ / 2) {
+    if (!patience_.note_taken(seconds_spent())) {
         throw TooBusy();
     }
     return false;

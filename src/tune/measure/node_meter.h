@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../meter.h"
+#include "../patience.h"
 #include "range_finder.h"
 
 #include <chrono>
@@ -34,7 +35,7 @@ private:
     double seconds_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
     size_t rounds_ = 0;
-    size_t disturbances_ = 0;
+    Patience patience_;
     std::set<std::string> announced_;
 };
 
