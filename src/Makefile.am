@@ -107,10 +107,10 @@ nodist_ucx_audit_SOURCES = all-formats.cpp all-base.cpp all-system.cpp all-cli.c
 ## ucx-tune
 
 # Only what is in tune/measure needs UCX's headers. It loads UCX when it runs, and links none.
-tune_files = tune/chart.cpp tune/conf.cpp tune/conf.h tune/cores.cpp tune/cores.h tune/files.cpp tune/files.h \
-	tune/json.cpp tune/judge.cpp tune/judge.h tune/knobs.cpp tune/knobs.h tune/library.h tune/meter.h \
-	tune/model.cpp tune/model.h tune/patience.h tune/report.h tune/search.cpp tune/search.h tune/survey.cpp \
-	tune/survey.h tune/text.cpp tune/threshold.cpp tune/threshold.h tune/turn.h
+tune_files = tune/chart.cpp tune/conf.cpp tune/conf.h tune/cores.cpp tune/cores.h tune/distance.cpp tune/distance.h \
+	tune/files.cpp tune/files.h tune/json.cpp tune/judge.cpp tune/judge.h tune/knobs.cpp tune/knobs.h tune/library.h \
+	tune/meter.h tune/model.cpp tune/model.h tune/patience.h tune/report.h tune/search.cpp tune/search.h \
+	tune/survey.cpp tune/survey.h tune/text.cpp tune/threshold.cpp tune/threshold.h tune/turn.h
 tune_program_files = tune/main.cpp tune/measure/library.cpp tune/measure/node_meter.cpp tune/measure/node_meter.h \
 	tune/measure/patterns.cpp tune/measure/patterns.h tune/measure/range_finder.cpp tune/measure/range_finder.h \
 	tune/measure/trial.cpp tune/measure/trial.h
@@ -137,7 +137,8 @@ endif
 unit_tests_SOURCES = ../test/unit/abi_test.cpp ../test/unit/checks_test.cpp ../test/unit/loading_test.cpp \
 	../test/unit/memory_tree.cpp ../test/unit/memory_tree.h ../test/unit/node_test.cpp ../test/unit/parsers_test.cpp \
 	../test/unit/policy_test.cpp ../test/unit/sound_tree.cpp ../test/unit/sound_tree.h ../test/unit/unpack_test.cpp \
-	../test/unit/tune_conf_test.cpp ../test/unit/tune_patience_test.cpp ../test/unit/tune_search_test.cpp
+	../test/unit/tune_conf_test.cpp ../test/unit/tune_distance_test.cpp ../test/unit/tune_patience_test.cpp \
+	../test/unit/tune_search_test.cpp
 unit_tests_CXXFLAGS = $(AM_CXXFLAGS) $(GTEST_CFLAGS)
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -DRECORDED_TIMINGS='"$(top_srcdir)/test/timings"'
 unit_tests_LDADD = all-formats.$(OBJEXT) all-base.$(OBJEXT) all-system.$(OBJEXT) all-tune.$(OBJEXT) $(LDADD) $(GTEST_LIBS)

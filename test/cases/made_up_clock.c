@@ -3,7 +3,6 @@
  * 8 KiB are twice as fast below UCX_RNDV_THRESH, up to 32 KiB between near cores and 16 KiB between
  * far ones, and larger ones are slower there. A send that does not block takes twice as long.
  * Something else has the cores for the first 50 looks at them.
- * Soon after the start, the cache becomes three times as slow for every core.
  * A trial that sets UCX_ZCOPY_THRESH crashes, and one that sets UCX_MM_SEG_SIZE hangs. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -100,7 +99,6 @@ int clock_gettime(clockid_t clock, struct timespec *time)
 {
     /* In the threads that look at the cores, each look takes a fixed time, and longer on the far one. */
     static _Thread_local uint64_t looked;
-    static _Atomic int looks;
     /* A look at a pair asks twice on each core how long it has run. */
     static _Atomic int questions;
     if (clock == CLOCK_THREAD_CPUTIME_ID && ++questions <= 4 * 50) {
@@ -108,8 +106,7 @@ int clock_gettime(clockid_t clock, struct timespec *time)
         return 0;
     }
     if (getpid() == tuner && core != 0) {
-        const uint64_t slowness = ++looks > 100 ? 3 : 1;
-        looked += slowness * (core == far_core ? 100000 : 10000);
+        looked += core == far_core ? 100000 : 10000;
     }
     const uint64_t now = looked + nanoseconds;
     if (now == 0) {

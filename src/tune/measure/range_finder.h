@@ -6,7 +6,7 @@
 namespace tune {
 
 /// Tells by timing whether two cores share a cache, since a virtual machine's /sys does not know.
-/// One core leaves data in its last cache. If the other reads that about as fast as it could itself, they do.
+/// One core leaves data in its last cache, and each of the two reads it.
 class RangeFinder {
 public:
     /// `home` is the first core of every pair.
@@ -21,7 +21,8 @@ private:
         volatile size_t next;
     };
 
-    double seconds_to_read_on(int core);
+    /// For each link.
+    double nanoseconds_to_read_on(int core);
     void write_at_home();
 
     int home_;
@@ -30,7 +31,6 @@ private:
     std::vector<Link> chain_;
     /// Writing it pushes the chain out of the caches that a core has to itself.
     std::vector<char> ballast_;
-    double best_at_home_;
 };
 
 } // namespace tune
