@@ -3,7 +3,8 @@
  * 8 KiB are twice as fast below UCX_RNDV_THRESH, up to 32 KiB between near cores and 16 KiB between
  * far ones, and larger ones are slower there. A send that does not block takes twice as long.
  * Something else has the cores for the first 50 looks at them.
- * A trial that sets UCX_ZCOPY_THRESH crashes, and one that sets UCX_MM_SEG_SIZE hangs. */
+ * A trial that sets UCX_ZCOPY_THRESH crashes, and one that sets UCX_MM_SEG_SIZE hangs.
+ * One also crashes if it starts a ping-pong before a message of each small size has arrived early. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <sched.h>
@@ -25,6 +26,8 @@ static _Thread_local int core;
 static int *partner;
 /* Only a trial sends, so it stays 0 in ucx-tune itself. */
 static uint64_t nanoseconds;
+/* Each is a power of two, and so a bit. */
+static size_t early_sizes;
 
 __attribute__((constructor)) static void start(void)
 {
@@ -73,12 +76,33 @@ static size_t threshold(void)
     return number << (*unit == 'K' ? 10 : 20);
 }
 
+static void *in_ucx(const char *name)
+{
+    return dlsym(dlopen("libucp.so.0", RTLD_NOW | RTLD_NOLOAD), name);
+}
+
+void *ucp_tag_recv_nbx(void *worker, void *data, size_t size, uint64_t tag, uint64_t mask,
+                       const void *options)
+{
+    static void *(*receive)(void *, void *, size_t, uint64_t, uint64_t, const void *);
+    static void *(*probe)(void *, uint64_t, uint64_t, int, void *);
+    if (receive == NULL) {
+        receive = in_ucx(__func__);
+        probe = in_ucx("ucp_tag_probe_nb");
+    }
+    uint64_t tag_and_length[2];
+    if (probe(worker, tag, mask, 0, tag_and_length) != NULL) {
+        early_sizes |= size;
+    }
+    return receive(worker, data, size, tag, mask, options);
+}
+
 void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t tag, const void *options)
 {
     static void *(*send)(void *, const void *, size_t, uint64_t, const void *);
     static size_t eager_below;
     if (send == NULL) {
-        send = dlsym(dlopen("libucp.so.0", RTLD_NOW | RTLD_NOLOAD), __func__);
+        send = in_ucx(__func__);
         eager_below = threshold();
         if (getenv("UCX_ZCOPY_THRESH") != NULL) {
             abort();
@@ -91,6 +115,10 @@ void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t t
     const uint64_t cost = size < 8192 || size >= eager_below ? 2000 : size <= largest_gainer ? 1000 : 3000;
     /* The options start with their mask, where this is UCP_OP_ATTR_FLAG_FAST_CMPL. */
     const int is_blocking = *(const uint32_t *)options >> 17 & 1;
+    const size_t small_sizes = 2 * 32768 - 8;
+    if (is_blocking && (early_sizes & small_sizes) != small_sizes) {
+        abort();
+    }
     nanoseconds += size == 0 ? 1 : is_blocking ? cost : 2 * cost;
     return send(endpoint, data, size, tag, options);
 }

@@ -11,6 +11,8 @@ constexpr ucp_tag_t data_tag = 1;
 constexpr ucp_tag_t meeting_tag = 2;
 constexpr ucp_tag_t whole_tag = ~ucp_tag_t{0};
 const ucp_request_param_t plain{};
+/// The largest UCX_MM_SEG_SIZE that is tried.
+constexpr size_t largest_segment = 32768;
 
 /// As Open MPI's MPI_Send. By default UCX gives such a send a higher rendezvous threshold,
 /// which UCX_RNDV_THRESH replaces too, so a low value that helps the others can slow it.
@@ -52,9 +54,22 @@ Side::Side(bool leads, int channel_to_other)
 {
     peer_.connect_over(channel_to_other);
     // Each page of each segment in UCX's queue costs a fault when it is first written.
-    for (size_t size = 2048; size <= 32768; size *= 2) {
+    for (size_t size = 2048; size <= largest_segment; size *= 2) {
         run({Pattern::both_ways, size}, 300);
     }
+    // So do its pools for messages that arrive early. Left to chance, the settings decide who is charged.
+    for (size_t size = smallest_size; size <= largest_segment; size *= 2) {
+        arrive_early(size);
+    }
+}
+
+void Side::arrive_early(size_t size)
+{
+    void *send = start_send(peer_.buffer.data(), size, 0, plain);
+    meet();
+    wait(start_receive(inbox_.data(), size));
+    wait(send);
+    meet();
 }
 
 double Side::time(const Cell &cell)

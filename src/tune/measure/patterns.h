@@ -16,6 +16,8 @@ public:
     double time(const Cell &cell);
 
 private:
+    /// Each sends a message that the other is not yet waiting for.
+    void arrive_early(size_t size);
     void run(const Cell &cell, size_t count);
     void ping_pong(size_t size, size_t count);
     void send_stream(size_t size, size_t count);
