@@ -60,6 +60,8 @@ Side::Side(bool leads, int channel_to_other)
     // So do its pools for messages that arrive early. Left to chance, the settings decide who is charged.
     for (size_t size = smallest_size; size <= largest_segment; size *= 2) {
         arrive_early(size);
+        // Without this, a small stream's speed depends by some 3% on the protocol of the messages above.
+        run({Pattern::stream, size}, 100);
     }
 }
 
