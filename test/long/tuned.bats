@@ -104,7 +104,7 @@ SOURCE
 }
 
 @test "the benchmark compares two prefixes" {
-    make -C "$build" bench BENCH="release=$release tuned=$prefix" ROUNDS=1 SUITES=loop
+    make -C "$build" bench BENCH="release=$release tuned=$prefix" ROUNDS=1 SUITES=loop DISTANCE=near
     same "$(jq -c '[.results[] | select(.install == "tuned" and .baseline == "release" and .ratio > 0)] | length' "$build/bench/bench.json")" 7
     contains "$(<"$build/bench/bench.svg")" '>tuned<' '</svg>'
     run -2 make -C "$build" bench BENCH="release=$release tuned=$prefix" DISTANCE=close
