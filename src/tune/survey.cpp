@@ -6,8 +6,8 @@ namespace tune {
 namespace {
 
 constexpr size_t survey_rounds = 8;
-/// What a survey leaves for the trials, when it waits for the cores to move.
-constexpr double seconds_for_trials = 20;
+/// What the survey of another distance and a trial take. To wait beyond that only robs the next knob.
+constexpr double seconds_for_trials = 45;
 
 Cells still_to_survey(const Knob &knob, const Survey &survey, const Distances &distances)
 {

@@ -385,9 +385,26 @@ TEST(Distance, NothingMayLoseAtEither)
 TEST(Distance, WhatIsSafeAtBothIsFoundIfAHostShowsBoth)
 {
     for (const Placement &placement :
-         {far_between(0, 20), far_between(10, 200), far_between(30, 38), far_between(45, 200)}) {
+         {far_between(0, 20), far_between(10, 200), far_between(20, 28), far_between(30, 200)}) {
         EXPECT_EQ(proposals_of(tune_placed(two_dies, placement)), "UCX_RNDV_THRESH=64K");
     }
+}
+
+TEST(Distance, WaitingForAMoveLeavesTheNextSettingTwoThirdsOfTheTime)
+{
+    double now = 0;
+    double next_starts = 110;
+    const Placement never_moves{[&](double seconds) {
+                                    now = seconds;
+                                    return Distances{Distance::near};
+                                },
+                                true};
+    const Machine machine = [&](const Settings &settings, const Cell &cell) {
+        next_starts = settings.count("UCX_ZCOPY_THRESH") == 0 ? next_starts : std::min(next_starts, now);
+        return two_faults(settings, cell);
+    };
+    tune_placed(machine, never_moves);
+    EXPECT_LT(next_starts, 110 / 3.0);
 }
 
 TEST(Distance, TheAnswerIsTheSameWheneverAHostMovesTheCoresOrNever)
