@@ -4,7 +4,8 @@
  * far ones, and larger ones are slower there. A send that does not block takes twice as long.
  * Something else has the cores for the first 50 looks at them.
  * A trial that sets UCX_ZCOPY_THRESH crashes, and one that sets UCX_MM_SEG_SIZE hangs.
- * One also crashes if it starts a ping-pong before a message of each small size has arrived early. */
+ * One also crashes if it starts a ping-pong before a message of each small size has arrived early,
+ * and one of the largest, which alone takes the rendezvous under every threshold. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <sched.h>
@@ -115,8 +116,8 @@ void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t t
     const uint64_t cost = size < 8192 || size >= eager_below ? 2000 : size <= largest_gainer ? 1000 : 3000;
     /* The options start with their mask, where this is UCP_OP_ATTR_FLAG_FAST_CMPL. */
     const int is_blocking = *(const uint32_t *)options >> 17 & 1;
-    const size_t small_sizes = 2 * 32768 - 8;
-    if (is_blocking && (early_sizes & small_sizes) != small_sizes) {
+    const size_t warming_sizes = (2 * 32768 - 8) | 16 << 20;
+    if (is_blocking && (early_sizes & warming_sizes) != warming_sizes) {
         abort();
     }
     nanoseconds += size == 0 ? 1 : is_blocking ? cost : 2 * cost;
