@@ -2,6 +2,7 @@
  * on any machine under any load. The node has three cores, of which the last is far. Messages from
  * 8 KiB are twice as fast below UCX_RNDV_THRESH, up to 32 KiB between near cores and 16 KiB between
  * far ones, and larger ones are slower there. A send that does not block takes twice as long.
+ * Under any threshold, so do a trial's first 2000 that block: its start leaves traces.
  * Something else has the cores for the first 50 looks at them.
  * A trial that sets UCX_ZCOPY_THRESH crashes, and one that sets UCX_MM_SEG_SIZE hangs.
  * One also crashes if it starts a ping-pong before a message of each small size has arrived early,
@@ -120,7 +121,9 @@ void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t t
     if (is_blocking && (early_sizes & warming_sizes) != warming_sizes) {
         abort();
     }
-    nanoseconds += size == 0 ? 1 : is_blocking ? cost : 2 * cost;
+    static size_t blocking_sends;
+    const int is_settling = is_blocking && eager_below != 0 && ++blocking_sends <= 2000;
+    nanoseconds += size == 0 ? 1 : is_blocking && !is_settling ? cost : 2 * cost;
     return send(endpoint, data, size, tag, options);
 }
 

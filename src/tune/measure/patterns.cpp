@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
+#include <utility>
 
 namespace tune {
 namespace {
@@ -79,6 +80,10 @@ void Side::arrive_early(size_t size)
 double Side::time(const Cell &cell)
 {
     const size_t count = count_for(cell.size);
+    // What the warm-up leaves behind depends on the settings, and can cost a small cell 4%.
+    if (std::exchange(is_fresh_, false) && cell.size <= largest_segment) {
+        run(cell, 8 * count);
+    }
     // The first use of each place pays for what the cell before has left in the caches.
     run(cell, std::max(count / 4, std::min(count, depth_for(cell.size))));
     const auto start = std::chrono::steady_clock::now();

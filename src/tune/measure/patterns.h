@@ -33,6 +33,7 @@ private:
     void wait(void *request) const;
 
     bool leads_;
+    bool is_fresh_ = true;
     workload::Peer peer_;
     std::vector<char> inbox_;
 };
