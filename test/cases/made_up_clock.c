@@ -25,7 +25,7 @@ static cpu_set_t real_cores;
 /* The one that this thread is pinned to, or 0. */
 static _Thread_local int core;
 /* That of the latest trial's second process, which its first must know. */
-static int *partner;
+static volatile int *partner;
 /* Only a trial sends, so it stays 0 in ucx-tune itself. */
 static uint64_t nanoseconds;
 /* Each is a power of two, and so a bit. */
@@ -78,6 +78,24 @@ static size_t threshold(void)
     return number << (*unit == 'K' ? 10 : 20);
 }
 
+/* The second process crashes and the first fails for lack of it, but the first is seen to end first. */
+static void crash(void)
+{
+    if (core == home_core) {
+        while (*partner != 0) {
+            usleep(1000);
+        }
+        usleep(200000);
+        _exit(1);
+    }
+    if (fork() == 0) {
+        sleep(2);
+        _exit(0);
+    }
+    *partner = 0;
+    abort();
+}
+
 static void *in_ucx(const char *name)
 {
     return dlsym(dlopen("libucp.so.0", RTLD_NOW | RTLD_NOLOAD), name);
@@ -107,7 +125,7 @@ void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t t
         send = in_ucx(__func__);
         eager_below = threshold();
         if (getenv("UCX_ZCOPY_THRESH") != NULL) {
-            abort();
+            crash();
         }
         while (getenv("UCX_MM_SEG_SIZE") != NULL) {
             pause();

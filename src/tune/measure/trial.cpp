@@ -94,6 +94,13 @@ public:
         return lines.empty() ? how : how + ", saying \"" + lines.front() + "\",";
     }
 
+    /// Ends it, and tells whether a signal of its own had done so already.
+    bool has_crashed()
+    {
+        const int status = end();
+        return WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL;
+    }
+
     int socket = -1;
 
 private:
@@ -112,16 +119,16 @@ private:
 
     int end()
     {
-        int status = 0;
         if (id_ > 0) {
             kill(id_, SIGKILL);
-            waitpid(id_, &status, 0);
+            waitpid(id_, &status_, 0);
             id_ = 0;
         }
-        return status;
+        return status_;
     }
 
     pid_t id_ = 0;
+    int status_ = 0;
     int output_;
 };
 
@@ -158,7 +165,9 @@ double Trial::hear_both(const std::string &occasion)
                 continue;
             }
             if (read(awaited[side].fd, &answers[side], sizeof answers[side]) <= 0) {
-                throw TrialFailed(settings_, sides_[side]->how_it_ended() + " " + occasion);
+                // A side fails when the other has crashed, and can be seen to end before it.
+                const size_t culprit = sides_[1 - side]->has_crashed() ? 1 - side : side;
+                throw TrialFailed(settings_, sides_[culprit]->how_it_ended() + " " + occasion);
             }
             awaited[side].fd = -1;
         }
