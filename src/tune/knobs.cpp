@@ -80,9 +80,9 @@ const std::vector<Knob> &all_knobs()
          rendezvous_also_governs, rendezvous_cost},
         {"UCX_ZCOPY_THRESH", Knob::Kind::threshold, kib, largest_size, 1.05, 0.8, spell_size, network_and_gpu,
          zero_copy_cost},
-        // Every process pays for larger segments, so they must gain more. With 64 KiB, UCX does not work.
-        {"UCX_MM_SEG_SIZE", Knob::Kind::amount, 32 * kib, 32 * kib, 1.1, 1, spell_size, nothing_else,
-         segment_cost},
+        // Every process pays for larger segments, so they must gain more.
+        {"UCX_MM_SEG_SIZE", Knob::Kind::amount, largest_segment, largest_segment, 1.1, 1, spell_size,
+         nothing_else, segment_cost},
     };
     return knobs;
 }

@@ -4,6 +4,9 @@
 
 namespace tune {
 
+/// The one UCX_MM_SEG_SIZE that is tried. With 64 KiB, UCX does not work.
+constexpr size_t largest_segment = 32UL << 10U;
+
 /// A setting of UCX that is searched. Its value is a size.
 struct Knob {
     enum class Kind {

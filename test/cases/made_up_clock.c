@@ -2,15 +2,16 @@
  * on any machine under any load. The node has three cores, of which the last is far. Messages from
  * 8 KiB are twice as fast below UCX_RNDV_THRESH, up to 32 KiB between near cores and 16 KiB between
  * far ones, and larger ones are slower there. A send that does not block takes twice as long.
- * Under any threshold, so do a trial's first 2000 that block: its start leaves traces.
  * Something else has the cores for the first 50 looks at them.
  * A trial that sets UCX_ZCOPY_THRESH crashes, and one that sets UCX_MM_SEG_SIZE hangs.
- * One also crashes if it starts a ping-pong before a message of each small size has arrived early,
- * and one of the largest, which alone takes the rendezvous under every threshold. */
+ * One also crashes if it sends a message after a larger one, or starts a ping-pong before a message
+ * of that size has arrived early.
+ * At its first ping-pong, each trial adds its heap's layout and its place in the queue to ./luck. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <sched.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -30,6 +31,7 @@ static volatile int *partner;
 static uint64_t nanoseconds;
 /* Each is a power of two, and so a bit. */
 static size_t early_sizes;
+static uintptr_t context_address;
 
 __attribute__((constructor)) static void start(void)
 {
@@ -101,6 +103,13 @@ static void *in_ucx(const char *name)
     return dlsym(dlopen("libucp.so.0", RTLD_NOW | RTLD_NOLOAD), name);
 }
 
+int8_t ucp_worker_create(void *context, const void *options, void **worker)
+{
+    int8_t (*create)(void *, const void *, void **) = in_ucx(__func__);
+    context_address = (uintptr_t)context;
+    return create(context, options, worker);
+}
+
 void *ucp_tag_recv_nbx(void *worker, void *data, size_t size, uint64_t tag, uint64_t mask,
                        const void *options)
 {
@@ -115,6 +124,18 @@ void *ucp_tag_recv_nbx(void *worker, void *data, size_t size, uint64_t tag, uint
         early_sizes |= size;
     }
     return receive(worker, data, size, tag, mask, options);
+}
+
+static void note_luck(int is_blocking)
+{
+    static size_t sends;
+    static int is_noted;
+    sends++;
+    if (is_blocking && core == home_core && !is_noted++) {
+        FILE *luck = fopen("luck", "a");
+        fprintf(luck, "%zu %zu\n", context_address % 4096, sends % 256);
+        fclose(luck);
+    }
 }
 
 void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t tag, const void *options)
@@ -135,13 +156,13 @@ void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t t
     const uint64_t cost = size < 8192 || size >= eager_below ? 2000 : size <= largest_gainer ? 1000 : 3000;
     /* The options start with their mask, where this is UCP_OP_ATTR_FLAG_FAST_CMPL. */
     const int is_blocking = *(const uint32_t *)options >> 17 & 1;
-    const size_t warming_sizes = (2 * 32768 - 8) | 16 << 20;
-    if (is_blocking && (early_sizes & warming_sizes) != warming_sizes) {
+    static size_t largest_sent;
+    if ((size != 0 && size < largest_sent) || (is_blocking && (early_sizes & size) == 0)) {
         abort();
     }
-    static size_t blocking_sends;
-    const int is_settling = is_blocking && eager_below != 0 && ++blocking_sends <= 2000;
-    nanoseconds += size == 0 ? 1 : is_blocking && !is_settling ? cost : 2 * cost;
+    largest_sent = size == 0 ? largest_sent : size;
+    note_luck(is_blocking);
+    nanoseconds += size == 0 ? 1 : is_blocking ? cost : 2 * cost;
     return send(endpoint, data, size, tag, options);
 }
 

@@ -28,7 +28,11 @@ tune_by_made_up_clock() {
     contains "$output" "UCX 1.13.1 in $prefix/lib, on cores 1021, 1022, 1023" 'trying UCX_RNDV_THRESH=32K' ' 16 KiB    1.00 0.500  2.00x' \
         'Microseconds between far cores' '5% slower between near or far cores' \
         '64 of them take up to 2 MiB' 'Written to site/ucx.conf' \
-        'crashed (Aborted) at its start' 'UCX_MM_SEG_SIZE=32K UCX_RNDV_THRESH=32K hung for'
+        'crashed (Aborted) in ping-pong at 8 B' 'UCX_MM_SEG_SIZE=32K UCX_RNDV_THRESH=32K hung for'
+    # Each trial draws one of 256 heap layouts and places in the queue, so few of some 70 share theirs.
+    for column in 1 2; do
+        (($(cut -d ' ' -f "$column" luck | sort -u | wc -l) > $(wc -l <luck) * 2 / 3))
+    done
     cmp -n "$(wc -c <original)" original site/real.conf
     same "$(stat -c '%F %a' site/ucx.conf site/real.conf | xargs)" 'symbolic link 777 regular file 640'
     same "$(/usr/bin/python3 -c 'import xml.dom.minidom as m; print(len(m.parse("chart.svg").getElementsByTagName("polyline")))')" 20

@@ -24,6 +24,13 @@ Trials start_trials(const std::vector<Settings> &contestants, const Cores &pair,
     return trials;
 }
 
+Cells by_size(Cells cells)
+{
+    std::stable_sort(cells.begin(), cells.end(),
+                     [](const Cell &one, const Cell &other) { return one.size < other.size; });
+    return cells;
+}
+
 } // namespace
 
 NodeMeter::NodeMeter(const std::vector<Cores> &pairs, double seconds)
@@ -92,7 +99,7 @@ void NodeMeter::run_on(const Cores &pair, const std::vector<Settings> &contestan
     size_t first = rounds_;
     Trials trials;
     Distance distance = range_finder_.distance_to(pair[1]);
-    for (const Cell &cell : cells) {
+    for (const Cell &cell : by_size(cells)) {
         if (cell.distance != distance || times[0].count(cell) != 0 || seconds_left() < 0) {
             continue;
         }

@@ -1,9 +1,10 @@
 #include "patterns.h"
 
+#include "../knobs.h"
+
 #include <algorithm>
 #include <chrono>
 #include <cstring>
-#include <utility>
 
 namespace tune {
 namespace {
@@ -12,8 +13,8 @@ constexpr ucp_tag_t data_tag = 1;
 constexpr ucp_tag_t meeting_tag = 2;
 constexpr ucp_tag_t whole_tag = ~ucp_tag_t{0};
 const ucp_request_param_t plain{};
-/// The largest UCX_MM_SEG_SIZE that is tried.
-constexpr size_t largest_segment = 32768;
+/// The most places that the queue between two processes has by default, in any version of UCX.
+constexpr size_t queue_length = 256;
 
 /// As Open MPI's MPI_Send. By default UCX gives such a send a higher rendezvous threshold,
 /// which UCX_RNDV_THRESH replaces too, so a low value that helps the others can slow it.
@@ -25,9 +26,10 @@ ucp_request_param_t blocking()
 }
 
 /// Enough for about a millisecond. Both sides must agree, so it depends on no clock.
-size_t count_for(size_t size)
+size_t count_for(const Cell &cell)
 {
-    return std::max<size_t>(2, (4UL << 20U) / (size + 4096));
+    const size_t overhead_in_bytes = cell.pattern == Pattern::stream ? 256 : 4096;
+    return std::max<size_t>(2, (4UL << 20U) / (cell.size + overhead_in_bytes));
 }
 
 /// How many messages of a stream are under way at once, each in a place of its own.
@@ -48,24 +50,44 @@ void read_message(const char *data, size_t size, size_t number)
                       "the check of a message's content");
 }
 
+/// Blocks of random sizes with holes between them, into which later allocations fall.
+std::vector<std::vector<char>> litter_heap(std::minstd_rand &random)
+{
+    std::vector<std::vector<char>> blocks(2000);
+    for (std::vector<char> &block : blocks) {
+        const size_t most = random() % 2 == 0 ? 256 : 4096;
+        block.reserve(1 + random() % most);
+    }
+    for (size_t i = 0; i < blocks.size(); i += 2) {
+        blocks[i] = std::vector<char>();
+    }
+    return blocks;
+}
+
 } // namespace
 
-Side::Side(bool leads, int channel_to_other)
-    : leads_(leads), peer_("self,sm", UCS_THREAD_MODE_SINGLE, largest_size), inbox_(largest_size)
+Side::Side(bool leads, int channel_to_other, unsigned seed)
+    : leads_(leads), random_(seed), litter_(litter_heap(random_)),
+      peer_("self,sm", UCS_THREAD_MODE_SINGLE, largest_size), inbox_(largest_size)
 {
     peer_.connect_over(channel_to_other);
+}
+
+void Side::warm_up(size_t size)
+{
     // Each page of each segment in UCX's queue costs a fault when it is first written.
-    for (size_t size = 2048; size <= largest_segment; size *= 2) {
-        run({Pattern::both_ways, size}, 300);
+    if (size <= largest_segment) {
+        run({Pattern::both_ways, size}, queue_length + 50);
     }
     // So do its pools for messages that arrive early. Left to chance, the settings decide who is charged.
-    for (size_t size = smallest_size; size <= largest_segment; size *= 2) {
-        arrive_early(size);
-        // Without this, a small stream's speed depends by some 3% on the protocol of the messages above.
-        run({Pattern::stream, size}, 100);
+    arrive_early(size);
+}
+
+void Side::turn_queue()
+{
+    for (size_t steps = random_() % queue_length; steps > 0; steps--) {
+        meet();
     }
-    // The first rendezvous costs a large stream 6%, and only this size takes it under every threshold.
-    arrive_early(largest_size);
 }
 
 void Side::arrive_early(size_t size)
@@ -79,11 +101,11 @@ void Side::arrive_early(size_t size)
 
 double Side::time(const Cell &cell)
 {
-    const size_t count = count_for(cell.size);
-    // What the warm-up leaves behind depends on the settings, and can cost a small cell 4%.
-    if (std::exchange(is_fresh_, false) && cell.size <= largest_segment) {
-        run(cell, 8 * count);
+    for (; cold_size_ <= cell.size; cold_size_ *= 2) {
+        warm_up(cold_size_);
     }
+    turn_queue();
+    const size_t count = count_for(cell);
     // The first use of each place pays for what the cell before has left in the caches.
     run(cell, std::max(count / 4, std::min(count, depth_for(cell.size))));
     const auto start = std::chrono::steady_clock::now();

@@ -3,19 +3,28 @@
 #include "../../workload/peer.h"
 #include "../model.h"
 
+#include <random>
+
 namespace tune {
 
 /// One of the two processes of a trial. Both run the same cells in the same order.
 /// Each message is written before it is sent, and read and checked when it arrives, as programs do.
+///
+/// A cell's speed depends by up to a tenth on where UCX's structures lie in the heap, on where its
+/// messages start in the queue, and on what larger messages have left behind. A setting changes all three
+/// by accident, and the same way in every round. So the first two are drawn by lot, and sizes only rise.
 class Side {
 public:
-    /// The leader sends first, and does the puts and gets.
-    Side(bool leads, int channel_to_other);
+    /// The leader sends first, and does the puts and gets. Both sides need the same seed.
+    Side(bool leads, int channel_to_other, unsigned seed);
 
-    /// Returns the nanoseconds for one message or operation.
+    /// Returns the nanoseconds for one message or operation. Ask for the smaller sizes first.
     double time(const Cell &cell);
 
 private:
+    void warm_up(size_t size);
+    /// Moves on to a random place in it.
+    void turn_queue();
     /// Each sends a message that the other is not yet waiting for.
     void arrive_early(size_t size);
     void run(const Cell &cell, size_t count);
@@ -33,7 +42,10 @@ private:
     void wait(void *request) const;
 
     bool leads_;
-    bool is_fresh_ = true;
+    /// The smallest that has not been warmed up.
+    size_t cold_size_ = smallest_size;
+    std::minstd_rand random_;
+    std::vector<std::vector<char>> litter_;
     workload::Peer peer_;
     std::vector<char> inbox_;
 };

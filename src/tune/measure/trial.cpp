@@ -44,9 +44,8 @@ struct Channel {
 };
 
 /// Answers once when it is ready, and then each cell with its time.
-void serve(bool leads, int to_other_side, int to_parent)
+void serve(Side side, int to_parent)
 {
-    Side side(leads, to_other_side);
     double answer = 0;
     Cell cell{};
     while (write(to_parent, &answer, sizeof answer) > 0 && read(to_parent, &cell, sizeof cell) > 0) {
@@ -58,7 +57,7 @@ void serve(bool leads, int to_other_side, int to_parent)
 
 class Trial::Process {
 public:
-    Process(const Settings &settings, int core, bool leads, int to_other_side)
+    Process(const Settings &settings, int core, bool leads, int to_other_side, unsigned seed)
         : output_(checked(memfd_create("output", 0)))
     {
         const Channel channel;
@@ -66,7 +65,7 @@ public:
         if (id_ == 0) {
             prepare(settings);
             pin_to(core);
-            serve(leads, to_other_side, channel.ends[1]);
+            serve(Side(leads, to_other_side, seed), channel.ends[1]);
             _exit(0);
         }
         socket = checked(dup(channel.ends[0]));
@@ -135,8 +134,9 @@ private:
 Trial::Trial(const Settings &settings, const Cores &cores) : settings_(settings)
 {
     const Channel between;
+    const unsigned seed = std::random_device()();
     for (size_t side = 0; side < sides_.size(); side++) {
-        sides_[side] = std::make_unique<Process>(settings, cores[side], side == 0, between.ends[side]);
+        sides_[side] = std::make_unique<Process>(settings, cores[side], side == 0, between.ends[side], seed);
     }
     hear_both("at its start");
 }
