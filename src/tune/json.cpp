@@ -34,7 +34,7 @@ Json times_of(const Outcome &outcome)
 
 std::string as_json(const Report &report)
 {
-    constexpr std::array answers = {"proposed", "right", "noisy", "busy"};
+    constexpr std::array answers = {"proposed", "right", "needs-distance", "noisy", "busy"};
     Json settings = Json::array();
     for (const Proposal &proposal : report.outcome.proposals) {
         settings.push_back({{"name", proposal.name},

@@ -167,7 +167,7 @@ int run(const Request &request)
     NodeMeter meter(pairs, request.seconds);
     report.outcome = search(meter, report.library, request.aim);
     const Outcome::Answer answer = report.outcome.answer;
-    const bool has_answer = answer == Outcome::Answer::proposed || answer == Outcome::Answer::right_as_is;
+    const bool has_answer = answer != Outcome::Answer::too_noisy && answer != Outcome::Answer::too_busy;
     if (has_answer && !request.output.empty()) {
         report.output = request.output;
         write_conf(report);

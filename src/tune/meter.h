@@ -31,8 +31,6 @@ public:
     /// One round, in fresh processes that take turns at each cell. Returns the times of each contestant.
     /// It leaves out the cells whose distance is out of reach. If that is all, it awaits a move.
     virtual std::vector<Times> measure(const std::vector<Settings> &contestants, const Cells &cells) = 0;
-    /// Lets a moment pass, in which the cores may move.
-    virtual void await_move() = 0;
     virtual double seconds_left() const = 0;
     /// Tells the user what comes next, once for each step.
     virtual void announce(const std::string &step) = 0;

@@ -70,11 +70,25 @@ private:
             outcome_.before = survey.as_is;
         }
         std::vector<size_t> promising = promising_thresholds(survey, knob.least, knob.most);
-        if (promising.empty() || lacks_a_distance(turn_, knob, survey)) {
-            outcome_.dropped.push_back(why_none_is_tried(knob, survey, library_));
+        if (promising.empty() || lacks_a_distance(turn_, knob)) {
+            pass_over(knob, survey);
             return {};
         }
         return promising;
+    }
+
+    void pass_over(const Knob &knob, const Survey &survey)
+    {
+        const std::string offer = what_a_distance_offers(turn_, knob, survey, library_);
+        if (offer.empty()) {
+            outcome_.dropped.push_back(fmt::format("No other {} promises a gain without a loss {}.",
+                                                   knob.name, describe(distances_in(survey.as_is))));
+            return;
+        }
+        outcome_.dropped.push_back(offer);
+        if (outcome_.answer == Outcome::Answer::right_as_is) {
+            outcome_.answer = Outcome::Answer::needs_distance;
+        }
     }
 
     /// Rounds of its own, since those that picked it would flatter it.

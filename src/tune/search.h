@@ -25,7 +25,7 @@ struct Proposal {
 };
 
 struct Outcome {
-    enum class Answer { proposed, right_as_is, too_noisy, too_busy };
+    enum class Answer { proposed, right_as_is, needs_distance, too_noisy, too_busy };
 
     Answer answer = Answer::right_as_is;
     std::vector<Proposal> proposals;

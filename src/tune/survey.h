@@ -6,13 +6,15 @@
 
 namespace tune {
 
-/// A few rounds of these contestants, which are those of a Survey, at each distance that it can get.
+/// A few rounds of these contestants, which are those of a Survey, at each distance that is in reach.
 Survey take_survey(const Turn &turn, const Knob &knob, const std::vector<Settings> &contestants);
 
-/// Whether a host could move the cores to a distance that the survey lacks, where the knob may do harm.
-bool lacks_a_distance(const Turn &turn, const Knob &knob, const Survey &survey);
+/// Whether a host could move the cores to a distance that is out of reach, where the knob may do harm.
+/// It does not count that they have been there, or the answer would depend on when the host moves them.
+bool lacks_a_distance(const Turn &turn, const Knob &knob);
 
-/// A sentence for a survey that promises nothing, or lacks a distance.
-std::string why_none_is_tried(const Knob &knob, const Survey &survey, const Library &library);
+/// For a knob that is not tried: sentences on what --distance could gain; or "".
+std::string what_a_distance_offers(const Turn &turn, const Knob &knob, const Survey &survey,
+                                   const Library &library);
 
 } // namespace tune

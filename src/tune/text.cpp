@@ -70,6 +70,8 @@ const char *conclusion_of(Outcome::Answer answer)
         return "These settings were measured on this machine, and hold for this machine.";
     case Outcome::Answer::right_as_is:
         return "The present settings are right here: nothing that was tried is sure to gain without a loss.";
+    case Outcome::Answer::needs_distance:
+        return "Keep the present settings for cores at any distance. With --distance, others may gain.";
     case Outcome::Answer::too_noisy:
         return "Nothing is proposed: this machine is too noisy to tell in this time. Raise --seconds.";
     case Outcome::Answer::too_busy:

@@ -12,7 +12,7 @@ struct Turn {
 
     /// A single distance that is wanted is waited for, so it counts as in reach.
     Distances in_reach() const { return wanted == all_distances ? meter.distances_in_reach() : wanted; }
-    bool has_time(double seconds = 0) const { return meter.seconds_left() > seconds_for_later + seconds; }
+    bool has_time() const { return meter.seconds_left() > seconds_for_later; }
 };
 
 } // namespace tune

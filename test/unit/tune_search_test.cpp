@@ -62,7 +62,6 @@ public:
         return times;
     }
 
-    void await_move() override { seconds_spent_ += 0.5; }
     double seconds_left() const override { return 110 - seconds_spent_; }
     void announce(const std::string & /*step*/) override {}
 
@@ -382,49 +381,42 @@ TEST(Distance, NothingMayLoseAtEither)
     EXPECT_TRUE(audit::contains(outcome.proposals[0].evidence, "slower between near or far cores"));
 }
 
-TEST(Distance, WhatIsSafeAtBothIsFoundIfAHostShowsBoth)
+TEST(Distance, AVirtualMachineWithBothAtOnceNeedsNoOption)
 {
-    for (const Placement &placement :
-         {far_between(0, 20), far_between(10, 200), far_between(20, 28), far_between(30, 200)}) {
-        EXPECT_EQ(proposals_of(tune_placed(two_dies, placement)), "UCX_RNDV_THRESH=64K");
-    }
-}
-
-TEST(Distance, WaitingForAMoveLeavesTheNextSettingTwoThirdsOfTheTime)
-{
-    double now = 0;
-    double next_starts = 110;
-    const Placement never_moves{[&](double seconds) {
-                                    now = seconds;
-                                    return Distances{Distance::near};
-                                },
-                                true};
-    const Machine machine = [&](const Settings &settings, const Cell &cell) {
-        next_starts = settings.count("UCX_ZCOPY_THRESH") == 0 ? next_starts : std::min(next_starts, now);
-        return two_faults(settings, cell);
-    };
-    tune_placed(machine, never_moves);
-    EXPECT_LT(next_starts, 110 / 3.0);
+    const Placement pinned{[](double) { return all_distances; }, true};
+    EXPECT_EQ(proposals_of(tune_placed(two_dies, pinned)), "UCX_RNDV_THRESH=64K");
 }
 
 TEST(Distance, TheAnswerIsTheSameWheneverAHostMovesTheCoresOrNever)
 {
-    const Machine machine = [](const Settings &settings, const Cell &cell) {
-        return two_sockets(settings, cell) * two_faults(settings, cell) /
-               too_early_rendezvous(settings, cell);
-    };
-    for (const double from : {0, 3, 25, 60, 200}) {
-        for (const double length : {2, 200}) {
-            EXPECT_EQ(proposals_of(tune_placed(machine, far_between(from, from + length))),
-                      "UCX_ZCOPY_THRESH=4K")
-                << from << " " << length;
+    for (const Machine &rendezvous : {Machine(two_dies), Machine(two_sockets)}) {
+        const Machine with_slow_gets = [&](const Settings &settings, const Cell &cell) {
+            return rendezvous(settings, cell) * two_faults(settings, cell) /
+                   too_early_rendezvous(settings, cell);
+        };
+        for (const double from : {0, 3, 25, 200}) {
+            for (const double length : {8, 200}) {
+                SCOPED_TRACE(testing::Message() << "far from " << from << " for " << length);
+                const Placement placement = far_between(from, from + length);
+                const Outcome outcome = tune_placed(rendezvous, placement);
+                EXPECT_EQ(outcome.answer, Outcome::Answer::needs_distance);
+                EXPECT_TRUE(mentions(outcome, "give --distance"));
+                EXPECT_EQ(proposals_of(tune_placed(with_slow_gets, placement)), "UCX_ZCOPY_THRESH=4K");
+            }
         }
     }
+}
+
+TEST(Distance, AVirtualMachineCanBeRightAsItIs)
+{
+    const Machine right_already = [](const Settings &, const Cell &) { return 1.0; };
+    EXPECT_EQ(tune_placed(right_already, far_between(200, 200)).answer, Outcome::Answer::right_as_is);
 }
 
 TEST(Distance, AGainAtOneAloneIsToldAndCanBeHad)
 {
     const Outcome at_both = tune_placed(two_sockets, always(all_distances));
+    EXPECT_EQ(at_both.answer, Outcome::Answer::needs_distance);
     EXPECT_TRUE(mentions(at_both, "=512K promises to make"));
     EXPECT_TRUE(mentions(at_both, "between far cores with 0."));
     EXPECT_TRUE(mentions(tune_placed(two_sockets, far_between(200, 200)),

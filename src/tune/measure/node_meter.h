@@ -17,7 +17,6 @@ public:
     bool can_cores_move() const override;
     /// Repeats a round if something else had wanted the cores, and throws TooBusy if that keeps happening.
     std::vector<Times> measure(const std::vector<Settings> &contestants, const Cells &cells) override;
-    void await_move() override;
     double seconds_left() const override;
     void announce(const std::string &step) override;
 
@@ -26,6 +25,8 @@ private:
     /// Adds the cells that `times` lacks, if the pair is at their distance both before and after them.
     void run_on(const Cores &pair, const std::vector<Settings> &contestants, const Cells &cells,
                 std::vector<Times> &times);
+    /// Lets a moment pass, in which the cores may move.
+    void await_move();
     /// Throws TooBusy.
     bool is_undisturbed();
     double seconds_spent() const;
