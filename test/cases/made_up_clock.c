@@ -6,7 +6,8 @@
  * A trial that sets UCX_ZCOPY_THRESH crashes, and one that sets UCX_MM_SEG_SIZE hangs.
  * One also crashes if it sends a message after a larger one, or starts a ping-pong before a message
  * of that size has arrived early.
- * At its first ping-pong, each trial adds its heap's layout and its place in the queue to ./luck. */
+ * At its first ping-pong, each trial adds its heap's layout and its place in the queue to ./luck.
+ * Each ping-pong that is timed adds its page faults to ./faults. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <sched.h>
@@ -14,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -32,6 +34,8 @@ static uint64_t nanoseconds;
 /* Each is a power of two, and so a bit. */
 static size_t early_sizes;
 static uintptr_t context_address;
+/* Of those since the last look at the clock that carry data. */
+static size_t blocking_sends, other_sends;
 
 __attribute__((constructor)) static void start(void)
 {
@@ -162,8 +166,29 @@ void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t t
     }
     largest_sent = size == 0 ? largest_sent : size;
     note_luck(is_blocking);
+    *(is_blocking ? &blocking_sends : &other_sends) += size != 0;
     nanoseconds += size == 0 ? 1 : is_blocking ? cost : 2 * cost;
     return send(endpoint, data, size, tag, options);
+}
+
+static long page_faults(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_minflt;
+}
+
+static void note_faults(void)
+{
+    static long before;
+    const long since = page_faults() - before;
+    if (blocking_sends != 0 && other_sends == 0) {
+        FILE *faults = fopen("faults", "a");
+        fprintf(faults, "%ld\n", since);
+        fclose(faults);
+    }
+    blocking_sends = other_sends = 0;
+    before = page_faults();
 }
 
 int clock_gettime(clockid_t clock, struct timespec *time)
@@ -178,6 +203,9 @@ int clock_gettime(clockid_t clock, struct timespec *time)
     }
     if (getpid() == tuner && core != 0) {
         looked += core == far_core ? 100000 : 10000;
+    }
+    if (getpid() != tuner && core == home_core) {
+        note_faults();
     }
     const uint64_t now = looked + nanoseconds;
     if (now == 0) {

@@ -51,6 +51,8 @@ tune_by_made_up_clock() {
     LD_LIBRARY_PATH=$conda/lib tune_by_made_up_clock --distance near --json --output ucx.conf >report.json
     same "$(jq -c '[.version, .answer, (.settings[] | .value, .withheld), (.times | length, (map(.distance) | unique))]' report.json)" \
         '["1.22.0","proposed","intra:64K,inter:auto",null,110,["near"]]'
+    # The first use of UCX's segments is not timed. The kernel may take a few pages away at any time.
+    (($(wc -l <faults) > 500 && $(awk '$1 >= 8' faults | wc -l) < 5))
     contains "$("$conda/bin/ucx_info" -c)" UCX_RNDV_THRESH=intra:64K,inter:auto
     "$audit" doctor --json "$conda" >doctor.json
     prints_nothing jq '.findings[] | select(.message | contains("UCX_"))' doctor.json

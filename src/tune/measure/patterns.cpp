@@ -28,7 +28,8 @@ ucp_request_param_t blocking()
 /// Enough for about a millisecond. Both sides must agree, so it depends on no clock.
 size_t count_for(const Cell &cell)
 {
-    const size_t overhead_in_bytes = cell.pattern == Pattern::stream ? 256 : 4096;
+    const bool awaits_no_answer = cell.pattern == Pattern::stream || cell.pattern == Pattern::put;
+    const size_t overhead_in_bytes = awaits_no_answer ? 256 : 4096;
     return std::max<size_t>(2, (4UL << 20U) / (cell.size + overhead_in_bytes));
 }
 
@@ -75,12 +76,12 @@ Side::Side(bool leads, int channel_to_other, unsigned seed)
 
 void Side::warm_up(size_t size)
 {
-    // Each page of each segment in UCX's queue costs a fault when it is first written.
-    if (size <= largest_segment) {
-        run({Pattern::both_ways, size}, queue_length + 50);
-    }
-    // So do its pools for messages that arrive early. Left to chance, the settings decide who is charged.
+    // A message that arrives early keeps its segments, and UCX puts new ones in the queue.
     arrive_early(size);
+    // Each page of a segment costs a fault when it is first written. Only a send that blocks is sure
+    // to use them if any does.
+    run({Pattern::ping_pong, size},
+        std::clamp<size_t>(queue_length * largest_segment / size, 1, queue_length));
 }
 
 void Side::turn_queue()
