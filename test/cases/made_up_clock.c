@@ -2,6 +2,7 @@
  * on any machine under any load. The node has three cores, of which the last is far. Messages from
  * 8 KiB are twice as fast below UCX_RNDV_THRESH, up to 32 KiB between near cores and 16 KiB between
  * far ones, and larger ones are slower there. A send that does not block takes twice as long.
+ * Under any threshold, so do the first 8 MiB of such sends at each size from 256 KiB.
  * Something else has the cores for the first 50 looks at them.
  * A trial that sets UCX_ZCOPY_THRESH crashes, and one that sets UCX_MM_SEG_SIZE hangs.
  * One also crashes if it sends a message after a larger one, or starts a ping-pong before a message
@@ -164,10 +165,13 @@ void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t t
     if ((size != 0 && size < largest_sent) || (is_blocking && (early_sizes & size) == 0)) {
         abort();
     }
+    static size_t flooded;
+    flooded = (size > largest_sent ? 0 : flooded) + (is_blocking ? 0 : size);
+    const int is_cold = eager_below != 0 && size >= 256 << 10 && flooded <= 8 << 20;
     largest_sent = size == 0 ? largest_sent : size;
     note_luck(is_blocking);
     *(is_blocking ? &blocking_sends : &other_sends) += size != 0;
-    nanoseconds += size == 0 ? 1 : is_blocking ? cost : 2 * cost;
+    nanoseconds += size == 0 ? 1 : is_blocking ? cost : is_cold ? 4 * cost : 2 * cost;
     return send(endpoint, data, size, tag, options);
 }
 

@@ -40,6 +40,18 @@ size_t depth_for(size_t size)
     return size == largest_size ? 1 : std::clamp<size_t>((512UL << 10U) / size, 2, 16);
 }
 
+/// How many go untimed, since they pay for what the cell before has left in the caches.
+size_t lead_in_for(const Cell &cell)
+{
+    const bool floods = cell.pattern == Pattern::stream || cell.pattern == Pattern::both_ways;
+    // Beyond a core's own cache, the first 16 MiB take up to 1.5 times as long, most of all when eager.
+    if (floods && cell.size >= 256UL << 10U) {
+        return (16UL << 20U) / cell.size;
+    }
+    const size_t count = count_for(cell);
+    return std::max(count / 4, std::min(count, depth_for(cell.size)));
+}
+
 void write_message(char *data, size_t size, size_t number)
 {
     memset(data, static_cast<char>(number), size);
@@ -106,9 +118,8 @@ double Side::time(const Cell &cell)
         warm_up(cold_size_);
     }
     turn_queue();
+    run(cell, lead_in_for(cell));
     const size_t count = count_for(cell);
-    // The first use of each place pays for what the cell before has left in the caches.
-    run(cell, std::max(count / 4, std::min(count, depth_for(cell.size))));
     const auto start = std::chrono::steady_clock::now();
     run(cell, count);
     const std::chrono::duration<double, std::nano> spent = std::chrono::steady_clock::now() - start;
