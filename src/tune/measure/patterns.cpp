@@ -13,7 +13,7 @@ constexpr ucp_tag_t data_tag = 1;
 constexpr ucp_tag_t meeting_tag = 2;
 constexpr ucp_tag_t whole_tag = ~ucp_tag_t{0};
 const ucp_request_param_t plain{};
-/// The most places that the queue between two processes has by default, in any version of UCX.
+/// The places in the queue between two processes, in UCX 1.22. In 1.13 it has 64.
 constexpr size_t queue_length = 256;
 
 /// As Open MPI's MPI_Send. By default UCX gives such a send a higher rendezvous threshold,
