@@ -7,8 +7,8 @@
  * A trial that sets UCX_ZCOPY_THRESH crashes, and one that sets UCX_MM_SEG_SIZE hangs.
  * One also crashes if it sends a message after a larger one, or starts a ping-pong before a message
  * of that size has arrived early.
- * At its first ping-pong, each trial adds its heap's layout and its place in the queue to ./luck.
- * Each ping-pong that is timed adds its page faults to ./faults. */
+ * Each ping-pong that is timed adds its page faults to ./faults. The first in each trial also adds
+ * the heap's layout and its place in the queue to ./luck. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <sched.h>
@@ -35,6 +35,7 @@ static uint64_t nanoseconds;
 /* Each is a power of two, and so a bit. */
 static size_t early_sizes;
 static uintptr_t context_address;
+static size_t all_sends;
 /* Of those since the last look at the clock that carry data. */
 static size_t blocking_sends, other_sends;
 
@@ -131,18 +132,6 @@ void *ucp_tag_recv_nbx(void *worker, void *data, size_t size, uint64_t tag, uint
     return receive(worker, data, size, tag, mask, options);
 }
 
-static void note_luck(int is_blocking)
-{
-    static size_t sends;
-    static int is_noted;
-    sends++;
-    if (is_blocking && core == home_core && !is_noted++) {
-        FILE *luck = fopen("luck", "a");
-        fprintf(luck, "%zu %zu\n", context_address % 4096, sends % 256);
-        fclose(luck);
-    }
-}
-
 void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t tag, const void *options)
 {
     static void *(*send)(void *, const void *, size_t, uint64_t, const void *);
@@ -169,7 +158,7 @@ void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t t
     flooded = (size > largest_sent ? 0 : flooded) + (is_blocking ? 0 : size);
     const int is_cold = eager_below != 0 && size >= 256 << 10 && flooded <= 8 << 20;
     largest_sent = size == 0 ? largest_sent : size;
-    note_luck(is_blocking);
+    all_sends++;
     *(is_blocking ? &blocking_sends : &other_sends) += size != 0;
     nanoseconds += size == 0 ? 1 : is_blocking ? cost : is_cold ? 4 * cost : 2 * cost;
     return send(endpoint, data, size, tag, options);
@@ -182,7 +171,17 @@ static long page_faults(void)
     return usage.ru_minflt;
 }
 
-static void note_faults(void)
+static void note_luck(void)
+{
+    static int is_noted;
+    if (!is_noted++) {
+        FILE *luck = fopen("luck", "a");
+        fprintf(luck, "%zu %zu\n", context_address % 4096, all_sends % 256);
+        fclose(luck);
+    }
+}
+
+static void note_timed_ping_pong(void)
 {
     static long before;
     const long since = page_faults() - before;
@@ -190,6 +189,7 @@ static void note_faults(void)
         FILE *faults = fopen("faults", "a");
         fprintf(faults, "%ld\n", since);
         fclose(faults);
+        note_luck();
     }
     blocking_sends = other_sends = 0;
     before = page_faults();
@@ -209,7 +209,7 @@ int clock_gettime(clockid_t clock, struct timespec *time)
         looked += core == far_core ? 100000 : 10000;
     }
     if (getpid() != tuner && core == home_core) {
-        note_faults();
+        note_timed_ping_pong();
     }
     const uint64_t now = looked + nanoseconds;
     if (now == 0) {

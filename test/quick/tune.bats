@@ -31,7 +31,8 @@ tune_by_made_up_clock() {
         'crashed (Aborted) in ping-pong at 8 B' 'UCX_MM_SEG_SIZE=32K UCX_RNDV_THRESH=32K hung for'
     # Each trial draws one of 256 heap layouts and places in the queue, so few of some 70 share theirs.
     for column in 1 2; do
-        (($(cut -d ' ' -f "$column" luck | sort -u | wc -l) > $(wc -l <luck) * 2 / 3))
+        (($(cut -d ' ' -f "$column" luck | sort -u | wc -l) > $(wc -l <luck) * 2 / 3)) ||
+            fail "column $column repeats itself: $(paste -sd, luck)"
     done
     cmp -n "$(wc -c <original)" original site/real.conf
     same "$(stat -c '%F %a' site/ucx.conf site/real.conf | xargs)" 'symbolic link 777 regular file 640'
