@@ -45,7 +45,7 @@ Estimate mean_gain(const Rounds &rounds, const Cells &cells, size_t count)
 
 Gain gain_at(Distance distance, const Rounds &rounds, double least_gain)
 {
-    const size_t count = whole_rounds(rounds.candidate, distance);
+    const size_t count = whole_rounds(rounds.best, distance);
     if (count < least_rounds) {
         return Gain::possible;
     }
@@ -176,7 +176,7 @@ Cells losing_cells(const Rounds &rounds)
 std::string describe_best_gain(const Rounds &rounds)
 {
     std::pair<Cell, Estimate> best{};
-    for (const auto &[cell, times] : rounds.candidate) {
+    for (const auto &[cell, times] : rounds.best) {
         const Estimate gain = speed_of(rounds.best, rounds.candidate, cell);
         if (gain.low > best.second.low) {
             best = {cell, gain};

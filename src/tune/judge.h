@@ -29,7 +29,7 @@ Estimate speed_of(const Samples &before, const Samples &after, const Cell &cell)
 /// Interleaved rounds. The first ones cover all cells, and later ones those still in doubt.
 struct Rounds {
     Samples present;
-    /// With the settings that have won so far.
+    /// With the settings that have won so far. Its rounds end when the gain is sure.
     Samples best;
     /// With those, and one more.
     Samples candidate;

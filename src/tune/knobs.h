@@ -10,6 +10,7 @@ constexpr size_t largest_segment = 32UL << 10U;
 /// A setting of UCX that is searched. Its value is a size.
 struct Knob {
     enum class Kind {
+        /// It has one value to try, and no survey.
         amount,
         /// Sizes below the value take one protocol, and the others another.
         threshold,
@@ -34,7 +35,7 @@ struct Knob {
     std::string (*cost)(size_t size);
 };
 
-/// In the order of their search.
+/// In the order of their search. The last is an amount.
 const std::vector<Knob> &all_knobs();
 
 } // namespace tune

@@ -3,12 +3,27 @@
 #include "survey.h"
 
 #include <fmt/format.h>
+#include <functional>
+#include <utility>
 
 namespace tune {
 namespace {
 
 /// Far more than any cell needs that can be settled at all.
 constexpr size_t most_rounds = 300;
+
+/// The values of one knob that are left to try, from the best.
+struct Attempt {
+    const Knob &knob;
+    std::vector<size_t> sizes;
+    /// What had won when it began.
+    Settings base;
+    /// Those of the first size.
+    Rounds rounds = {};
+    Verdict verdict = {};
+    /// At the time of the verdict.
+    Distances in_reach = {};
+};
 
 class Search {
 public:
@@ -20,12 +35,12 @@ public:
     Outcome run()
     {
         for (const Knob &knob : all_knobs()) {
-            turn_.seconds_for_later = turn_.meter.seconds_left() * (1 - knob.share_of_time);
-            try {
-                search_knob(knob);
-            } catch (const TrialFailed &failure) {
-                drop(failure);
+            if (knob.kind == Knob::Kind::amount) {
+                // No survey speaks for an amount, so a sure gain has the first claim on the time.
+                resume_paused();
             }
+            turn_.seconds_for_later = turn_.meter.seconds_left() * (1 - knob.share_of_time);
+            unless_it_fails([&] { pursue({knob, pick_sizes(knob), best_}); });
         }
         if (!outcome_.proposals.empty()) {
             outcome_.answer = Outcome::Answer::proposed;
@@ -34,28 +49,47 @@ public:
     }
 
 private:
-    void search_knob(const Knob &knob)
+    void pursue(Attempt attempt)
     {
-        if (knob.kind == Knob::Kind::amount) {
-            for (size_t size = knob.least; size <= knob.most; size *= 2) {
-                confirm(knob, size);
-            }
-            return;
-        }
-        std::vector<size_t> promising = pick_thresholds(knob);
-        while (!promising.empty()) {
-            const size_t threshold = promising.front();
-            const Verdict verdict = confirm(knob, threshold);
-            if (verdict.kind != Verdict::Kind::loses) {
+        while (!attempt.sizes.empty()) {
+            confirm(attempt);
+            if (attempt.verdict.kind == Verdict::Kind::wins) {
+                accept(attempt);
                 return;
             }
-            promising = left_after(threshold, verdict.cells, promising);
+            if (attempt.verdict.kind == Verdict::Kind::may_lose && turn_.seconds_for_later > 0) {
+                paused_.push_back(attempt);
+                return;
+            }
+            reject(attempt);
+            if (attempt.verdict.kind != Verdict::Kind::loses) {
+                return;
+            }
+            attempt.sizes = left_after(attempt.sizes.front(), attempt.verdict.cells, attempt.sizes);
+            attempt.rounds = {};
+        }
+    }
+
+    void resume_paused()
+    {
+        turn_.seconds_for_later = 0;
+        for (const Attempt &attempt : std::exchange(paused_, {})) {
+            if (attempt.base == best_) {
+                turn_.meter.announce("going on with " + name_of_trial(attempt));
+                unless_it_fails([&] { pursue(attempt); });
+            } else {
+                // Its rounds say nothing of how it does beside what has won since.
+                reject(attempt);
+            }
         }
     }
 
     /// Those that are worth a trial, from the best.
-    std::vector<size_t> pick_thresholds(const Knob &knob)
+    std::vector<size_t> pick_sizes(const Knob &knob)
     {
+        if (knob.kind == Knob::Kind::amount) {
+            return {knob.most};
+        }
         const Survey survey =
             take_survey(turn_, knob, {best_, best_with(knob, knob.least), best_with(knob, knob.most)});
         if (survey.as_is.empty()) {
@@ -92,43 +126,44 @@ private:
     }
 
     /// Rounds of its own, since those that picked it would flatter it.
-    Verdict confirm(const Knob &knob, size_t size)
+    void confirm(Attempt &attempt)
     {
-        const std::string trial = fmt::format("{}={}", knob.name, knob.spell(size, library_));
-        turn_.meter.announce("trying " + trial);
-        std::vector<Settings> contestants{best_with(knob, size), best_};
-        if (!best_.empty()) {
-            contestants.emplace_back();
-        }
-        Rounds rounds;
-        Distances in_reach = turn_.in_reach();
-        Verdict verdict = judge(rounds, knob.least_gain, in_reach);
+        const Knob &knob = attempt.knob;
+        Rounds &rounds = attempt.rounds;
+        Verdict &verdict = attempt.verdict;
+        turn_.meter.announce("trying " + name_of_trial(attempt));
+        attempt.in_reach = turn_.in_reach();
+        verdict = judge(rounds, knob.least_gain, attempt.in_reach);
         for (size_t done = 0; verdict.is_open() && done < most_rounds && turn_.has_time();) {
+            std::vector<Settings> contestants{best_with(knob, attempt.sizes.front()), {}};
+            const bool is_gain_open = verdict.kind == Verdict::Kind::may_gain;
+            if (is_gain_open && !best_.empty()) {
+                contestants.push_back(best_);
+            }
             const std::vector<Times> times = turn_.meter.measure(contestants, verdict.cells);
             add_round(rounds.candidate, times[0]);
-            add_round(rounds.best, times[1]);
-            add_round(rounds.present, times.back());
+            add_round(rounds.present, times[1]);
+            if (is_gain_open) {
+                add_round(rounds.best, times.back());
+            }
             done += times[0].empty() ? 0 : 1;
-            in_reach = turn_.in_reach();
-            verdict = judge(rounds, knob.least_gain, in_reach);
+            attempt.in_reach = turn_.in_reach();
+            verdict = judge(rounds, knob.least_gain, attempt.in_reach);
         }
-        if (verdict.kind == Verdict::Kind::wins) {
-            accept(knob, size, rounds, in_reach);
-        } else {
-            reject(trial, verdict, rounds);
-        }
-        return verdict;
     }
 
-    void accept(const Knob &knob, size_t size, const Rounds &rounds, const Distances &proven)
+    void accept(const Attempt &attempt)
     {
-        const std::string evidence = fmt::format("It makes {}. Nothing is more than 5% slower {}.",
-                                                 describe_best_gain(rounds), describe(proven));
+        const Knob &knob = attempt.knob;
+        const size_t size = attempt.sizes.front();
+        const std::string evidence =
+            fmt::format("It makes {}. Nothing is more than 5% slower {}.", describe_best_gain(attempt.rounds),
+                        describe(attempt.in_reach));
         outcome_.proposals.push_back(
             {knob.name, knob.spell(size, library_), evidence, knob.cost(size), reason_to_withhold(knob)});
         best_ = best_with(knob, size);
-        outcome_.before = rounds.present;
-        outcome_.after = rounds.candidate;
+        outcome_.before = attempt.rounds.present;
+        outcome_.after = attempt.rounds.candidate;
     }
 
     std::string reason_to_withhold(const Knob &knob) const
@@ -145,8 +180,11 @@ private:
         return "";
     }
 
-    void reject(const std::string &trial, const Verdict &verdict, const Rounds &rounds)
+    void reject(const Attempt &attempt)
     {
+        const std::string trial = name_of_trial(attempt);
+        const Verdict &verdict = attempt.verdict;
+        const Rounds &rounds = attempt.rounds;
         if (verdict.kind == Verdict::Kind::loses) {
             outcome_.dropped.push_back(trial + " " + describe_loss(rounds, verdict.cells.front()) + ".");
         } else if (verdict.kind == Verdict::Kind::gains_nothing) {
@@ -166,12 +204,21 @@ private:
         outcome_.answer = Outcome::Answer::too_noisy;
     }
 
-    void drop(const TrialFailed &failure)
+    void unless_it_fails(const std::function<void()> &trials)
     {
-        if (failure.is_baseline) {
-            throw std::runtime_error(std::string(failure.what()) + "; run 'ucx-audit doctor --run'");
+        try {
+            trials();
+        } catch (const TrialFailed &failure) {
+            if (failure.is_baseline) {
+                throw std::runtime_error(std::string(failure.what()) + "; run 'ucx-audit doctor --run'");
+            }
+            outcome_.dropped.push_back(fmt::format("Dropped, since {}.", failure.what()));
         }
-        outcome_.dropped.push_back(fmt::format("Dropped, since {}.", failure.what()));
+    }
+
+    std::string name_of_trial(const Attempt &attempt) const
+    {
+        return fmt::format("{}={}", attempt.knob.name, attempt.knob.spell(attempt.sizes.front(), library_));
     }
 
     Settings best_with(const Knob &knob, size_t size) const
@@ -185,6 +232,8 @@ private:
     bool single_node_;
     Turn turn_;
     Settings best_;
+    /// Sure gains whose time ran out before they were proven safe.
+    std::vector<Attempt> paused_;
     Outcome outcome_;
 };
 

@@ -315,6 +315,34 @@ TEST(Search, SmallLossesOfTwoSettingsDoNotAddUp)
     EXPECT_EQ(proposals_of(tune_on(machine, 0.002)), "UCX_RNDV_THRESH=512K");
 }
 
+TEST(Search, OnceAGainIsSureNoTimeGoesOnTheSettingsThatItBeat)
+{
+    int in_a_row = 0;
+    bool is_over = false;
+    const Outcome outcome = tune_on([&](const Settings &settings, const Cell &cell) {
+        is_over |= settings.count("UCX_MM_SEG_SIZE") != 0;
+        if (!is_over && !settings.empty()) {
+            in_a_row = settings.count("UCX_ZCOPY_THRESH") == 0 ? 0 : in_a_row + 1;
+        }
+        return two_faults(settings, cell);
+    });
+    EXPECT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=512K UCX_ZCOPY_THRESH=4K");
+    EXPECT_GT(in_a_row, 100);
+}
+
+TEST(Search, ASureGainWhoseTimeRanOutGetsWhatIsLeftUnlessAnotherHasWonSince)
+{
+    // The cores leave during its proof, and come back after its share of the time.
+    for (const double back : {80, 90}) {
+        const Outcome outcome = tune_placed(too_early_rendezvous, far_between(11, back), {Distance::near});
+        EXPECT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=512K") << back;
+        EXPECT_FALSE(mentions(outcome, "noise hides")) << back;
+    }
+    const Outcome overtaken = tune_placed(two_faults, far_between(11, 78), {Distance::near});
+    EXPECT_EQ(proposals_of(overtaken), "UCX_ZCOPY_THRESH=4K");
+    EXPECT_TRUE(mentions(overtaken, "UCX_RNDV_THRESH=512K gains, but the noise hides"));
+}
+
 TEST(Search, NoiseThatCouldHideALossLeavesNoAnswer)
 {
     const Outcome outcome = tune_on(too_early_rendezvous, 0.5);
