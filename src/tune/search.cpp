@@ -193,8 +193,9 @@ private:
         } else if (verdict.kind == Verdict::Kind::may_gain) {
             give_up("There was not time enough to tell whether " + trial + " gains.");
         } else {
-            give_up(fmt::format("{} gains, but the noise hides whether {} loses.", trial,
-                                describe(verdict.cells.front())));
+            give_up(
+                fmt::format("{} gains, but the noise hides whether {} loses. Raise --seconds to find out.",
+                            trial, describe(verdict.cells.front())));
         }
     }
 

@@ -341,6 +341,7 @@ TEST(Search, ASureGainWhoseTimeRanOutGetsWhatIsLeftUnlessAnotherHasWonSince)
     const Outcome overtaken = tune_placed(two_faults, far_between(11, 78), {Distance::near});
     EXPECT_EQ(proposals_of(overtaken), "UCX_ZCOPY_THRESH=4K");
     EXPECT_TRUE(mentions(overtaken, "UCX_RNDV_THRESH=512K gains, but the noise hides"));
+    EXPECT_TRUE(mentions(overtaken, "Raise --seconds"));
 }
 
 TEST(Search, NoiseThatCouldHideALossLeavesNoAnswer)
