@@ -15,7 +15,8 @@ constexpr size_t most_rounds_for_gain = 15;
 constexpr size_t ample_rounds = 42;
 constexpr double least_noisy_speed = 0.90;
 /// A sure loss that so many rounds cannot prove to be within the 5% counts as beyond them.
-constexpr size_t most_rounds_for_loss = 100;
+/// With half as many, a noisy cell that loses nothing too often gets there by chance.
+constexpr size_t most_rounds_for_loss = 200;
 /// A gain in two neighbouring sizes alone must be this many times as large, in logarithms.
 constexpr double price_of_narrowness = 5;
 
@@ -94,11 +95,10 @@ bool loses(const Estimate &speed, size_t rounds)
     return speed.high < (rounds >= ample_rounds ? least_speed : least_noisy_speed);
 }
 
-/// If some are surely slower, only those: one that loses makes the rounds of the others needless.
+/// All at once, since a round of a few cells spends most of its time on starting the processes.
 Cells cells_in_doubt(const Rounds &rounds, const Distances &in_reach)
 {
     Cells doubtful;
-    Cells slower;
     for (const Cell &cell : all_cells(all_distances)) {
         const bool is_in_reach = in_reach.count(cell.distance) != 0;
         const size_t count = rounds_of(rounds.candidate, cell);
@@ -110,10 +110,10 @@ Cells cells_in_doubt(const Rounds &rounds, const Distances &in_reach)
         }
         const Estimate speed = speed_of(rounds.present, rounds.candidate, cell);
         if (is_in_reach ? !is_safe(speed, count) : speed.typical < least_noisy_speed) {
-            (is_in_reach && is_surely_slower(speed) ? slower : doubtful).push_back(cell);
+            doubtful.push_back(cell);
         }
     }
-    return slower.empty() ? doubtful : slower;
+    return doubtful;
 }
 
 double middle_of(const std::vector<double> &sorted)

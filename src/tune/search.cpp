@@ -9,7 +9,7 @@
 namespace tune {
 namespace {
 
-/// Far more than any cell needs that can be settled at all.
+/// More than any cell needs that can be settled at all.
 constexpr size_t most_rounds = 300;
 
 /// The values of one knob that are left to try, from the best.

@@ -187,6 +187,23 @@ TEST(Estimate, ItIgnoresAnOutlierAndLiesBetweenTwoStates)
     EXPECT_EQ(estimate({1, 1, 1, 1, 4, 4, 4, 4, 4, 4}).typical, 2);
 }
 
+TEST(Estimate, AmongManyNoisySizesNoneLosesByChance)
+{
+    for (unsigned seed = 0; seed < seeds; seed++) {
+        std::mt19937 random(seed);
+        // As much as large gets vary on a virtual Zen 5.
+        std::lognormal_distribution<> noise(0, 0.15);
+        Rounds rounds;
+        for (const Cell &cell : all_cells({Distance::near})) {
+            for (size_t round = 0; round < 100; round++) {
+                rounds.present[cell].push_back(noise(random));
+                rounds.candidate[cell].push_back(noise(random));
+            }
+        }
+        EXPECT_EQ(losing_cells(rounds).size(), 0) << seed;
+    }
+}
+
 TEST(Recorded, AClearWinWins)
 {
     EXPECT_EQ(judge(recorded("win"), 1.05, {Distance::near}).kind, Verdict::Kind::wins);
@@ -206,7 +223,7 @@ TEST(Recorded, AWinThatCostsAnotherSizeLoses)
     EXPECT_EQ(describe(verdict.cells.front()), "both-ways at 128 KiB between near cores");
 }
 
-TEST(Recorded, ASizeThatIsSurelySlowerIsSettledBeforeTheNoisyOnes)
+TEST(Recorded, ASizeThatSeemsSlowerDoesNotHoldUpTheOthersInDoubt)
 {
     Rounds rounds = recorded("loss");
     for (Samples *samples : {&rounds.present, &rounds.best, &rounds.candidate}) {
@@ -216,9 +233,11 @@ TEST(Recorded, ASizeThatIsSurelySlowerIsSettledBeforeTheNoisyOnes)
     }
     const Verdict verdict = judge(rounds, 1.05, {Distance::near});
     ASSERT_EQ(verdict.kind, Verdict::Kind::may_lose);
+    std::set<bool> seem_slower;
     for (const Cell &cell : verdict.cells) {
-        EXPECT_LT(speed_of(rounds.present, rounds.candidate, cell).high, 1) << describe(cell);
+        seem_slower.insert(speed_of(rounds.present, rounds.candidate, cell).high < 1);
     }
+    EXPECT_EQ(seem_slower, (std::set{false, true}));
 }
 
 TEST(Recorded, AWinBetweenNearCoresNeedsProofBetweenFarOnesAndLosesThere)
