@@ -55,7 +55,7 @@ audit_files = audit/commands.cpp audit/commands.h audit/node_commands.cpp \
 	audit/base/child.cpp audit/base/child.h audit/base/disk.cpp audit/base/disk.h audit/base/error.h \
 	audit/base/finding.h audit/base/known.cpp audit/base/known.h audit/base/private_folder.cpp \
 	audit/base/private_folder.h audit/base/sha256.cpp audit/base/sha256.h audit/base/text.cpp \
-	audit/base/text.h \
+	audit/base/text.h audit/base/tuned_entries.cpp audit/base/tuned_entries.h \
 	audit/checks/abi.cpp audit/checks/abi.h audit/checks/check.cpp audit/checks/check.h \
 	audit/checks/claims.cpp audit/checks/copies.cpp audit/checks/cpu.cpp audit/checks/depends.cpp \
 	audit/checks/faults.cpp audit/checks/faults.h audit/checks/hardening.cpp audit/checks/headers.cpp \

@@ -3,17 +3,13 @@
 #include "base/text.h"
 
 #include <fmt/format.h>
+#include <functional>
 
 namespace tune {
 namespace {
 
-using audit::starts_with;
 using audit::Strings;
-
-constexpr const char *entry_mark = "# ucx-tune, format 1: ";
-constexpr const char *comment_mark = "# ucx-tune:";
-/// Follows an entry for one processor, so that a line added below is not limited to it too.
-constexpr const char *open_section = "[any processor]";
+using audit::tuned::comment_mark;
 
 /// UCX reads the rest of a long line as a line of its own.
 std::string as_comment(const std::string &sentences)
@@ -36,85 +32,97 @@ std::string what_was_measured(const Library &library, const std::string &date)
                        date, library.version);
 }
 
-std::string title_of(const Proposal &proposal, const Library &library)
+std::string processor_of(const Library &library)
 {
-    return library.cpu_model.empty()
-               ? proposal.name
-               : fmt::format("{} on {} {}", proposal.name, library.cpu_vendor, library.cpu_model);
+    return library.cpu_model.empty() ? "" : library.cpu_vendor + " " + library.cpu_model;
 }
 
 std::string entry_for(const Proposal &proposal, const Library &library, const std::string &date)
 {
-    const std::string title = title_of(proposal, library);
+    const std::string assignment = proposal.name + "=" + proposal.value;
+    const std::string where = library.cpu_model.empty() ? "" : " on " + processor_of(library);
     const std::string head =
-        entry_mark + title + "\n" +
+        audit::tuned::format_2_mark + assignment + where + "\n" +
         as_comment(what_was_measured(library, date) + " " + proposal.evidence + " " + proposal.cost) + "[" +
-        title + "]\n";
-    const std::string assignment = proposal.name + "=" + proposal.value + "\n";
+        proposal.name + where + "]\n";
     if (library.cpu_model.empty()) {
-        return head + assignment;
+        return head + assignment + "\n";
     }
-    return head + fmt::format("CPU vendor={}\nCPU model={}\n{}{}\n", library.cpu_vendor, library.cpu_model,
-                              assignment, open_section);
+    return head + fmt::format("CPU vendor={}\nCPU model={}\n{}\n{}\n", library.cpu_vendor, library.cpu_model,
+                              assignment, audit::tuned::open_section);
 }
 
-/// Without the white space and the byte order mark that an editor may have added.
-std::string bare(const std::string &line)
+std::vector<Entry> entries_where(const std::string &text, const std::function<bool(const Entry &)> &is_wanted)
 {
-    return audit::join(audit::lines_of(line), "");
+    std::vector<Entry> entries = audit::tuned::entries_in(text);
+    entries.erase(std::remove_if(entries.begin(), entries.end(), std::not_fn(is_wanted)), entries.end());
+    return entries;
 }
 
-/// Whether the lines from `first` on can lose the section header before them, and mean the same.
-bool need_no_header(const Strings &lines, size_t first)
+/// An entry for no processor in particular holds for each.
+bool would_override(const Proposal &proposal, const Entry &entry, const std::string &processor)
 {
-    for (size_t i = first; i < lines.size(); i++) {
-        const std::string line = bare(lines[i]);
-        if (!line.empty() && line.front() != '#' && line.front() != ';') {
-            return line.front() == '[';
-        }
-    }
-    return true;
-}
-
-/// How many lines the entry at `first` has; or 0 if someone has put a line of theirs in it.
-size_t length_of_entry(const Strings &lines, size_t first, const std::string &name, const std::string &title)
-{
-    const auto line_at = [&](size_t i) { return i < lines.size() ? bare(lines[i]) : "(the end)"; };
-    size_t end = first + 1;
-    while (starts_with(line_at(end), comment_mark) || line_at(end) == "[" + title + "]" ||
-           starts_with(line_at(end), "CPU ")) {
-        end++;
-    }
-    if (!starts_with(line_at(end++), name + "=")) {
-        return 0;
-    }
-    const bool is_closed = line_at(end) == open_section;
-    if (need_no_header(lines, is_closed ? end + 1 : end)) {
-        return (is_closed ? end + 1 : end) - first;
-    }
-    return is_closed ? end - first : 0;
-}
-
-std::string without_entry(const std::string &text, const std::string &name, const std::string &title)
-{
-    Strings lines = audit::split(text, '\n');
-    for (size_t i = lines.size(); i-- > 0;) {
-        if (bare(lines[i]) == entry_mark + title) {
-            const auto first = lines.begin() + static_cast<ptrdiff_t>(i);
-            lines.erase(first, first + static_cast<ptrdiff_t>(length_of_entry(lines, i, name, title)));
-        }
-    }
-    return audit::join(lines, "\n");
+    return proposal.name == entry.name &&
+           (processor.empty() || entry.processor.empty() || processor == entry.processor);
 }
 
 } // namespace
+
+std::string without_entries(const std::string &text, const std::vector<Entry> &entries)
+{
+    std::set<size_t> dropped;
+    for (const Entry &entry : entries) {
+        dropped.insert(entry.own_lines.begin(), entry.own_lines.end());
+    }
+    const Strings lines = audit::split(text, '\n');
+    Strings kept;
+    for (size_t i = 0; i < lines.size(); i++) {
+        if (dropped.count(i) == 0) {
+            kept.push_back(lines[i]);
+        }
+    }
+    return audit::join(kept, "\n");
+}
+
+std::vector<Entry> harmful_entries(const std::string &text)
+{
+    return entries_where(text,
+                         [](const Entry &entry) { return !entry.is_edited && !harm_of(entry).empty(); });
+}
+
+std::vector<Entry> edited_entries(const std::string &text)
+{
+    return entries_where(text, [](const Entry &entry) { return entry.is_edited; });
+}
+
+void yield_to_edits(std::vector<Proposal> &proposals, const std::vector<Entry> &edited,
+                    const Library &library)
+{
+    std::string yielded;
+    for (Proposal &proposal : proposals) {
+        const auto is_in_the_way = [&](const Entry &entry) {
+            return would_override(proposal, entry, processor_of(library));
+        };
+        if (std::any_of(edited.begin(), edited.end(), is_in_the_way)) {
+            proposal.withheld_because = "it would override the entry that was edited";
+            yielded = proposal.name;
+        } else if (!yielded.empty()) {
+            proposal.withheld_because = "it was measured only together with " + yielded;
+        }
+        proposal.yields_to_edit = !yielded.empty();
+    }
+}
 
 std::string with_proposals(std::string text, const std::vector<Proposal> &proposals, const Library &library,
                            const std::string &date)
 {
     for (const Proposal &proposal : proposals) {
         if (proposal.withheld_because.empty()) {
-            text = without_entry(text, proposal.name, title_of(proposal, library));
+            const auto is_replaced = [&](const Entry &entry) {
+                return !entry.is_edited && entry.name == proposal.name &&
+                       entry.processor == processor_of(library);
+            };
+            text = without_entries(text, entries_where(text, is_replaced));
             text += text.empty() || text.back() == '\n' ? "" : "\n";
             text += entry_for(proposal, library, date);
         }

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <fcntl.h>
 #include <filesystem>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -13,38 +14,141 @@ namespace tune {
 namespace {
 
 namespace disk = audit::disk;
+namespace fs = std::filesystem;
 
-std::string behind_links(const std::string &path)
+/// Open for writing until it goes out of scope. If it could not be opened, each call on it fails.
+struct Descriptor {
+    explicit Descriptor(int opened) : number(opened) {}
+    ~Descriptor() { close(number); }
+    Descriptor(const Descriptor &) = delete;
+    Descriptor &operator=(const Descriptor &) = delete;
+
+    /// Writes the text from `start` on, at that same place in the file, and waits until the disk has it.
+    bool store(std::string_view text, size_t start) const
+    {
+        while (start < text.size()) {
+            const ssize_t count =
+                pwrite(number, &text[start], text.size() - start, static_cast<off_t>(start));
+            if (count <= 0) {
+                return false;
+            }
+            start += count;
+        }
+        return fsync(number) == 0;
+    }
+
+    int number;
+};
+
+[[noreturn]] void cannot_write(const std::string &path, int cause, const std::string &state)
 {
-    return disk::real_path(path).value_or(std::filesystem::absolute(path));
+    throw audit::InputError(path, "cannot be written: " + std::string(strerror(cause)) + "; " + state);
+}
+
+fs::path behind_links(const std::string &path)
+{
+    std::error_code error;
+    const fs::path place = fs::weakly_canonical(fs::absolute(path), error);
+    if (error) {
+        cannot_write(path, error.value(), "name a file in a directory of yours");
+    }
+    // After "missing/..", the path may have come back to a link.
+    return disk::real_path(place).value_or(place);
+}
+
+bool is_missing(const fs::path &path)
+{
+    return disk::kind_of(path) == disk::Kind::missing;
+}
+
+/// Whatever the umask: the jobs of all users must reach a node's ucx.conf.
+void make_directories(const fs::path &directory)
+{
+    if (is_missing(directory)) {
+        make_directories(directory.parent_path());
+        const mode_t mask = umask(0);
+        const int result = mkdir(directory.c_str(), 0755 | (ACCESSPERMS & ~mask));
+        umask(mask);
+        if (result != 0 && errno != EEXIST) {
+            cannot_write(directory, errno, "create that directory, or name another file");
+        }
+    }
+}
+
+mode_t mode_for_new_file()
+{
+    const mode_t mask = umask(0);
+    umask(mask);
+    return 0644 | (DEFFILEMODE & ~mask);
+}
+
+/// For a file that cannot be replaced. It grows first, so that a full disk shows before any old byte is lost.
+void overwrite(const std::string &file, off_t old_size, const std::string &text, const std::string &draft)
+{
+    const Descriptor target(open(file.c_str(), O_WRONLY | O_CLOEXEC));
+    if (target.number < 0 || !target.store(text, old_size)) {
+        const int cause = errno;
+        if (target.number < 0 || ftruncate(target.number, old_size) == 0) {
+            unlink(draft.c_str());
+            cannot_write(file, cause, "it is unchanged, so free some space or name another file");
+        }
+    } else if (target.store(text, 0) && ftruncate(target.number, static_cast<off_t>(text.size())) == 0 &&
+               fsync(target.number) == 0) {
+        unlink(draft.c_str());
+        return;
+    }
+    cannot_write(file, errno, "it may be damaged, so copy " + draft + " over it");
 }
 
 } // namespace
 
 std::string open_for_writing(const std::string &path)
 {
-    const bool is_there = disk::kind_of(path) != disk::Kind::missing;
-    if (is_there && !disk::is_file(path)) {
-        throw audit::InputError(path, "is no regular file; name one, such as FOLDER/ucx.conf");
+    const fs::path file = behind_links(path);
+    const bool is_there = !is_missing(file);
+    if (!file.has_filename() || (is_there && !disk::is_file(file))) {
+        throw audit::InputError(path, "is no regular file; name one, such as DIRECTORY/ucx.conf");
     }
-    const std::string folder = audit::folder_of(behind_links(path));
-    if (access(folder.c_str(), W_OK) != 0) {
-        throw audit::InputError(folder, std::string(strerror(errno)) + "; name a file in a folder of yours");
+    fs::path directory = file.parent_path();
+    while (is_missing(directory)) {
+        directory = directory.parent_path();
     }
-    if (is_there && access(path.c_str(), W_OK) != 0) {
-        throw audit::InputError(path, std::string(strerror(errno)) + "; name a file of yours");
+    // For root, access() also approves of places such as /proc.
+    std::string probe = directory / ".ucx-tune.XXXXXX";
+    if (const Descriptor created(mkstemp(probe.data())); created.number < 0) {
+        cannot_write(directory, errno, "name a file in a directory of yours");
     }
-    return is_there ? disk::read(path) : "";
+    unlink(probe.c_str());
+    if (is_there && access(file.c_str(), W_OK) != 0) {
+        cannot_write(path, errno, "name a file of yours");
+    }
+    return is_there ? disk::read(file) : "";
 }
 
 void save(const std::string &path, const std::string &text)
 {
-    const std::string file = behind_links(path);
-    const std::optional<disk::Status> before = disk::status_of(file);
-    disk::write(file, text);
-    if (before && (chmod(file.c_str(), before->mode & ALLPERMS) != 0 ||
-                   chown(file.c_str(), before->owner, before->group) != 0)) {
-        throw audit::InputError(path, "was written, but is now yours; give it back with chown");
+    const fs::path file = behind_links(path);
+    make_directories(file.parent_path());
+    std::string draft = file.string() + ".XXXXXX";
+    const Descriptor copy(mkstemp(draft.data()));
+    if (copy.number < 0 || !copy.store(text, 0)) {
+        const int cause = errno;
+        if (copy.number >= 0) {
+            unlink(draft.c_str());
+        }
+        cannot_write(path, cause, "it is unchanged, so free some space or name another file");
+    }
+    // A rename shows no reader half a file, but it would cut a hard link.
+    struct stat old {};
+    const bool is_new = stat(file.c_str(), &old) != 0;
+    const bool can_replace =
+        is_new || (old.st_nlink == 1 && fchown(copy.number, old.st_uid, old.st_gid) == 0);
+    if (can_replace) {
+        // Some file systems have no modes.
+        fchmod(copy.number, is_new ? mode_for_new_file() : old.st_mode & ALLPERMS);
+    }
+    if (!can_replace || rename(draft.c_str(), file.c_str()) != 0) {
+        overwrite(file, old.st_size, text, draft);
     }
 }
 

@@ -4,10 +4,11 @@
 
 namespace tune {
 
-/// Throws unless the file can be written, and read if it is there. Returns its text.
+/// Throws unless the file can be written, and read if it is there. Returns its text, and changes nothing.
 std::string open_for_writing(const std::string &path);
 
-/// Replaces it in one step. A link stays a link, and a file keeps its owner and mode.
+/// The file keeps its links, owner and mode, and its old text if the disk is full.
+/// A new file, and the directories that it needs, can be read by all.
 void save(const std::string &path, const std::string &text);
 
 } // namespace tune

@@ -30,6 +30,18 @@ Json times_of(const Outcome &outcome)
     return times;
 }
 
+Json list_of(const std::vector<Entry> &entries)
+{
+    Json list = Json::array();
+    for (const Entry &entry : entries) {
+        list.push_back({{"name", entry.name},
+                        {"value", entry.value},
+                        {"line", entry.line},
+                        {"harm", or_null(harm_of(entry))}});
+    }
+    return list;
+}
+
 } // namespace
 
 std::string as_json(const Report &report)
@@ -52,6 +64,8 @@ std::string as_json(const Report &report)
                        {"settings", settings},
                        {"dropped", report.outcome.dropped},
                        {"output", or_null(report.output)},
+                       {"removed", list_of(report.removed)},
+                       {"kept", list_of(report.kept)},
                        {"times", times_of(report.outcome)}};
     return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }

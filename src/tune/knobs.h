@@ -1,17 +1,13 @@
 #pragma once
 
-#include "library.h"
+#include "model.h"
 
 namespace tune {
 
-/// The one UCX_MM_SEG_SIZE that is tried. With 64 KiB, UCX does not work.
-constexpr size_t largest_segment = 32UL << 10U;
-
 /// A setting of UCX that is searched. Its value is a size.
+/// It must be harmless to a peer that lacks it, and to every UCX from 1.12 on: others read ucx.conf too.
 struct Knob {
     enum class Kind {
-        /// It has one value to try, and no survey.
-        amount,
         /// Sizes below the value take one protocol, and the others another.
         threshold,
         /// One that is known to gain between near cores where it loses between far ones.
@@ -27,15 +23,14 @@ struct Knob {
     double least_gain;
     /// Of the seconds that are left when its turn comes.
     double share_of_time;
-    /// The value as it is written for this UCX.
-    std::string (*spell)(size_t size, const Library &library);
-    /// What it would govern beyond the shared memory that is measured; or "".
-    std::string (*also_governs)(const Library &library);
     /// What it costs other than time.
     std::string (*cost)(size_t size);
 };
 
-/// In the order of their search. The last is an amount.
+/// As UCX reads it: "64K".
+std::string spell_size(size_t size);
+
+/// In the order of their search.
 const std::vector<Knob> &all_knobs();
 
 } // namespace tune

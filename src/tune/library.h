@@ -14,8 +14,6 @@ struct Library {
     /// As the sections of ucx.conf name this processor. Empty before 1.17, which has no sections.
     std::string cpu_vendor;
     std::string cpu_model;
-    /// The values in force, from the defaults, each ucx.conf and the environment.
-    Settings present;
 };
 
 /// Asks in a child process. Throws if there is no UCX that can be tuned.

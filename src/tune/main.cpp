@@ -1,3 +1,4 @@
+#include "base/disk.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "conf.h"
@@ -20,8 +21,9 @@ constexpr const char *usage =
                 [--json] [--chart FILE] [--seconds N]
 Measures UCX between cores of this node, and proposes the settings that make it faster.
 
-  --output FILE   Write them to this ucx.conf, and keep its other lines
-  --single-node   Also write those that govern the network or GPU memory
+  --output FILE   Write them to this ucx.conf, and keep its other lines and your edits;
+                  remove the harmful entries of an earlier ucx-tune
+  --single-node   Write them although they also govern the network or GPU memory
   --distance near|far
                   Tune only for cores that share a cache, or that do not; by default, for both
   --json          Print JSON
@@ -34,7 +36,7 @@ Settings measured on one machine hold for that machine.
 
 Examples:
   srun --exclusive ucx-tune
-  ucx-tune --output /etc/ucx/ucx.conf
+  ucx-tune --single-node --output /etc/ucx/ucx.conf
 
 Exit status: 0 it has an answer, 1 too busy or noisy to tell, 2 could not measure or wrong usage.
 )";
@@ -124,12 +126,19 @@ Request parse(int argc, char **argv)
     return request;
 }
 
-/// Before the measuring, whose minutes would be lost.
-void check_files(const Request &request)
+std::string open_conf(const std::string &path)
 {
-    if (!request.output.empty() && audit::contains(open_for_writing(request.output), {"\0", 1})) {
-        throw audit::InputError(request.output, "is not text that UCX can read; save it as UTF-8");
+    std::string text = open_for_writing(path);
+    if (audit::contains(text, {"\0", 1})) {
+        throw audit::InputError(path, "is not text that UCX can read; save it as UTF-8");
     }
+    audit::disk::check_size_of_settings(path, text);
+    return text;
+}
+
+/// Before the measuring, whose minutes would be lost.
+void check_chart(const Request &request)
+{
     const std::string picture = request.chart.empty() ? "" : open_for_writing(request.chart);
     if (!picture.empty() && !audit::starts_with(picture, "<svg ")) {
         throw audit::InputError(request.chart, "is not a chart, and would be lost; name another file");
@@ -146,20 +155,38 @@ std::string today()
     return {date.data(), strftime(date.data(), date.size(), "%F", localtime(&now))};
 }
 
-void write_conf(const Report &report)
+/// Before UCX starts: it may read this file, and then fail to start, or be measured with these entries.
+void remove_harmful_entries(const Request &request, Report &report)
+{
+    const std::string text = open_conf(request.output);
+    report.removed = harmful_entries(text);
+    if (!report.removed.empty()) {
+        save(request.output, without_entries(text, report.removed));
+        report.output = request.output;
+        (request.json ? std::cerr : std::cout) << removals_as_text(report) << std::flush;
+    }
+}
+
+void write_proposals(const std::string &path, Report &report)
 {
     // Read anew, since someone may have edited it meanwhile.
-    const std::string before = open_for_writing(report.output);
+    const std::string before = open_conf(path);
+    yield_to_edits(report.outcome.proposals, edited_entries(before), report.library);
     const std::string after = with_proposals(before, report.outcome.proposals, report.library, today());
     if (after != before) {
-        save(report.output, after);
+        save(path, after);
     }
+    report.output = path;
 }
 
 int run(const Request &request)
 {
-    check_files(request);
-    Report report{examine_library(), {}, {}, {}};
+    check_chart(request);
+    Report report;
+    if (!request.output.empty()) {
+        remove_harmful_entries(request, report);
+    }
+    report.library = examine_library();
     const std::vector<Cores> pairs = choose_pairs();
     for (const Cores &pair : pairs) {
         report.cores.insert(pair.begin(), pair.end());
@@ -168,9 +195,11 @@ int run(const Request &request)
     report.outcome = search(meter, report.library, request.aim);
     const Outcome::Answer answer = report.outcome.answer;
     const bool has_answer = answer != Outcome::Answer::too_noisy && answer != Outcome::Answer::too_busy;
-    if (has_answer && !request.output.empty()) {
-        report.output = request.output;
-        write_conf(report);
+    if (!request.output.empty()) {
+        if (has_answer) {
+            write_proposals(request.output, report);
+        }
+        report.kept = edited_entries(open_conf(request.output));
     }
     if (!request.chart.empty() && !report.outcome.before.empty()) {
         save(request.chart, as_chart(report));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "search.h"
+#include "conf.h"
 
 namespace tune {
 
@@ -8,10 +8,15 @@ struct Report {
     Library library;
     std::set<int> cores;
     Outcome outcome;
-    /// The ucx.conf that the proposals went to; or "".
+    /// The ucx.conf that was written; or "".
     std::string output;
+    /// The harmful entries that were taken out of it, and the edited ones that stay.
+    std::vector<Entry> removed;
+    std::vector<Entry> kept;
 };
 
+/// This part of the text comes before the measuring, which may fail or be interrupted.
+std::string removals_as_text(const Report &report);
 std::string as_text(const Report &report);
 std::string as_json(const Report &report);
 /// An SVG picture of the times by size, before and after.

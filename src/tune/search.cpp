@@ -35,13 +35,10 @@ public:
     Outcome run()
     {
         for (const Knob &knob : all_knobs()) {
-            if (knob.kind == Knob::Kind::amount) {
-                // No survey speaks for an amount, so a sure gain has the first claim on the time.
-                resume_paused();
-            }
             turn_.seconds_for_later = turn_.meter.seconds_left() * (1 - knob.share_of_time);
             unless_it_fails([&] { pursue({knob, pick_sizes(knob), best_}); });
         }
+        resume_paused();
         if (!outcome_.proposals.empty()) {
             outcome_.answer = Outcome::Answer::proposed;
         }
@@ -87,9 +84,6 @@ private:
     /// Those that are worth a trial, from the best.
     std::vector<size_t> pick_sizes(const Knob &knob)
     {
-        if (knob.kind == Knob::Kind::amount) {
-            return {knob.most};
-        }
         const Survey survey =
             take_survey(turn_, knob, {best_, best_with(knob, knob.least), best_with(knob, knob.most)});
         if (survey.as_is.empty()) {
@@ -113,7 +107,7 @@ private:
 
     void pass_over(const Knob &knob, const Survey &survey)
     {
-        const std::string offer = what_a_distance_offers(turn_, knob, survey, library_);
+        const std::string offer = what_a_distance_offers(turn_, knob, survey);
         if (offer.empty()) {
             outcome_.dropped.push_back(fmt::format("No other {} promises a gain without a loss {}.",
                                                    knob.name, describe(distances_in(survey.as_is))));
@@ -160,24 +154,16 @@ private:
             fmt::format("It makes {}. Nothing is more than 5% slower {}.", describe_best_gain(attempt.rounds),
                         describe(attempt.in_reach));
         outcome_.proposals.push_back(
-            {knob.name, knob.spell(size, library_), evidence, knob.cost(size), reason_to_withhold(knob)});
+            {knob.name, spell_size(size), evidence, knob.cost(size), reason_to_withhold()});
         best_ = best_with(knob, size);
         outcome_.before = attempt.rounds.present;
         outcome_.after = attempt.rounds.candidate;
     }
 
-    std::string reason_to_withhold(const Knob &knob) const
+    std::string reason_to_withhold() const
     {
-        const std::string others = knob.also_governs(library_);
-        if (!single_node_ && !others.empty()) {
-            return "it would also govern " + others + ", which was not measured";
-        }
-        for (const Proposal &earlier : outcome_.proposals) {
-            if (!earlier.withheld_because.empty()) {
-                return "it was measured only together with " + earlier.name;
-            }
-        }
-        return "";
+        const std::string others = library_.has_gpu ? "the network and GPU memory" : "the network";
+        return single_node_ ? "" : "it would also govern " + others + ", which was not measured";
     }
 
     void reject(const Attempt &attempt)
@@ -217,15 +203,15 @@ private:
         }
     }
 
-    std::string name_of_trial(const Attempt &attempt) const
+    static std::string name_of_trial(const Attempt &attempt)
     {
-        return fmt::format("{}={}", attempt.knob.name, attempt.knob.spell(attempt.sizes.front(), library_));
+        return fmt::format("{}={}", attempt.knob.name, spell_size(attempt.sizes.front()));
     }
 
     Settings best_with(const Knob &knob, size_t size) const
     {
         Settings settings = best_;
-        settings[knob.name] = knob.spell(size, library_);
+        settings[knob.name] = spell_size(size);
         return settings;
     }
 

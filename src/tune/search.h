@@ -2,6 +2,7 @@
 
 #include "judge.h"
 #include "knobs.h"
+#include "library.h"
 #include "meter.h"
 
 namespace tune {
@@ -20,8 +21,10 @@ struct Proposal {
     /// Where it gains most, in a sentence.
     std::string evidence;
     std::string cost;
-    /// Why it is not for writing without --single-node; or "".
+    /// Why it is not written; or "".
     std::string withheld_because;
+    /// Whether an edit in the file is that reason, and not the lack of --single-node.
+    bool yields_to_edit = false;
 };
 
 struct Outcome {

@@ -48,8 +48,7 @@ bool lacks_a_distance(const Turn &turn, const Knob &knob)
            turn.meter.can_cores_move() && turn.in_reach() != all_distances;
 }
 
-std::string what_a_distance_offers(const Turn &turn, const Knob &knob, const Survey &survey,
-                                   const Library &library)
+std::string what_a_distance_offers(const Turn &turn, const Knob &knob, const Survey &survey)
 {
     const Distances seen = distances_in(survey.as_is);
     for (const Distance distance : seen) {
@@ -63,7 +62,7 @@ std::string what_a_distance_offers(const Turn &turn, const Knob &knob, const Sur
         const Cells losing = losing_cells(everywhere);
         const std::string harm = losing.empty() ? "may do harm when this virtual machine's cores move"
                                                 : describe_loss(everywhere, losing.front());
-        return fmt::format("{}={} promises to make {}, but {}. {}", knob.name, knob.spell(best, library),
+        return fmt::format("{}={} promises to make {}, but {}. {}", knob.name, spell_size(best),
                            describe_best_gain(forecast(part, best)), harm, advice_for(distance));
     }
     // Some hosts have no far cores, but all have near ones.

@@ -14,7 +14,6 @@ Survey take_survey(const Turn &turn, const Knob &knob, const std::vector<Setting
 bool lacks_a_distance(const Turn &turn, const Knob &knob);
 
 /// For a knob that is not tried: sentences on what --distance could gain; or "".
-std::string what_a_distance_offers(const Turn &turn, const Knob &knob, const Survey &survey,
-                                   const Library &library);
+std::string what_a_distance_offers(const Turn &turn, const Knob &knob, const Survey &survey);
 
 } // namespace tune

@@ -52,6 +52,9 @@ std::string table_of(const Outcome &outcome, Distance distance)
 
 std::string fate_of(const Proposal &proposal, const Report &report)
 {
+    if (proposal.yields_to_edit) {
+        return "Not written, since " + proposal.withheld_because + ".";
+    }
     if (!proposal.withheld_because.empty()) {
         return "Only --single-node writes it, since " + proposal.withheld_because + ".";
     }
@@ -61,6 +64,15 @@ std::string fate_of(const Proposal &proposal, const Report &report)
     const bool is_overridden = getenv(proposal.name.c_str()) != nullptr;
     return "Written to " + audit::printable(report.output) + "." +
            (is_overridden ? " Unset it in the environment, which wins over that." : "");
+}
+
+std::string note_on_kept(const Entry &entry)
+{
+    const std::string harm = harm_of(entry);
+    return audit::printable(fmt::format("Kept {}={} in line {}, since that entry may have been edited. {}",
+                                        entry.name, entry.value, entry.line,
+                                        harm.empty() ? "Delete that line to let ucx-tune set it."
+                                                     : "Delete that line: it " + harm + "."));
 }
 
 const char *conclusion_of(Outcome::Answer answer)
@@ -83,6 +95,18 @@ const char *conclusion_of(Outcome::Answer answer)
 
 } // namespace
 
+std::string removals_as_text(const Report &report)
+{
+    std::string text;
+    for (const Entry &entry : report.removed) {
+        text +=
+            audit::printable(fmt::format("Removed {}={} from {}. An earlier ucx-tune wrote it, and it {}.",
+                                         entry.name, entry.value, report.output, harm_of(entry))) +
+            "\n";
+    }
+    return text;
+}
+
 std::string as_text(const Report &report)
 {
     const Outcome &outcome = report.outcome;
@@ -99,6 +123,9 @@ std::string as_text(const Report &report)
     for (const Proposal &proposal : outcome.proposals) {
         text += fmt::format("{}={}\n  {}\n  {}\n  {}\n\n", proposal.name, proposal.value, proposal.evidence,
                             proposal.cost, fate_of(proposal, report));
+    }
+    for (const Entry &entry : report.kept) {
+        text += note_on_kept(entry) + "\n";
     }
     return text + conclusion_of(outcome.answer) + "\n";
 }

@@ -4,7 +4,7 @@
  * far ones, and larger ones are slower there. A send that does not block takes twice as long.
  * Under any threshold, so do the first 8 MiB of such sends at each size from 256 KiB.
  * Something else has the cores for the first 50 looks at them.
- * A trial that sets UCX_ZCOPY_THRESH crashes, and one that sets UCX_MM_SEG_SIZE hangs.
+ * A trial that sets UCX_ZCOPY_THRESH crashes, or with MADE_UP_HANG it hangs.
  * One also crashes if it sends a message after a larger one, or starts a ping-pong before a message
  * of that size has arrived early.
  * Each ping-pong that is timed adds its page faults to ./faults. The first in each trial also adds
@@ -82,7 +82,7 @@ static size_t threshold(void)
     if (value == NULL) {
         return 0;
     }
-    const size_t number = strtoul(value[0] == 'i' ? value + sizeof "intra" : value, &unit, 10);
+    const size_t number = strtoul(value, &unit, 10);
     return number << (*unit == 'K' ? 10 : 20);
 }
 
@@ -140,10 +140,10 @@ void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t t
         send = in_ucx(__func__);
         eager_below = threshold();
         if (getenv("UCX_ZCOPY_THRESH") != NULL) {
+            while (getenv("MADE_UP_HANG") != NULL) {
+                pause();
+            }
             crash();
-        }
-        while (getenv("UCX_MM_SEG_SIZE") != NULL) {
-            pause();
         }
     }
     const size_t largest_gainer = *partner == far_core ? 16384 : 32768;

@@ -1,5 +1,5 @@
 // What ucx-tune writes into a ucx.conf, and what it leaves there.
-#include "base/text.h"
+#include "base/disk.h"
 #include "tune/conf.h"
 
 #include <gtest/gtest.h>
@@ -8,9 +8,9 @@ using namespace tune;
 
 namespace {
 
-const Library old_ucx{"", "1.13.1", false, "", "", {}};
-const Library on_genoa{"", "1.22.0", false, "AMD", "Genoa", {}};
-const Library on_milan{"", "1.22.0", false, "AMD", "Milan", {}};
+const Library old_ucx{"", "1.13.1", false, "", ""};
+const Library on_genoa{"", "1.22.0", false, "AMD", "Genoa"};
+const Library on_milan{"", "1.22.0", false, "AMD", "Milan"};
 
 std::string with(const std::string &text, const std::string &value, const Library &library)
 {
@@ -28,6 +28,26 @@ std::string meaning_of(const std::string &text)
         std::remove_if(lines.begin(), lines.end(), [](const std::string &line) { return line[0] == '#'; }),
         lines.end());
     return audit::join(lines, "|");
+}
+
+/// What release 3a98631 wrote with UCX 1.22 and then with 1.13.
+std::string format_1()
+{
+    return audit::disk::read(RECORDED_TIMINGS "/../formats/tuned-1.conf");
+}
+
+std::string cleaned(const std::string &text)
+{
+    return without_entries(text, harmful_entries(text));
+}
+
+std::string values_of(const std::vector<Entry> &entries)
+{
+    audit::Strings values;
+    for (const Entry &entry : entries) {
+        values.push_back(entry.value);
+    }
+    return audit::join(values, " ");
 }
 
 } // namespace
@@ -82,8 +102,69 @@ TEST(TunedConf, LinesAddedInOrBelowAnEntryKeepTheirProcessors)
     for (const std::string place : {"UCX_A=1M\n", "[any processor]\n"}) {
         const std::string edited =
             audit::replace_all(with(before, "1M", on_genoa), place, "UCX_C=2\n" + place);
-        EXPECT_EQ(with(edited, "4M", on_genoa), edited + with("", "4M", on_genoa));
+        EXPECT_EQ(meaning_of(with(edited, "4M", on_genoa)),
+                  audit::replace_all(meaning_of(edited), "UCX_A=1M|", "") + "|" + entry);
     }
+}
+
+TEST(TunedConf, NoProposalOverridesAnEdit)
+{
+    const auto written_beside = [](const std::string &text, const Library &library) {
+        std::vector<Proposal> proposals{
+            {"UCX_0", "1", "", "", ""}, {"UCX_A", "4M", "", "", ""}, {"UCX_B", "1", "", "", ""}};
+        yield_to_edits(proposals, edited_entries(text), library);
+        const std::string after = with_proposals(text, proposals, library, "today");
+        EXPECT_TRUE(audit::starts_with(after, text));
+        return values_of(audit::tuned::entries_in(after.substr(text.size())));
+    };
+    const std::string entry = with("", "1M", on_genoa);
+    for (const char *edit :
+         {"UCX_A=2M", "UCX_A = 2M", "UCX_A: 2M", "UCX_A=1M ; mine", "UCX_A=2M\nUCX_A=1M"}) {
+        SCOPED_TRACE(edit);
+        const std::string edited = audit::replace_all(entry, "\nUCX_A=1M", std::string("\n") + edit);
+        // UCX_B was measured on top of UCX_A.
+        EXPECT_EQ(written_beside(edited, on_genoa), "1");
+        EXPECT_EQ(written_beside(edited, old_ucx), "1");
+        EXPECT_EQ(written_beside(edited, on_milan), "1 4M 1");
+    }
+    EXPECT_EQ(written_beside(audit::replace_all(entry, "model=Genoa", "model=*"), on_genoa), "1");
+    EXPECT_EQ(written_beside(with("", "1M", old_ucx) + "UCX_A=2M\n", on_milan), "1");
+}
+
+TEST(TunedConf, TheHarmfulEntriesOfFormat1GoAndTheOthersAreReplaced)
+{
+    EXPECT_EQ(values_of(harmful_entries(format_1())), "intra:64K,inter:auto 32K 32K");
+    const std::string rest = cleaned(format_1());
+    EXPECT_EQ(meaning_of(rest), "[UCX_RNDV_THRESH]|UCX_RNDV_THRESH=64K");
+    const std::vector<Proposal> proposals{{"UCX_RNDV_THRESH", "1M", "", "", ""}};
+    EXPECT_EQ(with_proposals(rest, proposals, old_ucx, "today"),
+              with_proposals("", proposals, old_ucx, "today"));
+}
+
+TEST(TunedConf, AHarmfulEntryGoesFromAmongTheUsersLines)
+{
+    const std::string theirs = "UCX_MM_SEG_SIZE=32K\n[x]\nCPU model=Rome\n";
+    const std::string text =
+        theirs + audit::replace_all(format_1(), "UCX_RNDV_THRESH=intra", "UCX_C=1\nUCX_RNDV_THRESH=intra") +
+        "UCX_D=2";
+    EXPECT_EQ(meaning_of(cleaned(text)),
+              meaning_of(theirs) +
+                  "|[UCX_RNDV_THRESH on AMD Turin]|CPU vendor=AMD|CPU model=Turin|UCX_C=1|[any processor]"
+                  "|[UCX_RNDV_THRESH]|UCX_RNDV_THRESH=64K|[UCX_MM_SEG_SIZE]|UCX_D=2");
+}
+
+TEST(TunedConf, AnEditInFormat1IsToldByTheCommentAndKeptInDoubt)
+{
+    const std::vector<std::array<const char *, 3>> edits = {{"=32K", "=16K", "16K 16K"},
+                                                            {"=64K", "=64M", "64M"},
+                                                            {"intra:64K", "intra:1M", "intra:1M,inter:auto"},
+                                                            {"inter:auto", "inter:8K", "intra:64K,inter:8K"},
+                                                            {" below ", " ", "intra:64K,inter:auto 64K"}};
+    for (const auto &[from, to, kept] : edits) {
+        EXPECT_EQ(values_of(edited_entries(cleaned(audit::replace_all(format_1(), from, to)))), kept);
+    }
+    const std::string later = audit::replace_all(format_1(), "format 1", "format 99");
+    EXPECT_EQ(cleaned(later), later);
 }
 
 TEST(TunedConf, WithNothingToWriteAFileIsLeftAlone)

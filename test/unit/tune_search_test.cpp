@@ -1,5 +1,6 @@
 // What ucx-tune decides, on made-up machines and on recorded timings.
 #include "base/disk.h"
+#include "base/tuned_entries.h"
 #include "tune/search.h"
 
 #include <functional>
@@ -73,13 +74,13 @@ private:
     double seconds_spent_ = 0;
 };
 
-/// The size in a value such as intra:64K,inter:auto; or `otherwise`.
+/// The size in a value such as 64K; or `otherwise`.
 size_t size_in(const Settings &settings, const std::string &name, size_t otherwise)
 {
     if (settings.count(name) == 0) {
         return otherwise;
     }
-    const std::string value = audit::replace_all(settings.at(name), "intra:", "");
+    const std::string &value = settings.at(name);
     size_t unit = 0;
     const size_t number = std::stoul(value, &unit);
     return number * (value.at(unit) == 'K' ? kib : kib * kib);
@@ -117,9 +118,9 @@ double two_sockets(const Settings &settings, const Cell &cell)
     return cell.distance == Distance::far && speed > 1 ? 0.8 : speed;
 }
 
-Library ucx(const std::string &version, const std::string &rendezvous = "auto", bool has_gpu = false)
+Library ucx(const std::string &version, bool has_gpu = false)
 {
-    return {"libucp.so.0", version, has_gpu, "", "", {{"UCX_RNDV_THRESH", rendezvous}}};
+    return {"libucp.so.0", version, has_gpu, "", ""};
 }
 
 Outcome tune_on(const Machine &machine, double noise = 0.05, unsigned seed = 0,
@@ -337,10 +338,8 @@ TEST(Search, SmallLossesOfTwoSettingsDoNotAddUp)
 TEST(Search, OnceAGainIsSureNoTimeGoesOnTheSettingsThatItBeat)
 {
     int in_a_row = 0;
-    bool is_over = false;
     const Outcome outcome = tune_on([&](const Settings &settings, const Cell &cell) {
-        is_over |= settings.count("UCX_MM_SEG_SIZE") != 0;
-        if (!is_over && !settings.empty()) {
+        if (!settings.empty()) {
             in_a_row = settings.count("UCX_ZCOPY_THRESH") == 0 ? 0 : in_a_row + 1;
         }
         return two_faults(settings, cell);
@@ -373,8 +372,8 @@ TEST(Search, NoiseThatCouldHideALossLeavesNoAnswer)
 TEST(Search, ALoadThatComesLateTakesBackWhatHadWon)
 {
     const Outcome outcome = tune_on([](const Settings &settings, const Cell &cell) {
-        return settings.count("UCX_MM_SEG_SIZE") == 0 ? too_early_rendezvous(settings, cell)
-                                                      : throw TooBusy();
+        return settings.count("UCX_ZCOPY_THRESH") == 0 ? too_early_rendezvous(settings, cell)
+                                                       : throw TooBusy();
     });
     EXPECT_EQ(outcome.answer, Outcome::Answer::too_busy);
     EXPECT_EQ(proposals_of(outcome), "");
@@ -396,30 +395,28 @@ TEST(Search, ATrialThatFailsIsDroppedAndTheRestGoesOn)
 
 TEST(Search, WhatGovernsTheNetworkOrAGpuNeedsSingleNode)
 {
-    const auto proposed = [](const Library &library, bool single_node) {
-        return proposals_of(tune_on(two_faults, 0.01, 0, library, single_node));
-    };
-    EXPECT_EQ(proposed(ucx("1.16.0"), false), "(UCX_RNDV_THRESH=512K) (UCX_ZCOPY_THRESH=4K)");
-    EXPECT_EQ(proposed(ucx("1.16.0"), true), "UCX_RNDV_THRESH=512K UCX_ZCOPY_THRESH=4K");
-    EXPECT_EQ(proposed(ucx("1.17.0", "intra:auto,inter:64K"), false),
-              "UCX_RNDV_THRESH=intra:512K,inter:64K (UCX_ZCOPY_THRESH=4K)");
-    EXPECT_EQ(proposed(ucx("1.22.0", "32K", true), false),
-              "(UCX_RNDV_THRESH=intra:512K,inter:32K) (UCX_ZCOPY_THRESH=4K)");
+    for (const Library &library : {ucx("1.16.0"), ucx("1.22.0"), ucx("1.22.0", true)}) {
+        const Outcome withheld = tune_on(two_faults, 0.01, 0, library, false);
+        ASSERT_EQ(proposals_of(withheld), "(UCX_RNDV_THRESH=512K) (UCX_ZCOPY_THRESH=4K)");
+        EXPECT_EQ(audit::contains(withheld.proposals[0].withheld_because, "GPU"), library.has_gpu);
+        EXPECT_EQ(proposals_of(tune_on(two_faults, 0.01, 0, library, true)),
+                  "UCX_RNDV_THRESH=512K UCX_ZCOPY_THRESH=4K");
+    }
 }
 
-TEST(Search, WhatWonOnlyBesideAWithheldSettingIsWithheldToo)
+TEST(Search, NothingIsProposedThatCanHarmAnotherProgram)
 {
-    const auto with_segments = [](double gain, const Machine &rest) {
-        return [=](const Settings &settings, const Cell &cell) {
-            return rest(settings, cell) * (settings.count("UCX_MM_SEG_SIZE") == 0 ? 1 : gain);
-        };
+    const Machine likes_any_setting = [](const Settings &settings, const Cell &) {
+        return std::pow(2, settings.size());
     };
-    const Machine flat = [](const Settings &, const Cell &) { return 1.0; };
-    EXPECT_EQ(proposals_of(tune_on(with_segments(1.2, flat), 0.01, 0, ucx("1.13.1"), false)),
-              "UCX_MM_SEG_SIZE=32K");
-    EXPECT_EQ(proposals_of(tune_on(with_segments(1.07, flat), 0.01)), "");
-    EXPECT_EQ(proposals_of(tune_on(with_segments(1.2, too_early_rendezvous), 0.01, 0, ucx("1.13.1"), false)),
-              "(UCX_RNDV_THRESH=512K) (UCX_MM_SEG_SIZE=32K)");
+    const Outcome outcome = tune_on(likes_any_setting, 0.01, 0, ucx("1.22.0"));
+    EXPECT_EQ(outcome.proposals.size(), all_knobs().size());
+    for (const Proposal &proposal : outcome.proposals) {
+        audit::tuned::Entry entry;
+        entry.name = proposal.name;
+        entry.value = proposal.value;
+        EXPECT_EQ(harm_of(entry), "") << proposal.name;
+    }
 }
 
 TEST(Distance, NothingMayLoseAtEither)

@@ -20,6 +20,7 @@ namespace audit::disk {
 namespace {
 
 constexpr size_t max_text_size = 64UL << 20U;
+constexpr size_t max_settings_size = 1UL << 20U;
 
 struct CloseFile {
     void operator()(FILE *file) const { static_cast<void>(fclose(file)); }
@@ -151,6 +152,13 @@ std::string read(const std::string &path)
         throw InputError(path, strerror(errno));
     }
     return content;
+}
+
+void check_size_of_settings(const std::string &path, const std::string &text)
+{
+    if (text.size() > max_settings_size) {
+        throw InputError(path, "is larger than the limit of 1 MiB for settings; shorten it, or move it away");
+    }
 }
 
 void write(const std::string &path, std::string_view content)

@@ -19,7 +19,7 @@ std::string ask_for_name(const char *function)
     return ask == nullptr ? "" : ask();
 }
 
-/// Prints NAME=VALUE lines: ours in lower case, and then UCX's settings.
+/// Prints NAME=VALUE lines.
 bool print_facts()
 {
     setvbuf(stdout, nullptr, _IONBF, 0);
@@ -36,10 +36,6 @@ bool print_facts()
     workload::require_ok(UCX_CALL(ucp_context_query)(workload::open_context("^tcp"), &context),
                          "ucp_context_query");
     fmt::print("gpu={}\n", (context.memory_types & ~UCS_BIT(UCS_MEMORY_TYPE_HOST)) != 0);
-
-    ucp_config_t *config = nullptr;
-    workload::require_ok(UCX_CALL(ucp_config_read)(nullptr, nullptr, &config), "ucp_config_read");
-    UCX_CALL(ucp_config_print)(config, stdout, "", UCS_CONFIG_PRINT_CONFIG);
     return true;
 }
 
@@ -83,7 +79,7 @@ Library examine_library()
     if (child.end != audit::ChildResult::End::succeeded) {
         throw std::runtime_error(path + " does not start: " + words + "; run 'ucx-audit doctor'");
     }
-    return {path, facts["version"], facts["gpu"] == "true", facts["vendor"], facts["model"], facts};
+    return {path, facts["version"], facts["gpu"] == "true", facts["vendor"], facts["model"]};
 }
 
 } // namespace tune

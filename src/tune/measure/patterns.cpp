@@ -1,7 +1,5 @@
 #include "patterns.h"
 
-#include "../knobs.h"
-
 #include <algorithm>
 #include <chrono>
 #include <cstring>
@@ -15,6 +13,8 @@ constexpr ucp_tag_t whole_tag = ~ucp_tag_t{0};
 const ucp_request_param_t plain{};
 /// The places in the queue between two processes, in UCX 1.22. In 1.13 it has 64.
 constexpr size_t queue_length = 256;
+/// UCX's own segments have 8 KiB, but a site may have set UCX_MM_SEG_SIZE. With 64 KiB, UCX does not work.
+constexpr size_t largest_segment = 32UL << 10U;
 
 /// As Open MPI's MPI_Send. By default UCX gives such a send a higher rendezvous threshold,
 /// which UCX_RNDV_THRESH replaces too, so a low value that helps the others can slow it.
