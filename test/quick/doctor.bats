@@ -164,6 +164,43 @@ serve() {
     lacks "$output" 'does not know'
 }
 
+@test "the harmful entries of ucx-tune are named for any UCX, also where they do not win or are for another CPU" {
+    conda_ucx 1.22.0
+    sed '34s/32K/16K/' "$kit/test/formats/tuned-1.conf" >home/ucx.conf
+    file=$PWD/home/ucx.conf
+    for ucx in "$prefix" "$conda"; do
+        UCX_CONFIG_DIR=$HOME UCX_MM_SEG_SIZE=8256 examine "$ucx"
+        findings_of warning | grep 'entry of ucx-tune' >found
+        contains "$(sed -n 1p found)" "UCX_RNDV_THRESH=intra:64K,inter:auto ($file:9)" 'up to 1.16' "ucx-tune --output $file"
+        contains "$(sed -n 2p found)" "UCX_MM_SEG_SIZE=32K ($file:19)" 'write past the buffer' "ucx-tune --output $file"
+        contains "$(sed -n 3p found)" "UCX_MM_SEG_SIZE=16K ($file:34)" 'delete that line; ucx-tune keeps it'
+        same "$(wc -l <found)" 3
+    done
+}
+
+@test "huge settings get an answer or an error in bounded time and memory" {
+    bounded() (
+        ulimit -v 2000000
+        timeout 30 env "$@" "$audit" doctor --strict "$prefix" >answer 2>&1 || echo "status $?"
+    )
+    mapfile -t variables < <(seq -f UCX_UNKNOWN_VARIABLE_%g=1 20000)
+    same "$(bounded "${variables[@]}")" 'status 1'
+    contains "$(grep -v ^setting answer)" 'does not know UCX_UNKNOWN_VARIABLE_1 ' 'and 19897 more'
+    for name in UCX_TLS UCX_NET_DEVICES; do
+        same "$(bounded "$name=$(seq -s, 20000)")" 'status 1'
+        contains "$(grep -F "'128'" answer)" "$name=1,2,3,"
+    done
+    { printf 'UCX_%0400000d=1\n' 0; yes ' a' | head -n 20000; } >ucx.conf
+    same "$(bounded)" 'status 1'
+    contains "$(grep -F ':20001 ' answer)" 'is indented'
+    seq -f UCX_A%.0f=1 2000000 >ucx.conf
+    same "$(bounded)" 'status 2'
+    contains "$(<answer)" "$PWD/ucx.conf" 'limit of 1 MiB' 'shorten it'
+    truncate -s 100G ucx.conf
+    same "$(bounded)" 'status 1'
+    contains "$(<answer)" 'larger than the limit' 'shorten that file'
+}
+
 @test "it refuses the values that UCX refuses" {
     conda_ucx 1.22.0
     agrees_on_values "$prefix"

@@ -170,6 +170,10 @@ std::string nearest(const std::string &name, const Strings &candidates)
     std::string best;
     size_t least = std::min<size_t>(typed.size() / 5, 3) + 2;
     for (const std::string &candidate : candidates) {
+        // Each character that one has more than the other takes an edit.
+        if (std::max(typed.size(), candidate.size()) - std::min(typed.size(), candidate.size()) >= least) {
+            continue;
+        }
         const size_t edits = edits_between(typed, lower(candidate));
         if (edits < least) {
             best = candidate;

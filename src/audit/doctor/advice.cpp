@@ -93,9 +93,10 @@ Findings advise(const Situation &situation, const Transports &transports)
 {
     Findings findings;
     for (const std::string &failure : situation.node.failures) {
-        findings.push_back(
-            {"node", Severity::warning, failure,
-             "what depends on it is unknown; see dmesg for a driver or a file server that is stuck"});
+        const std::string remedy = contains(failure, "is larger than the limit")
+                                       ? "shorten that file, or move it away"
+                                       : "see dmesg for a driver or a file server that is stuck";
+        findings.push_back({"node", Severity::warning, failure, "what depends on it is unknown; " + remedy});
     }
     advise_on_adapters(situation, transports, findings);
     advise_on_neighbours(situation.node, transports, findings);

@@ -102,6 +102,7 @@ Diagnosis diagnose(Subject &subject, const Viewpoint &viewpoint, const Questions
             confirm_by_running(subject, *questions.run_limit, diagnosis);
         }
     }
+    append(diagnosis.findings, check_tuned_entries(node.ucx_confs));
     judge_transports(needs, diagnosis);
     append(diagnosis.findings, advise(situation, transports));
     diagnosis.open_mpi = predict_open_mpi(node, environment, transports);

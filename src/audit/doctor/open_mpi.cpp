@@ -2,6 +2,7 @@
 // to its own transports only if that one's adapter has a driver in pml_ucx_devices.
 #include "doctor/open_mpi.h"
 
+#include "base/disk.h"
 #include "doctor/selection.h"
 #include "facts/values.h"
 
@@ -18,6 +19,7 @@ Parameters read_parameters(const Texts &confs, const Environment &environment)
                                                                          origin};
     };
     for (const auto &[path, text] : confs) {
+        disk::check_size_of_settings(path, text);
         for (const std::string &line : lines_of(text)) {
             if (const size_t mark = line.find('='); mark != std::string::npos) {
                 set(std::string(trim(line.substr(0, mark))), line.substr(mark + 1), path);

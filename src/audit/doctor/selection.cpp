@@ -8,6 +8,10 @@ namespace audit {
 namespace {
 
 constexpr const char *auxiliary_mark = ":aux";
+/// UCS_CONFIG_ARRAY_MAX: UCX ignores the rest of a list.
+constexpr size_t most_list_items = 128;
+/// Each word of a list may have a finding that quotes all of it.
+constexpr size_t longest_quoted_value = 1000;
 
 void apply_module_choice(const Situation &situation, Transport &transport)
 {
@@ -153,7 +157,8 @@ Choice choice_in(const Situation &situation, const std::string &name)
     }
     const bool may_exclude = variable == nullptr || starts_with(variable->syntax.kind, "allow_list");
     const bool excludes = may_exclude && starts_with(setting->value, "^");
-    const Strings words = items_of(setting->value.substr(excludes ? 1 : 0));
+    Strings words = items_of(setting->value.substr(excludes ? 1 : 0));
+    words.resize(std::min(words.size(), most_list_items));
     const bool is_all = may_exclude ? words == Strings{"all"} : has(words, "all");
     return is_all ? Choice() : Choice{setting, excludes, words};
 }
@@ -165,7 +170,8 @@ Obstacle left_out_by(const Setting &setting, const std::string &remedy)
 
 std::string describe(const Setting &setting)
 {
-    return fmt::format("{}={} ({})", setting.name, setting.value, setting.origin);
+    return fmt::format("{}={}{} ({})", setting.name, setting.value.substr(0, longest_quoted_value),
+                       setting.value.size() > longest_quoted_value ? "..." : "", setting.origin);
 }
 
 Strings transports_named(const std::string &word, const Vocabulary &vocabulary, const Transports &transports)

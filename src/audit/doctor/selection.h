@@ -14,6 +14,9 @@ Findings apply_device_choice(const Situation &situation, Transports &transports)
 /// What is wrong with the variables and their values. One that keeps UCX from starting stops every transport.
 Findings check_settings(const Situation &situation, Transports &transports);
 
+/// The entries of ucx-tune that can harm another program, whether or not this UCX on this CPU takes them.
+Findings check_tuned_entries(const Texts &confs);
+
 /// The transports that a word of UCX_TLS stands for, without those that only set up connections.
 Strings transports_named(const std::string &word, const Vocabulary &vocabulary, const Transports &transports);
 

@@ -1,4 +1,5 @@
 // What is wrong with the variables themselves.
+#include "base/tuned_entries.h"
 #include "doctor/selection.h"
 #include "facts/values.h"
 
@@ -6,6 +7,15 @@
 
 namespace audit {
 namespace {
+
+/// Each takes a search of libucs and of all the names, and nobody reads thousands of findings.
+constexpr size_t most_unknown_variables = 100;
+
+Severity severity_of_unknown(const Situation &situation)
+{
+    const bool is_hushed = matches("[nN0]*", situation.value_of("UCX_WARN_UNUSED_ENV_VARS"));
+    return is_hushed ? Severity::note : Severity::warning;
+}
 
 Finding judge_unknown(const Situation &situation, const Setting &setting)
 {
@@ -17,10 +27,33 @@ Finding judge_unknown(const Situation &situation, const Setting &setting)
     }
     // A line of a shell script is a common guest in ucx.conf.
     const std::string guess = nearest(words("_ " + setting.name).back(), names);
-    const bool is_hushed = matches("[nN0]*", situation.value_of("UCX_WARN_UNUSED_ENV_VARS"));
-    return {"settings", is_hushed ? Severity::note : Severity::warning,
+    return {"settings", severity_of_unknown(situation),
             fmt::format("this UCX does not know {} ({})", setting.name, setting.origin),
             guess.empty() ? "remove it" : "the nearest that it knows is " + guess};
+}
+
+Findings judge_all_unknown(const Situation &situation)
+{
+    Findings findings;
+    Strings others;
+    for (const auto &[name, setting] : situation.settings.winners) {
+        // The file that UCX ships has sections for modules that a build may lack.
+        if (setting.is_conditional || situation.vocabulary.find(name) != nullptr) {
+            continue;
+        }
+        if (findings.size() == most_unknown_variables) {
+            others.push_back(name);
+        } else if (!situation.delivery.libraries.at("ucs")->holds('\0' + name + '\0')) {
+            // Those that libucs holds are read with getenv.
+            findings.push_back(judge_unknown(situation, setting));
+        }
+    }
+    if (!others.empty()) {
+        findings.push_back({"settings", severity_of_unknown(situation),
+                            "this UCX's tables also lack " + abridge(others),
+                            "remove those that are named, and run doctor again"});
+    }
+    return findings;
 }
 
 bool is_in_use(const std::string &library, const Transports &transports)
@@ -65,6 +98,26 @@ std::optional<Finding> judge_value(const Situation &situation, const Setting &se
 
 } // namespace
 
+Findings check_tuned_entries(const Texts &confs)
+{
+    Findings findings;
+    // UCX may reach one file by several ways.
+    for (const auto &[path, text] : std::map<std::string, std::string>(confs.begin(), confs.end())) {
+        for (const tuned::Entry &entry : tuned::entries_in(text)) {
+            const std::string harm = tuned::harm_of(entry);
+            if (harm.empty()) {
+                continue;
+            }
+            const Setting setting{entry.name, entry.value, path + ":" + std::to_string(entry.line)};
+            findings.push_back(
+                {"settings", Severity::warning, describe(setting) + ", in an entry of ucx-tune, " + harm,
+                 entry.is_edited ? "delete that line; ucx-tune keeps it, since it may have been edited"
+                                 : "delete that line, or run ucx-tune --output " + path});
+        }
+    }
+    return findings;
+}
+
 Findings check_settings(const Situation &situation, Transports &transports)
 {
     Findings findings;
@@ -82,17 +135,14 @@ Findings check_settings(const Situation &situation, Transports &transports)
         return findings;
     }
     for (const auto &[name, setting] : situation.settings.winners) {
-        // A few are read with getenv. The file that UCX ships has sections for modules that a build may lack.
-        const bool is_excused =
-            setting.is_conditional || situation.delivery.libraries.at("ucs")->holds('\0' + name + '\0');
         if (situation.vocabulary.find(name) == nullptr) {
-            if (!is_excused) {
-                findings.push_back(judge_unknown(situation, setting));
-            }
-        } else if (const auto finding = judge_value(situation, setting, transports)) {
+            continue;
+        }
+        if (const auto finding = judge_value(situation, setting, transports)) {
             findings.push_back(*finding);
         }
     }
+    append(findings, judge_all_unknown(situation));
     if (!situation.settings.undecided.empty()) {
         findings.push_back(
             {"settings", Severity::note,

@@ -1,9 +1,14 @@
 #include "loader/settings.h"
 
+#include "base/disk.h"
+
 #include <unistd.h>
 
 namespace audit {
 namespace {
+
+/// UCX reads no more of a line at once. An indented line repeats the name before it, so that must be bounded.
+constexpr size_t longest_line = 199;
 
 /// Of the two paths in libucs that end in /ucx, the one in libdir, unlike the one in sysconfdir.
 bool is_for_modules(const std::string &path)
@@ -56,7 +61,7 @@ public:
                 section_ = {};
             } else if (mark != std::string::npos) {
                 const std::string value = replace_all(line.substr(mark + 1), "\t;", " ;");
-                section_.last_name = trim(line.substr(0, mark));
+                section_.last_name = trim(line.substr(0, std::min(mark, longest_line)));
                 assign(section_.last_name, std::string(trim(value.substr(0, value.find(" ;")))), origin);
             }
         }
@@ -184,6 +189,7 @@ Settings read_settings(const Binary &ucs, const Texts &confs, const Environment 
 {
     Settings settings;
     for (const auto &[path, text] : confs) {
+        disk::check_size_of_settings(path, text);
         ConfReader(knows_sections(ucs), processor, settings).read(path, text);
     }
     for (const auto &[name, value] : environment) {
