@@ -77,3 +77,52 @@ odd_ones() {
     run -2 "$audit" nodes absent
     run -2 "$audit" nodes .
 }
+
+@test "reports that jq has indented, sorted or put in an array read as plain lines do, also with labels" {
+    {
+        reports_of n{1..3}
+        UCX_SEG_SIZE=3k reports_of n4
+    } >plain
+    jq . plain >indented
+    jq --sort-keys --tab . plain >sorted
+    jq --sort-keys --compact-output . plain >compact
+    jq --slurp . plain >array
+    for rank in 1 2 3 4; do sed -n "${rank}p" plain | jq . | sed "s/^/$rank: /" >"rank$rank"; done
+    paste -d '\n' rank? >labelled
+    run "$audit" nodes plain
+    contains "$output" 'n[1-3]' "n4: UCX_SEG_SIZE is '3k'"
+    for file in indented sorted compact array labelled; do
+        same "$("$audit" nodes "$file")" "$output"
+    done
+
+    run -1 "$audit" nodes <(head -n 20 indented; cat indented)
+    contains "$output" 'n[1-3]' 'n4: ' 'not one whole report'
+    run -2 "$audit" nodes <(jq '{host, findings}' plain)
+    contains "$output" 'it is filtered' 'doctor --json as it is'
+}
+
+@test "an input that is endless, or long and strange, gets an error in bounded time and memory" {
+    reports_of n1 >report
+    while IFS='@' read -r source words; do
+        run -2 bash -c "ulimit -v 2000000; $source | timeout 60 \"\$0\" nodes" "$audit"
+        contains "$output" "$words" '; '
+    done <<'TABLE'
+cat /dev/zero@a line of more than 16 MiB
+yes@than fit in 256 MiB
+yes ''@10 million lines
+yes "$(<report)"@than fit in 256 MiB
+{ echo '{'; yes '  "a": 1,'; }@a report of more than 16 MiB
+seq -f '%.0f: {"host":' inf@unfinished reports
+yes 'x]<std' | head -n 2000000 | tr -d '\n'@no whole report
+yes 'x]<stdout>:' | head -n 1000000 | tr -d '\n'@no whole report
+{ yes '{"host":' | head -n 200000 | tr -d '\n'; echo '1}'; }@no whole report
+{ echo '0: {"host":'; yes '0:     ' | head -n 2000000; }@no whole report
+TABLE
+}
+
+@test "of thousands of settings that differ, a hundred are listed and the rest counted" {
+    reports_of n1 n2 >reports
+    reports_of n3 | jq -c '.settings += [range(100000) | {name: "UCX_A\(.)", value: "1"}]' >>reports
+    run -1 timeout 60 "$audit" nodes --strict reports
+    contains "$output" "n3: UCX_A0 is '1'" 'and 99897 more also differ'
+}

@@ -172,6 +172,26 @@ TEST(Nodes, LabelledPiecesGiveTheSameAnswerHoweverTheyAreCutAndMixed)
     }
 }
 
+TEST(Nodes, AnIndentedReportIsReadWhereverOpenMpiCutsIt)
+{
+    const std::string report = R"({
+  "host": "n1", "rank": 1, "digest": "", "version": null, "libdir": null, "findings": [], "transports": [],
+  "settings": [
+    {
+      "name": "UCX_A", "value": "{ }"
+    }
+  ]
+}
+)";
+    const auto tagged = [](const std::string &text) {
+        const std::string tag = "[1,1]<stdout>:";
+        return tag + replace_all(text.substr(0, text.size() - 1), "\n", "\n" + tag) + text.back();
+    };
+    for (size_t cut = 1; cut < report.size(); cut++) {
+        EXPECT_EQ(census_of(tagged(report.substr(0, cut)) + tagged(report.substr(cut))), "n1\n") << cut;
+    }
+}
+
 TEST(Nodes, PiecesWithNoLabelStillShowWhichNodeIsOdd)
 {
     std::mt19937 random(1);

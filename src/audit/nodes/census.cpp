@@ -13,11 +13,30 @@ namespace {
 using Table = std::map<std::string, std::string>;
 
 constexpr size_t longest_quote = 200;
+/// Those of one file. An indented report has a few hundred.
+constexpr size_t most_lines = 10'000'000;
+/// For each group. Each is held against all the group's findings.
+constexpr size_t most_differences = 100;
 /// The last piece of a report may hold only a part of report_end. A lone brace could end anything.
 constexpr std::string_view shortest_end = report_end.substr(report_end.size() - 2);
 constexpr const char *use_labels =
     "have the launcher label its lines, as srun --label and mpirun --tag-output do";
+constexpr const char *give_whole = "give the output of doctor --json as it is, with the launcher's labels";
 constexpr const char *ask_there = "run ucx-audit doctor there";
+
+/// As std::getline, which would take all memory for a line with no end. `space` holds the line.
+std::optional<std::string_view> next_line(std::istream &input, std::string &space)
+{
+    input.getline(space.data(), static_cast<std::streamsize>(space.size()));
+    const auto count = static_cast<size_t>(input.gcount());
+    if (count == 0 || input.bad()) {
+        return std::nullopt;
+    }
+    if (input.fail()) {
+        refuse_input("a line of more than 16 MiB");
+    }
+    return std::string_view(space).substr(0, input.eof() ? count : count - 1);
+}
 
 std::string entry_in(const Table &table, const std::string &name, const std::string &otherwise)
 {
@@ -52,13 +71,21 @@ Findings findings_of(const NodeState &own, const NodeState &usual)
             {"nodes", Severity::warning, message, "make it like the others, unless that is meant"});
     };
     Strings changed;
+    Strings unlisted;
     for (const auto &[values, names] : differences(own.traits, usual.traits, "unset")) {
         for (const std::string &name : names) {
+            if (changed.size() == most_differences) {
+                unlisted.push_back(name);
+                continue;
+            }
             changed.push_back(name + "=");
             if (!is_told(changed.back())) {
                 add(fmt::format("{} is {}, and on most nodes {}", name, values.first, values.second));
             }
         }
+    }
+    if (!unlisted.empty()) {
+        add(abridge(unlisted) + " also differ from those of most nodes");
     }
     for (const auto &[verdicts, names] : differences(own.transports, usual.transports, "not known")) {
         // A transport that a setting leaves out is no news beside that setting.
@@ -95,10 +122,14 @@ Census::Census()
 
 void Census::read(std::istream &input, const std::string &name)
 {
-    size_t number = 0;
-    for (std::string line; std::getline(input, line);) {
-        place_ = fmt::format("{} line {}", name, ++number);
-        std::string_view text = line;
+    file_ = name;
+    line_ = 0;
+    line_space_.resize(longest_report + 1);
+    while (const std::optional<std::string_view> line = next_line(input, line_space_)) {
+        if (++line_ > most_lines) {
+            refuse_input("more than 10 million lines");
+        }
+        std::string_view text = *line;
         text.remove_prefix(starts_with(text, "\xef\xbb\xbf") ? 3 : 0);
         text.remove_suffix(text.size() - (text.find_last_not_of('\r') + 1));
         unlabeller_.add(text);
@@ -107,6 +138,14 @@ void Census::read(std::istream &input, const std::string &name)
         throw InputError(name, "cannot be read; give files that hold the output of doctor --json");
     }
     unlabeller_.finish();
+}
+
+void Census::keep(size_t bytes)
+{
+    kept_bytes_ += bytes + bytes_of_overhead;
+    if (kept_bytes_ > most_kept_bytes) {
+        refuse_input("more reports and other lines than fit in 256 MiB");
+    }
 }
 
 /// Returns false if the body is not whole.
@@ -121,6 +160,7 @@ bool Census::learn_state(std::string_view body, const std::string &digest)
     }
     const auto [place, is_new] = by_signature_.emplace(state->signature(), states_.size());
     if (is_new) {
+        keep(body.size());
         states_.push_back(std::move(*state));
     }
     by_digest_.emplace(digest, place->second);
@@ -130,8 +170,13 @@ bool Census::learn_state(std::string_view body, const std::string &digest)
 void Census::receive(const std::string &label, std::string_view text)
 {
     const bool is_report = starts_with(text, report_start);
-    const std::optional<Sender> sender = is_report ? read_sender(text) : std::nullopt;
-    const std::string origin = label.empty() ? place_ : name_of_sender(label);
+    std::optional<Sender> sender = is_report ? read_sender(text) : std::nullopt;
+    if (!sender && starts_with(text, "{") && ends_with(text, "}")) {
+        sender = read_reformatted_sender(text);
+    }
+    const std::string origin =
+        label.empty() ? fmt::format("{} line {}", file_, line_) : name_of_sender(label);
+    keep(origin.size() + (sender ? sender->host.value_or("").size() : 0));
     const std::string digest = sender ? digest_of(sender->body) : "";
     if (sender && learn_state(sender->body, digest)) {
         members_.push_back({sender->host.value_or(origin), rank_of(*sender, origin), digest});
@@ -140,7 +185,12 @@ void Census::receive(const std::string &label, std::string_view text)
     } else if (is_report) {
         strays_[{"the report is cut off", ask_there}].push_back(sender ? sender->host.value_or(origin)
                                                                        : origin);
+    } else if (starts_with(text, "{") || starts_with(text, "[{")) {
+        strays_[{"this JSON is not one whole report: it is filtered, cut off or mixed with others",
+                 give_whole}]
+            .push_back(origin);
     } else {
+        keep(text.size());
         strays_[{fmt::format("said '{}' in place of a report", text.substr(0, longest_quote)), ask_there}]
             .push_back(origin);
     }
@@ -152,6 +202,7 @@ void Census::receive_mixed(std::string_view text, const std::string &origin)
     mixed_lines_.push_back(origin);
     for (size_t at = text.find(report_start); at != std::string_view::npos;
          at = text.find(report_start, at + 1)) {
+        keep(origin.size());
         if (const std::optional<Sender> sender = read_sender(text.substr(at))) {
             mixed_.push_back({sender->host.value_or(origin), rank_of(*sender, origin), sender->digest});
         }

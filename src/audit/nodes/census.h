@@ -22,7 +22,7 @@ class Census {
 public:
     Census();
 
-    /// `name` is for messages.
+    /// `name` is for messages. Throws InputError if the input is beyond the limits.
     void read(std::istream &input, const std::string &name);
     /// Ends the census. The largest group comes first, and those that sent no whole report last.
     /// Throws InputError if there was none.
@@ -35,6 +35,7 @@ private:
         std::string digest;
     };
 
+    void keep(size_t bytes);
     void receive(const std::string &label, std::string_view text);
     bool learn_state(std::string_view body, const std::string &digest);
     void receive_mixed(std::string_view text, const std::string &origin);
@@ -42,8 +43,12 @@ private:
     std::vector<Strings> members_by_state() const;
 
     Unlabeller unlabeller_;
+    /// Roughly, what all that follows takes.
+    size_t kept_bytes_ = 0;
     /// The file and the line, for text with no label.
-    std::string place_;
+    std::string file_;
+    size_t line_ = 0;
+    std::string line_space_;
     std::vector<NodeState> states_;
     /// Places in states_.
     std::unordered_map<std::string, size_t> by_signature_;

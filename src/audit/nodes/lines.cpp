@@ -1,5 +1,7 @@
 #include "nodes/lines.h"
 
+#include "base/error.h"
+
 namespace audit {
 namespace {
 
@@ -16,12 +18,15 @@ struct Label {
 Label find_tag(std::string_view line, size_t from)
 {
     for (size_t mark = line.find("]<std", from); mark != npos; mark = line.find("]<std", mark + 1)) {
-        const size_t start = line.rfind('[', mark);
+        // A tag holds no other mark, so no part of the line is searched twice.
+        const size_t offset = line.substr(from, mark - from).rfind('[');
         const std::string_view stream = line.substr(mark + 1, 9);
-        if (start != npos && start >= from && (stream == "<stdout>:" || stream == "<stderr>:")) {
+        if (offset != npos && (stream == "<stdout>:" || stream == "<stderr>:")) {
+            const size_t start = from + offset;
             const std::string_view inside = line.substr(start + 1, mark - start - 1);
             return {std::string(inside.substr(inside.rfind(',') + 1)), start, mark + 1 + stream.size()};
         }
+        from = mark;
     }
     return {};
 }
@@ -47,49 +52,88 @@ Label find_prefix(std::string_view line)
 
 } // namespace
 
+void refuse_input(const std::string &excess)
+{
+    throw InputError("nodes",
+                     "the input has " + excess +
+                         "; give it only the output of doctor --json, from one process on each node");
+}
+
 void Unlabeller::add(std::string_view line)
 {
     Label label = find_tag(line, 0);
     if (label.start == npos) {
         label = find_prefix(line);
-        return add_piece(label.name, line.substr(label.start == npos ? 0 : label.end));
+        return add_piece(label.name, line.substr(label.start == npos ? 0 : label.end), true);
     }
-    add_piece("", line.substr(0, label.start));
+    add_piece("", line.substr(0, label.start), false);
     while (label.start != npos) {
         const Label next = find_tag(line, label.end);
-        add_piece(label.name, line.substr(label.end, next.start - label.end));
+        add_piece(label.name, line.substr(label.end, next.start - label.end), next.start == npos);
         label = next;
     }
 }
 
-void Unlabeller::add_piece(const std::string &label, std::string_view piece)
+void Unlabeller::add_piece(const std::string &label, std::string_view piece, bool ends_line)
 {
     const std::string_view text = trim(piece);
+    const auto found = pending_.find(label);
+    const bool is_pending = found != pending_.end();
+    const bool is_indented = is_pending && found->second.margin;
+    const size_t column = piece.find_first_not_of(" \t");
+    const bool is_at_margin = is_indented && !found->second.is_in_mid_line && column <= found->second.margin;
+    const bool starts_indented = text == "{" && (!is_pending || is_at_margin);
     const bool starts_report = starts_with(text, report_start);
-    auto pending = pending_.find(label);
-    if (pending != pending_.end() && starts_report) {
-        receiver_(label, pending->second);
-        pending_.erase(pending);
-        pending = pending_.end();
-    }
-    if (pending != pending_.end()) {
-        if (ends_with(trim(pending->second += piece), report_end)) {
-            receiver_(label, trim(pending->second));
-            pending_.erase(pending);
+    if (is_pending && (starts_report || starts_indented)) {
+        hand_over(label);
+        add_piece(label, piece, ends_line);
+    } else if (starts_indented) {
+        pending_[label].margin = column;
+        extend(label, text, ends_line);
+    } else if (is_at_margin && starts_with(text, "}")) {
+        // A comma follows if the reports stand in an array. The space tells this end from that of mixed
+        // pieces.
+        extend(label, " }", ends_line);
+        hand_over(label);
+    } else if (is_pending) {
+        extend(label, piece, ends_line);
+        if (!is_indented && ends_with(text, "}") && ends_with(trim(found->second.text), report_end)) {
+            hand_over(label);
         }
     } else if (starts_report && !ends_with(text, report_end) && !label.empty()) {
-        pending_[label] = piece.substr(piece.find('{'));
-    } else if (!text.empty()) {
+        extend(label, piece.substr(piece.find('{')), ends_line);
+    } else if (!text.empty() && text != "[" && text != "]") {
         receiver_(label, text);
     }
 }
 
+void Unlabeller::extend(const std::string &label, std::string_view piece, bool ends_line)
+{
+    Pending &pending = pending_[label];
+    pending_bytes_ += piece.size() + (pending.text.empty() ? label.size() + bytes_of_overhead : 0);
+    pending.text += piece;
+    pending.is_in_mid_line = !ends_line && (pending.is_in_mid_line || !piece.empty());
+    if (pending.text.size() > longest_report) {
+        refuse_input("a report of more than 16 MiB");
+    }
+    if (pending_bytes_ > most_kept_bytes) {
+        refuse_input("more than 256 MiB of unfinished reports");
+    }
+}
+
+void Unlabeller::hand_over(const std::string &label)
+{
+    const auto pending = pending_.extract(label);
+    const std::string &text = pending.mapped().text;
+    pending_bytes_ -= text.size() + label.size() + bytes_of_overhead;
+    receiver_(label, trim(text));
+}
+
 void Unlabeller::finish()
 {
-    for (const auto &[label, text] : pending_) {
-        receiver_(label, text);
+    while (!pending_.empty()) {
+        hand_over(std::string(pending_.begin()->first));
     }
-    pending_.clear();
 }
 
 } // namespace audit

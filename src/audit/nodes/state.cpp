@@ -9,6 +9,9 @@ namespace {
 
 using Json = nlohmann::json;
 
+/// The host, the rank and the digest. The search for them must not run through all the text that follows.
+constexpr size_t longest_head = 1024;
+
 std::string text_or(const Json &value, const std::string &otherwise)
 {
     return value.is_null() ? otherwise : value.get<std::string>();
@@ -22,6 +25,19 @@ std::string verdict_in_words(const Json &transport)
     }
     return (transport.at("usable").is_null() ? "unknown: " : "not usable: ") +
            text_or(transport.at("reason"), "");
+}
+
+std::optional<Sender> sender_in(std::string_view object, std::string_view body)
+{
+    try {
+        const Json head = Json::parse(object);
+        return Sender{head.at("host").is_null() ? std::nullopt
+                                                : std::optional(head.at("host").get<std::string>()),
+                      head.at("rank").is_null() ? std::nullopt : std::optional(head.at("rank").get<int>()),
+                      head.at("digest"), body};
+    } catch (const Json::exception &) {
+        return std::nullopt;
+    }
 }
 
 } // namespace
@@ -42,16 +58,14 @@ std::string digest_of(std::string_view body)
 
 std::optional<Sender> read_sender(std::string_view report)
 {
-    const size_t end = report.find(",\"version\":");
-    try {
-        const Json head = Json::parse(std::string(report.substr(0, end)) + "}");
-        return Sender{head.at("host").is_null() ? std::nullopt
-                                                : std::optional(head.at("host").get<std::string>()),
-                      head.at("rank").is_null() ? std::nullopt : std::optional(head.at("rank").get<int>()),
-                      head.at("digest"), report.substr(end + 1)};
-    } catch (const Json::exception &) {
-        return std::nullopt;
-    }
+    const std::string_view start = report.substr(0, longest_head);
+    const size_t end = start.find(",\"version\":");
+    return sender_in(std::string(start.substr(0, end)) + "}", report.substr(end + 1));
+}
+
+std::optional<Sender> read_reformatted_sender(std::string_view report)
+{
+    return sender_in(report, report.substr(1));
 }
 
 std::optional<NodeState> read_state(std::string_view body)

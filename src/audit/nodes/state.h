@@ -34,6 +34,8 @@ std::string digest_of(std::string_view body);
 
 /// Each returns nothing unless it is given what doctor --json writes.
 std::optional<Sender> read_sender(std::string_view report);
+/// For a whole report whose spacing or order of keys a tool has changed.
+std::optional<Sender> read_reformatted_sender(std::string_view report);
 std::optional<NodeState> read_state(std::string_view body);
 
 } // namespace audit
