@@ -11,7 +11,7 @@ take() {
         file=$2/${file#"$1"/}
         mkdir -p "${file%/*}"
         cp -RP --preserve=mode "$1/${file#"$2"/}" "$file"
-        [[ -L $file ]] || chmod -R u+w "$file"
+        [[ -L $file ]] || chmod -R u+w,go=rX "$file"
     done
 }
 

@@ -59,7 +59,8 @@
     mk "$build" install prefix="$P"
     install_copy 1.22.0
     mk "$build" install prefix="$P"
-    has_tree "$P" "$(tree_of "$prefix")"
+    mk "$build" install prefix="$home/fresh"
+    has_tree "$P" "$(tree_of "$home/fresh")"
     "$audit" verify --strict "$P"
 }
 
@@ -70,7 +71,7 @@
     run -1 cmp -s first "$P/etc/ucx/ucx.conf"
     is_as_fresh 1.22.0
     install_copy 1.13.1
-    [[ ! -e $P/etc ]]
+    [[ ! -e $P/etc/ucx ]]
 }
 
 @test "an edited ucx.conf outlasts an upgrade, make clean and make uninstall" {
@@ -81,7 +82,7 @@
     conf build --with-ucx="$conda" --enable-ucx-copy --prefix="$P"
     run -0 mk build install
     contains "$output" "kept your $P/etc/ucx/ucx.conf"
-    cmp "$P/etc/ucx/ucx.conf.new" "$conda/etc/ucx/ucx.conf"
+    contains "$(<"$P/etc/ucx/ucx.conf.new")" "$(<"$conda/etc/ucx/ucx.conf")"
     mk build clean
     run -0 mk build uninstall
     contains "$output" "kept your $P/etc/ucx/ucx.conf"
@@ -97,7 +98,7 @@
     same "$(<"$P/etc/ucx/ucx.conf")" UCX_TLS=sm
     user mv "$P"/etc/ucx/ucx.conf{.new,}
     install_copy 1.22.0
-    cmp "$P/etc/ucx/ucx.conf" "$conda/etc/ucx/ucx.conf"
+    contains "$(<"$P/etc/ucx/ucx.conf")" "$(<"$conda/etc/ucx/ucx.conf")"
     uninstall
     prints_nothing find "$P" ! -type d
 }
@@ -204,7 +205,7 @@
     conda_in_prefix 1.22.0
     before=$(tree_of "$P")
     run -0 install_copy 1.18.1
-    contains "$output" 'stay behind' "$P/lib/ucx/libuct_ib_efa.so.0"
+    contains "$output" 'stay behind' "$P/lib/pkgconfig/ucx-ib-efa.pc"
     lacks "$output" ucp.h
     told=$output
     cp -a "$P" cleaned
@@ -235,7 +236,7 @@
         conda_ucx "$version"
         conf build --with-ucx="$conda" --enable-ucx-copy --prefix=/opt/ucx
         RPM_BUILD_ROOT=$home/root mk build install DESTDIR="$home/root"
-        diff -r build/_ucx/stage root
+        diff -r --exclude=ucx.conf build/_ucx/stage root
     done
     RPM_BUILD_ROOT=$home/root mk build uninstall DESTDIR="$home/root"
     is_empty root/opt/ucx

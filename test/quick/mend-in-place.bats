@@ -130,3 +130,24 @@ prepare_mend() {
     mk build uninstall prefix="$P"
     is_as_fresh 1.22.0
 }
+
+@test "on a full disk, an uninstall still takes off an overlay, and an install over another UCX" {
+    prepare_mend
+    copy_of 1.18.1
+    user unshare -rm true || lacking 'this user may not make a mount namespace'
+    mv "$P" ucx
+    user mkdir "$P"
+    export -f tree_of
+    # shellcheck disable=SC2016
+    run -0 user unshare -rm bash -ec '
+        mount -t tmpfs -o size=256m disk "$1"
+        cp -a ucx/. "$1"
+        for folder in build "$3"; do
+            make -s -C "$folder" install prefix="$1"
+            head -c 256m /dev/zero >"$1/filler" 2>/dev/null || true
+            make -s -C "$folder" uninstall prefix="$1"
+            rm "$1/filler"
+            diff <(echo "$2") <(tree_of "$1")
+        done' bash "$P" "$before" "$copy"
+    same "$(grep -c 'the disk is full' <<<"$output")" 2
+}

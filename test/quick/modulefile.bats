@@ -83,6 +83,52 @@ each_gets() {
     same "$(find site ! -type d)" site/ucx/theirs
 }
 
+@test "in any order of installs and uninstalls, the site's tree has no dead link, and ends empty" {
+    use_stand_in
+    configure_stand_in --prefix="$PWD/a" --with-modulefiles=site --without-{cuda,verbs} "$hasty"
+    for order in 'a b c' 'b c a' 'b a c' 'c b a'; do
+        for name in a b c b; do make install prefix="$PWD/$name"; done
+        for name in $order; do
+            make uninstall prefix="$PWD/$name"
+            prints_nothing find . -path './site/*' \( -xtype l -o -name '*original*' \)
+        done
+        prints_nothing find . -path './site/*' ! -type d
+    done
+
+    make install prefix="$PWD/a"
+    ln -sfr a/share/modulefiles/ucx/1.22.0 site/ucx
+    make install prefix="$PWD/b"
+    make uninstall prefix="$PWD/b"
+    [[ site/ucx/1.22.0 -ef a/share/modulefiles/ucx/1.22.0 ]]
+}
+
+@test "a bare module load takes the newest build that is not for debugging, unless the site has chosen" {
+    conda_ucx 1.13.1
+    mkdir debug release
+    env -C debug "$kit/configure" --with-ucx="$conda" --disable-audit --prefix="$PWD/debug/prefix" --with-modulefiles=../site
+    make -C debug install
+    conda_ucx 1.22.0
+    env -C release "$kit/configure" --with-ucx="$conda" --disable-audit --prefix="$PWD/release/prefix" --with-modulefiles=../site
+    make -C release install
+    for name in 1.22.0-debug 1.22.0-tuned-mt 1.23.0-debug-mt 1.9.0; do cp site/ucx/1.13.1-debug-mt "site/ucx/$name"; done
+    make -C debug uninstall
+    default_is() {
+        for system in lmod environment-modules; do
+            same "$(start_modules "$system" && module use "$PWD/site" && module load ucx && echo "$LOADEDMODULES")" "ucx/$1"
+        done
+    }
+    default_is 1.22.0-mt
+    echo 'whatis("theirs")' >site/ucx/1.24.0.lua
+    same "$(start_modules lmod && module use "$PWD/site" && module load ucx && echo "$LOADEDMODULES")" ucx/1.24.0
+    rm site/ucx/1.24.0.lua
+    printf '#%%Module\nset ModulesVersion 1.9.0\n' >site/ucx/.version
+    default_is 1.9.0
+    mv site/ucx/.version .
+    printf '#%%Module\nmodule-version ucx/1.22.0-debug default\n' >site/ucx/.modulerc
+    make -C release install
+    default_is 1.22.0-debug
+}
+
 @test "that of a mend loads the UCX that it describes, but never puts the system's folders first" {
     mended 1.22.0
     start_modules lmod

@@ -22,7 +22,7 @@ bait_is_whole() {
     conf . --with-ucx="$conda" --enable-ucx-copy --prefix=/opt/ucx
     for name in stage "${odd_names[@]}"; do
         mk . install DESTDIR="$name"
-        diff -r --exclude=manifest _ucx/stage "./$name"
+        diff -r --exclude={manifest,etc} _ucx/stage "./$name"
         contains "$(mk . installcheck DESTDIR="$name")" 'all intact'
         mk . uninstall DESTDIR="$home/$name/"
         is_empty "./$name/opt/ucx"

@@ -9,3 +9,6 @@ declare -g kit
 . "$kit/scripts/install/lib/ucx-files.sh"
 . "$kit/scripts/install/lib/released.sh"
 . "$kit/scripts/install/lib/plan.sh"
+. "$kit/scripts/install/lib/drafts.sh"
+. "$kit/scripts/install/lib/site-modulefiles.sh"
+. "$kit/scripts/install/lib/full-disk.sh"

@@ -5,10 +5,11 @@ declare -g prefix libdir settled
 
 lock_is_busy=75
 
-# Waits for the prefix, and settles what an interrupted run left in it.
+# enter_prefix [even-if-full]: waits for the prefix, and settles what an interrupted run left in it.
 # Sets desk, the folder for the journal and for drafts, and recovered (yes or no).
 enter_prefix() {
     local signal
+    choose_umask
     choose_home
     lock=$home/.ucxkit-lock desk=$home/.ucxkit-work
     nearest_existing "$home"
@@ -17,14 +18,25 @@ enter_prefix() {
     for signal in HUP INT QUIT PIPE TERM XFSZ; do
         trap 'leave_prefix 1' "$signal"
     done
-    take_lock
+    if [[ -z ${1-} ]] || has_room_for_lock; then take_lock; fi
 
     recovered=no
     if [[ -d $desk ]]; then
         recovered=yes
         clear_desk 'an earlier run was cut short'
     fi
-    attempt "write in $home" mkdir -- "$desk"
+}
+
+# Everyone can read an install. Its folders are the group's to change, as an upgrade by a colleague needs,
+# if the user's umask says so, or if the prefix is a group's already.
+choose_umask() {
+    if is_package_build; then
+        umask 022
+    elif ((($(umask) & 020) == 0)) || [[ -g $prefix/ && -n $(find "$prefix/" -maxdepth 0 -perm -g=w) ]]; then
+        umask 002
+    else
+        umask 022
+    fi
 }
 
 # The top of the prefix outlasts an uninstall. Where only the folders below it

@@ -73,7 +73,10 @@ plan_removals() {
     local -A recorded=()
     for path in "${!installed[@]}" "${!original_of[@]}"; do recorded[$path]=yes; done
     for path in "${!recorded[@]}"; do
-        [[ -n ${in_use[$path]-} ]] || plan_removal "$path"
+        [[ -n ${in_use[$path]-} || $path == */.modulerc ]] || plan_removal "$path"
+    done
+    for path in "${!recorded[@]}"; do
+        if [[ -z ${in_use[$path]-} && $path == */.modulerc ]] && ! is_still_shared "$path"; then plan_removal "$path"; fi
     done
     for path in "${!folder_is_ours[@]}"; do
         [[ -n ${in_use[$path]-} ]] || remove_folder "$path"
@@ -128,16 +131,22 @@ restore_original() {
     local saved=${original_of[$1]}
     [[ ${content_of[$saved]} == "${original_content_of[$1]}" ]] ||
         die "the saved original $saved is damaged or unreadable; nothing was changed" "Restore it from a backup, or remove it."
-    put "$saved" "$1" keep-owner
     remove "$saved"
-    ((++restored_count))
+    if replaced_dead_site_link "$1"; then
+        if is_ours "$1"; then remove "$1"; fi
+    else
+        put "$saved" "$1" keep-owner
+        ((++restored_count))
+    fi
 }
 
 # Someone has changed the file since we replaced it. Theirs stays, and so does the original.
 set_original_aside() {
+    remove "${original_of[$1]}"
+    # Under another name it would be one more module, which nothing ever removes.
+    if replaced_site_link "$1"; then return; fi
     free_name "$1.ucxkit-original"
     put "${original_of[$1]}" "$REPLY" keep-owner
-    remove "${original_of[$1]}"
     remarks+=("$1 has changed since it was installed; the file from before that install is now $REPLY")
 }
 
@@ -158,11 +167,11 @@ plan_folders_in_use() {
 
 ## Whole steps
 
-# Removes the install of the record.
+# uninstall_record COMMIT: removes the install of the record, with that function.
 uninstall_record() {
     accept_offered_settings
     plan_removals
-    commit
+    "$1"
     local summary
     summary="$(count_of "$removed_count" file) from ${prefix:-/}"
     ((restored_count == 0)) || summary+=", and put back $(count_of "$restored_count" original)"

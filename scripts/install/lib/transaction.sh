@@ -78,6 +78,7 @@ attempt() {
 ## The journal
 
 write_journal() {
+    [[ -d $desk ]] || attempt "write in ${desk%/*}" mkdir -- "$desk"
     attempt "write in $desk" print_journal_to "$desk/preparing"
     flush "$desk/preparing" "$desk" "${desk%/*}/"
 }
@@ -257,6 +258,10 @@ finish() {
     done
     flush "${parents[@]}"
     attempt "remove the journal from $desk" rm -f -- "$desk"/{preparing,finishing}
+    forget_changes
+}
+
+forget_changes() {
     action_on=() new_content_of=() source_of=()
     forget_survey
 }

@@ -89,10 +89,18 @@ public:
 
     void check_path(const std::string &file, const std::string &path)
     {
-        if (has(seen_, file + path) || tree_.locate(normal_path(path))) {
+        if (has(seen_, file + path)) {
             return;
         }
         seen_.push_back(file + path);
+        if (const auto meant = tree_.locate(normal_path(path))) {
+            // After a link, ".." leads up from the link's target.
+            if (tree_.locate(path) != meant) {
+                check_.error(file + " points at " + path + ", which a link leads away from " + *meant,
+                             "run 'make install' again, which writes absolute paths there");
+            }
+            return;
+        }
         // An archive is not where it will be installed, and conda rewrites the prefix.
         if (tree_.is_package() && !recorded_prefix_.empty() && starts_with(path, recorded_prefix_) &&
             tree_.locate(check_.install.prefix + path.substr(recorded_prefix_.size()))) {
@@ -105,7 +113,7 @@ public:
             check_.error(file + " points at " + path + ", which does not exist",
                          "if the prefix has moved, mend it: ./configure --with-ucx=PREFIX --prefix=PREFIX && "
                          "make install");
-        } else if (!starts_with(*real + "/", tree_.root() + "/")) {
+        } else if (!starts_with(*real + "/", tree_.root() + "/") && !starts_with(path, tree_.root() + "/")) {
             check_.report(Severity::note, file + " points outside this tree, at " + path,
                           "make sure that this is the UCX you mean");
         }

@@ -61,7 +61,10 @@ Strings paths_in_cmake(std::string_view text, const std::string &folder)
             continue;
         } else if (head[0] == "get_filename_component" && head.size() == 2 &&
                    contains(parts[2], "BASE_DIR")) {
-            paths.push_back(value[0] == '/' ? value : folder + "/" + value);
+            // CMake takes ".." by the letter, but our file first resolves the links in its own path.
+            const std::string base = variables["here"];
+            const std::string path = value[0] == '/' ? value : base + "/" + value;
+            paths.push_back(base == folder ? path : normal_path(path));
         } else if (head[0] == "include" || head[0] == "IMPORTED_LOCATION" ||
                    head[0] == "INTERFACE_INCLUDE_DIRECTORIES") {
             append(paths, split(value, ';'));
