@@ -5,13 +5,15 @@ declare -g kit
 . "$kit/scripts/lib/demands.sh"
 
 # begin_package FORMAT: empties its folder, $place. Also sets format, log, kit_name, kit_archive,
-# bundle, and configure's options for the recipe: source_options and threading (which may be empty).
+# bundle, no_prefix, and configure's options for the recipe: source_options and threading (which may be empty).
 begin_package() {
     load_settings
     format=$1 place=$work/packaging/$1 log=$work/$1.log
     kit_name=ucxkit-$PACKAGE_VERSION
     kit_archive=$ucx_builddir/$kit_name.tar.gz
     bundle=$ucx_builddir/ucx-$ucx_version-source.tar.gz
+    # UCX reads settings and modules from the prefix that it was built for, so for a package that can lie anywhere that must not exist.
+    no_prefix=/nonexistent
     refuse_unfit_build
 
     # The package's own make must not inherit ours.
@@ -55,14 +57,27 @@ logged() {
 
 # Unpacks both archives, and prints their folder.
 unpack_sources() {
-    tar -C "$place" -xzf "$kit_archive"
-    unpack_bundle "$place/$kit_name"
-    echo "$place/$kit_name"
+    local tree=$place/$kit_name
+    tar -C "$place" -xzf "$kit_archive" && tar -C "$tree" -xzf "$bundle" && cat "$work/local.conf" >>"$tree/profile.conf" && echo "$tree"
 }
 
-# unpack_bundle FOLDER
-unpack_bundle() {
-    tar -C "$1" -xzf "$bundle" && cat "$work/local.conf" >>"$1/profile.conf"
+# install_for_anywhere TARGET OPTION...: builds in the unpacked sources, which it enters, and installs below $place/root.
+install_for_anywhere() {
+    local tree
+    tree=$(unpack_sources) && cd "$tree" &&
+        ./configure --prefix="$no_prefix" --enable-packaging --with-profile=./profile.conf "${source_options[@]}" "${@:2}" &&
+        make "$1" DESTDIR="$place/root"
+}
+
+# As Debian's own tools do, this takes DEBEMAIL with or without a name.
+deb_maintainer() {
+    local name=ucxkit address=${DEBEMAIL:-ucxkit@example.org} with_name='^ *(.*[^ ])? *<(.*)> *$'
+    local plain_address='^[^[:space:]<>@]+@[^[:space:]<>@]+$'
+    if [[ $address =~ $with_name ]]; then name=${BASH_REMATCH[1]:-$name} address=${BASH_REMATCH[2]}; fi
+    name=${DEBFULLNAME:-$name}
+    [[ $address =~ $plain_address && $name != *[[:cntrl:]\<\>]* ]] ||
+        die "DEBFULLNAME and DEBEMAIL give '$name <$address>', which is no name and address" "Set DEBEMAIL='A Name <name@example.org>'."
+    echo "$name <$address>"
 }
 
 # audit_packages THREADED FILE...

@@ -49,8 +49,37 @@ ROWS
 }
 
 @test "a wheel for a newer CPU gets no manylinux tag" {
-    for pair in x86-64-v2:manylinux_ x86-64-v3:linux_ armv8.2-a:linux_; do
+    for pair in x86-64-v2:manylinux_ x86-64-v3:linux_ armv8.2-a:linux_ power9:linux_ haswell:linux_ unknown:linux_; do
         run -0 --separate-stderr bash -c ". $kit/scripts/prelude.sh; . $kit/scripts/lib/wheel/tag.sh; READELF=readelf host_cpu=cpu; platform_tag ${pair%:*} /bin/sh"
         [[ $output == "${pair#*:}"*cpu ]]
     done
+}
+
+@test "where the libraries do not show their CPU, the wheel's baseline is what was compiled for" {
+    # shellcheck disable=SC2016
+    printf '#!/bin/sh\ncase $1 in *power9) echo _ARCH_PWR9 ;; *armv8.2-a) echo __ARM_FEATURE_ATOMICS ;; esac\n' >cc
+    while read -r mode measured cpu flags expected; do
+        same "$(bash -c ". $kit/scripts/prelude.sh; . $kit/scripts/lib/wheel/tag.sh
+            ucx_mode=$mode ucx_cc='sh cc' ucx_CFLAGS=$flags ucx_cpu_flags= ucx_cpu=$cpu ucx_cpu_demand=; wheel_baseline $measured")" "$expected"
+    done <<'TABLE'
+build      unknown    x86-64-v3  -g                x86-64-v3
+build      unknown    power9     -mcpu=power9      power9
+build      unknown    default    -mcpu=power9      power9
+build      armv8-a    default    -march=armv8.2-a  armv8.1-a
+build      unknown    default    -g                default
+build      x86-64-v3  x86-64     -g                x86-64-v3
+installed  unknown    default    -g                unknown
+TABLE
+}
+
+@test "DEBEMAIL names the maintainer with or without a name, and anything else is refused" {
+    maintainer() { bash -c ". $kit/scripts/prelude.sh; . $kit/scripts/lib/package.sh; deb_maintainer"; }
+    unset DEBFULLNAME
+    same "$(DEBEMAIL='A Name <a@example.org>' maintainer)" 'A Name <a@example.org>'
+    same "$(DEBEMAIL=' <a@example.org> ' maintainer)" 'ucxkit <a@example.org>'
+    same "$(DEBEMAIL=a@example.org DEBFULLNAME='R & D' maintainer)" 'R & D <a@example.org>'
+    same "$(DEBEMAIL='A Name <a@example.org>' DEBFULLNAME=Other maintainer)" 'Other <a@example.org>'
+    DEBEMAIL='A Name' run -1 maintainer
+    contains "$output" "Set DEBEMAIL="
+    DEBFULLNAME=$'A\nDepends: b' run -1 maintainer
 }

@@ -29,16 +29,3 @@ bind_to_own_files() {
         patchelf --force-rpath --set-rpath "${path%/.}" "$binary"
     done < <(list_binaries "$1")
 }
-
-# A UCX that was built elsewhere also looks for modules in the folder that it was built for.
-hide_other_modules() {
-    local file=$1/etc/ucx/ucx.conf
-    # A UCX from before it shipped that file reads this one.
-    [[ -f $file ]] || file=$1/etc/ucx.conf
-    mkdir -p "${file%/*}"
-    {
-        printf '%s\n' '# Load no module from outside this wheel.' UCX_MODULE_DIR=/nonexistent ''
-        [[ ! -f $file ]] || cat "$file"
-    } >"$file.new"
-    mv "$file.new" "$file"
-}

@@ -32,13 +32,33 @@ oldest_manylinux() {
     [[ ${too_new[*]} != GLIBC ]] || echo "${needed[GLIBC]}"
 }
 
+# A manylinux tag says nothing of the CPU, so pip would install the wheel on one that is too old.
+suits_manylinux() {
+    [[ $1 == @(x86-64|x86-64-v2|armv8-a|power8|default) ]]
+}
+
+# Prints the CPU that the compiler builds for, which stripped libraries may no longer show.
+compiled_baseline() {
+    local macros
+    macros=$(sh -c "$ucx_cc $ucx_CFLAGS $ucx_cpu_flags -dM -E -x c /dev/null")
+    case $macros in
+    *_ARCH_PWR9*) echo power9 ;;
+    *__ARM_FEATURE_ATOMICS* | *__ARM_FEATURE_QRDMX*) echo armv8.1-a ;;
+    *) echo "${ucx_cpu_demand:-$ucx_cpu}" ;;
+    esac
+}
+
+# wheel_baseline MEASURED: MEASURED is what ucx-audit found in the libraries, or unknown.
+wheel_baseline() {
+    if [[ $ucx_mode == build ]] && { [[ $1 == unknown ]] || suits_manylinux "$1"; }; then compiled_baseline; else echo "$1"; fi
+}
+
 # platform_tag BASELINE FILE...
 platform_tag() {
     local glibc arch=${host_cpu/powerpc/ppc}
     glibc=$(newest_versions "${@:2}" | oldest_manylinux)
-    # A manylinux tag says nothing of the CPU, so pip would install it on one that is too old.
-    if [[ $1 == @(x86-64-v[34]|armv8.[1-9]*|armv9*|power9|power1?) ]]; then
-        say "warning: the wheel needs a CPU with $1, so its tag is linux_$arch, which a package index may refuse"
+    if ! suits_manylinux "$1"; then
+        say "warning: the wheel's CPU baseline is $1, so its tag is linux_$arch, which a package index may refuse"
     elif [[ -z $glibc ]]; then
         say "warning: the wheel needs a newer C++ runtime than any manylinux has, so its tag is linux_$arch"
     else
