@@ -23,7 +23,14 @@ all-local: _ucx/stage.stamp
 _ucx/settings.sh:
 	@echo "configure has not finished in this folder; run it again, and correct what it reports" >&2; exit 1
 
-# configure empties _ucx/obj whenever an option changes.
+# make looks at this before all else, and starts anew if configure has run.
+config.status: _ucx/outdated
+_ucx/outdated: always
+	@test -n '$(MAKE_RESTARTS)' || $(scripts)/build/refresh $(MAKECMDGOALS)
+
+.PHONY: always
+
+# refresh removes this after an edit of the source, and configure empties _ucx/obj when its results change.
 _ucx/obj/built:
 	+@$(run_with_make) $(scripts)/build/build
 	@touch $@
@@ -31,7 +38,8 @@ _ucx/obj/built:
 stage_inputs = _ucx/settings.sh ucx.pc _ucx/ucx-config.cmake _ucx/ucx-config-version.cmake \
 	_ucx/ucx-targets.cmake $(stub_headers) config/downstream/ucx.m4 config/ucx-audit.bash.in \
 	scripts/stage/stage scripts/stage/write-pc-files scripts/stage/write-cmake-package scripts/stage/build-record \
-	scripts/stage/sbom scripts/stage/modulefile config/downstream/modulefile.in docs/ucx-audit.1 docs/ucx-tune.1
+	scripts/stage/sbom scripts/stage/modulefile config/downstream/modulefile.in docs/ucx-audit.1 docs/ucx-tune.1 \
+	docs/ucx-audit.schema.json
 if AUDIT
 stage_inputs += src/ucx-audit
 endif
@@ -55,7 +63,7 @@ _ucx/stage.stamp: $(stage_inputs)
 	+@$(run_with_make) $(scripts)/stage/stage
 	@touch $@
 
-# A source file, a profile or a module's entry that is gone is a change, not an error.
+# A module's entry that is gone is a change, not an error.
 $(CONFIG_STATUS_DEPENDENCIES):
 
 ## Installing
@@ -122,6 +130,6 @@ AM_DISTCHECK_CONFIGURE_FLAGS = $(ucx_distcheck_source)
 stub_headers = stubs/ucxkit_stub.h stubs/uct/cuda/cuda_ipc/cuda_ipc.cuh \
 	stubs/uct/ib/mlx5/gdaki/gdaki.cuh stubs/uct/ib/mlx5/gdaki/gdaki_dev.h
 
-EXTRA_DIST = $(stub_headers) .ci .clang-format .clang-tidy .shellcheckrc CONTRIBUTING.md LICENSE autogen.sh \
+EXTRA_DIST = $(stub_headers) .ci .clang-format .clang-tidy .shellcheckrc CHANGELOG.md CONTRIBUTING.md LICENSE autogen.sh \
 	config/bundled.table config/deps.table config/downstream config/evidence.table config/modules config/packaging \
 	config/profiles config/settings.sh config/switches.table config/ucx-audit.bash.in contrib docs examples scripts test

@@ -9,6 +9,7 @@ declare PACKAGE_VERSION # ucxkit's version
 declare ucx_builddir    # the build folder, with links resolved
 declare ucx_notes       # lines for the summary and the build record
 declare ucx_warnings    # likewise, but louder
+declare ucx_watched     # the files and folders outside the build whose change calls for a new configure, one a line
 declare ucx_audit       # yes if ucx-audit is built
 declare ucx_tune        # yes if ucx-tune is built
 
@@ -43,8 +44,8 @@ declare ucx_system_prefix # yes under /usr, where nothing needs a RUNPATH or an 
 
 declare ucx_version         # as in 1.22.0
 declare ucx_source_kind     # distribution, url, folder, file or installed
-declare ucx_source_origin   # its path or URL
-declare ucx_source_sha256   # its hash
+declare ucx_source_origin   # its path, or its URL without any secret
+declare ucx_source_sha256   # its hash when configure ran; source_sha256 prints the present one
 declare ucx_from_prefix     # under --with-ucx: that UCX's prefix
 declare ucx_from_libdir     # its libraries
 declare ucx_in_place        # yes if that prefix is also ours

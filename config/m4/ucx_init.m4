@@ -2,6 +2,9 @@
 # --------
 # Sets ucx_kit, ucx_builddir and ucx_work (the private folder in the build folder).
 AC_DEFUN([UCX_INIT], [
+dnl This diversion runs before Autoconf reads the arguments, or writes config.log.
+m4_divert_text([DEFAULTS], [ucx_outputs=`"\`dirname -- "$as_myself"\`/scripts/configure/begin" "$[]@"` || exit 1
+eval "$ucx_outputs"])dnl
 ucx_kit=`cd "$srcdir" && pwd`
 ucx_builddir=`pwd -P`
 ucx_work=$ucx_builddir/_ucx
@@ -11,6 +14,7 @@ m4_foreach_w([name], [HOME TMPDIR XDG_CACHE_HOME],
 ])
 ucx_notes=
 ucx_warnings=
+ucx_watched=
 mkdir -p "$ucx_work" || UCX_FAIL([cannot write in $ucx_builddir], [Run configure in a folder of your own.])
 
 dnl Without this file make refuses to run, so a failed configure cannot leave
@@ -21,9 +25,10 @@ test ! -f "$ucx_work/settings.sh" || mv "$ucx_work/settings.sh" "$ucx_work/setti
 ucx_fn_call () {
   ucx_script=$ucx_kit/scripts/configure/$[]1
   shift
-  "$ucx_script" "$[]@" >"$ucx_work/outputs" || AS_EXIT([1])
-  cat "$ucx_work/outputs" >&AS_MESSAGE_LOG_FD
-  . "$ucx_work/outputs"
+  ucx_outputs=`"$ucx_script" "$[]@"` || AS_EXIT([1])
+  dnl A profile may name the source by a URL with a secret in it.
+  printf '%s\n' "$ucx_outputs" | sed 's,://.*,://...,' >&AS_MESSAGE_LOG_FD
+  eval "$ucx_outputs"
 }
 ])
 
@@ -43,6 +48,11 @@ $2])])
 AC_DEFUN([UCX_NOTE], [ucx_notes="${ucx_notes}$1$as_nl"])
 AC_DEFUN([UCX_WARN], [ucx_warnings="${ucx_warnings}$1$as_nl"])
 
+# UCX_WATCH(PATH)
+# ---------------
+# Has make run configure again when that file changes.
+AC_DEFUN([UCX_WATCH], [ucx_watched="${ucx_watched}$1$as_nl"])
+
 # UCX_SUBST(VARIABLE...)
 # ----------------------
 # Substitutes them in the templates, and keeps them out of the makefiles.
@@ -50,10 +60,12 @@ AC_DEFUN([UCX_SUBST], [m4_foreach_w([name], [$1], [AC_SUBST(name)AM_SUBST_NOTMAK
 
 # UCX_SAVE_SETTINGS
 # -----------------
-# Hands the variables that config/settings.sh lists to the scripts that make runs.
+# Hands the variables that config/settings.sh lists to the scripts that make runs,
+# and notes what they rest on.
 AC_DEFUN([UCX_SAVE_SETTINGS], [
 (export `awk '$[]1 == "declare" { print $[]2 }' "$ucx_kit/config/settings.sh"`
  "$ucx_kit/scripts/configure/save-settings" "$ucx_work") || AS_EXIT([1])
+"$ucx_kit/scripts/build/describe-inputs" >"$ucx_work/inputs" && touch "$ucx_work/outdated" || AS_EXIT([1])
 ])
 
 # UCX_SUMMARY

@@ -7,9 +7,9 @@
 AC_DEFUN([UCX_READ_REQUEST], [
 eval "ucx_fn_call read-arguments $ac_configure_args"
 AM_CONDITIONAL([BUILD_UCX], [test $ucx_mode = build])
-UCX_CALL([merge-profile], [ucx_profile_source ucx_options ucx_mode CC CXX NVCC CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
-  NVCCFLAGS])
-AC_SUBST([CONFIG_STATUS_DEPENDENCIES], ["$ucx_profile_files `echo "$ucx_kit"/config/modules/*.conf`"])
+UCX_CALL([merge-profile], [ucx_work ucx_profile_source ucx_options ucx_mode CC CXX NVCC CFLAGS CXXFLAGS CPPFLAGS
+  LDFLAGS NVCCFLAGS])
+AC_SUBST([CONFIG_STATUS_DEPENDENCIES], [`echo "$ucx_kit"/config/modules/*.conf`])
 
 test "$prefix" != NONE || prefix=$ac_default_prefix
 test "$exec_prefix" != NONE || exec_prefix='${prefix}'
@@ -25,12 +25,11 @@ UCX_CALL([resolve-folders], [ucx_builddir ucx_kit with_sysroot prefix exec_prefi
 AC_DEFUN([UCX_FROM_SOURCE], [
 AS_CASE([${with_ucx_source-unset}], [yes | no | ''],
   [UCX_FAIL([--with-ucx-source needs a value], [Give a folder, an archive, a .dsc, a .src.rpm or a URL.])])
-UCX_CALL([get-source], [ucx_work with_ucx_source with_ucx_sha256])
+UCX_CALL([get-source], [ucx_work with_ucx_source ucx_source_url with_ucx_sha256])
 AC_MSG_CHECKING([for UCX's version])
 AC_MSG_RESULT([$ucx_version])
 ucx_headers=$ucx_work/src/src
 ucx_distcheck_source=--with-ucx-source=$ucx_work/src
-CONFIG_STATUS_DEPENDENCIES="$CONFIG_STATUS_DEPENDENCIES $ucx_source_watch"
 
 UCX_CALL([list-ucx-options], [ucx_work])
 _UCX_CHECK_OPTIONS
@@ -49,7 +48,7 @@ UCX_CALL([list-arguments], [ucx_options ucx_known_options ucx_prefix ucx_exec_pr
   ucx_includedir ucx_datadir ucx_sysconfdir ucx_cross build build_alias host_alias program_prefix program_suffix])
 UCX_CALL([configure-ucx], [ucx_work ucx_arguments ucx_shared ucx_fast_build ucx_target_env ucx_libdir
   ucx_cc ucx_cxx ucx_ccache ucx_prefix_map ucx_warning_flags ucx_cpu_flags ucx_CFLAGS ucx_CXXFLAGS ucx_CPPFLAGS
-  ucx_LDFLAGS ucx_kernel_nvcc ucx_nvcc_flags ucx_source_sha256 ucx_gpunetio_sha256 ucx_cc_version ucx_tuning_key
+  ucx_LDFLAGS ucx_kernel_nvcc ucx_nvcc_flags ucx_gpunetio_sha256 ucx_cc_version ucx_compiler_files ucx_tuning_key
   ucx_module_dirs ucx_module_verdicts enable_packaging])
 UCX_CALL([check-cxx], [ucx_work ucx_cc ucx_cxx])
 _UCX_READ_SWITCHES

@@ -10,6 +10,9 @@ ucx_cxx=$CXX
 ucx_given_cc=$ac_cv_env_CC_value
 ucx_given_cxx=$ac_cv_env_CXX_value
 ucx_cc_version=`$CC --version 2>/dev/null | sed 1q`
+dnl By their paths, since sudo has another PATH.
+ucx_compiler_files=`for ucx_word in $CC $CXX; do command -v -- "$ucx_word" | grep /; done`
+test $ucx_mode = installed || UCX_WATCH([$ucx_compiler_files])
 
 ucx_ccache=
 AS_IF([test "$enable_ccache" != no], [

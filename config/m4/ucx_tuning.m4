@@ -74,6 +74,7 @@ ucx_pgo_data=
 if test -n "$with_pgo_data"; then
   ucx_pgo_data=`realpath -m "$with_pgo_data"`
   UCX_CALL([check-pgo-data], [ucx_pgo_data ucx_pgo_identity])
+  UCX_WATCH([$ucx_pgo_data])
   ucx_tuning_key=`sha256sum <"$ucx_pgo_data"`
 elif test $ucx_cross = yes; then
   UCX_FAIL([a cross build cannot run its training],
@@ -84,4 +85,6 @@ else
              [Install its profiling runtime (for Clang, apt: libclang-rt-dev, dnf: compiler-rt).])
   ucx_tuning_key=$with_pgo_training
 fi
+dnl Any edit calls for new counts.
+ucx_tuning_key="$ucx_tuning_key $ucx_source_sha256"
 ])

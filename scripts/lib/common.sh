@@ -4,13 +4,33 @@ declare -g kit
 
 # die CAUSE [REMEDY]
 die() {
-    printf 'ucxkit: error: %s\n' "$1" >&2
+    printf 'ucxkit: error: %s\n' "$(hide_secrets "$1")" >&2
     (($# < 2)) || printf '%s\n' "$2" >&2
     exit 1
 }
 
 say() {
     printf 'ucxkit: %s\n' "$*" >&2
+}
+
+# public_url URL: prints it with only its host and its file's name. Any other part may hold a password or a token.
+public_url() {
+    local scheme=${1%%://*} rest=${1#*://} host
+    host=${rest%%/*}
+    rest=${rest#"$host"} host=${host##*@}
+    rest=${rest%%[?#;]*} host=${host%%[:?#;]*}
+    if [[ ${scheme,,} == file ]]; then echo "$scheme://$host$rest"; else echo "$scheme://$host/.../${rest##*/}"; fi
+}
+
+# hide_secrets TEXT: prints it with each URL in its public form.
+hide_secrets() {
+    local rest=$1 url
+    while [[ $rest =~ [A-Za-z0-9+]+://[^[:space:]]* ]]; do
+        url=${BASH_REMATCH[0]}
+        printf '%s%s' "${rest%%"$url"*}" "$(public_url "$url")"
+        rest=${rest#*"$url"}
+    done
+    printf '%s\n' "$rest"
 }
 
 have() {

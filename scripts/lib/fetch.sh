@@ -23,15 +23,17 @@ lock_cache() {
 
 # fetch_url URL SHA256
 fetch_url() {
-    local name=${1%%[?#]*} actual
-    local file=$cache/$2/${name##*/}
+    local shown file words actual
+    shown=$(public_url "$1")
+    file=$cache/$2/${shown##*/}
     if [[ ! -f $file || $(sha256 <"$file") != "$2" ]]; then
+        [[ $1 != */.../* ]] || die "$shown is no longer in the cache, and the rest of its URL is not saved" "Run configure again with the whole URL."
         need curl curl curl
-        say "downloading $1"
-        curl --fail --location --silent --show-error --connect-timeout 20 --speed-limit 1 --speed-time 60 \
-            --output "$partial/download" --url "$1" || cannot_download "cannot download all of $1"
+        say "downloading $shown"
+        words=$(curl --fail --location --globoff --silent --show-error --connect-timeout 20 --speed-limit 1 --speed-time 60 \
+            --output "$partial/download" --url "$1" 2>&1) || cannot_download "cannot download all of $shown"$'\n'"$words"
         actual=$(sha256 <"$partial/download")
-        [[ $actual == "$2" ]] || die "$1 has the SHA-256 $actual, not $2" \
+        [[ $actual == "$2" ]] || die "$shown has the SHA-256 $actual, not $2" \
             "Check the address, and check --with-ucx-sha256 against the publisher's."
         mkdir -p "${file%/*}"
         mv "$partial/download" "$file"

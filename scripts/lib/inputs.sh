@@ -36,6 +36,11 @@ warn() {
     add_line ucx_warnings "$1"
 }
 
+# watch PATH: has make run configure again when that file or folder changes.
+watch() {
+    add_line ucx_watched "$1"
+}
+
 add_line() {
     print_output ucx_line "$2"$'\n'
     echo "$1=\$$1\$ucx_line"

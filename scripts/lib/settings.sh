@@ -13,6 +13,11 @@ load_settings() {
     stage=$work/stage
 }
 
+# A source folder may have been edited since configure ran.
+source_sha256() {
+    if [[ $ucx_source_kind == folder ]]; then sha256 <"$work/src.list"; else echo "$ucx_source_sha256"; fi
+}
+
 # result_of SWITCH: prints on, off or a log level, as the build has it.
 result_of() {
     value_in "$ucx_result_switches" "$1"

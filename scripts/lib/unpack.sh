@@ -1,38 +1,7 @@
 # shellcheck shell=bash
-# Copies or unpacks UCX's source into a folder of ours.
-
-# tar_source FOLDER OPTION...: writes it as a tar stream. A build that was made in it does not count.
-tar_source() {
-    tar --no-unquote -C "$1" --exclude={.git,.pc,autom4te.cache,.libs,.deps,.dirstamp,'*.o','*.lo','*.la'} \
-        --exclude={config.status,config.log,stamp-h1,_ucx} "${@:2}" -cf - .
-}
-
-# Prints the links under $1 that lead out of it.
-outward_links() {
-    local link
-    while IFS= read -rd '' link; do
-        [[ $(realpath -m "$link")/ == "$1"/* ]] || printf '%s\n' "$link"
-    done < <(find "$1" -type l -print0)
-}
-
-# hash_folder FOLDER
-hash_folder() {
-    tar_source "$1" --sort=name --owner=0 --group=0 --numeric-owner --mtime=@0 --mode=a=rX --format=gnu | sha256
-}
-
-# copy_folder FROM TO
-copy_folder() {
-    local link original
-    tar_source "$1" | tar -C "$2" --no-same-owner -xf - ||
-        die "cannot copy $1" "Make all of it readable."
-    chmod -R u+w "$2"
-    # A later write through such a link would change the user's files.
-    while IFS= read -r link; do
-        original=$1/${link#"$2"/}
-        rm "$link"
-        [[ ! -f $original ]] || cp "$original" "$link"
-    done < <(outward_links "$2")
-}
+# Unpacks an archive of UCX's source into a folder of ours.
+declare -g kit
+. "$kit/scripts/lib/source-copy.sh"
 
 unpack_tar() {
     local names log=$2.log
@@ -75,5 +44,5 @@ unpack_file() {
     chmod -R u+rwX "$2"
     links=$(outward_links "$2")
     [[ -z $links ]] ||
-        die "$1 holds a link that leads out of its folder: ${links#"$2"/}" "Use an archive that you trust."
+        die "$1 holds a link that leads out of its folder: $links" "Use an archive that you trust."
 }

@@ -7,15 +7,16 @@ load_settings
 [[ $ucx_mode == build && $ucx_cross == no && $ucx_audit == yes ]] ||
     die "the benchmarks need a native build from source, with ucx-audit" "Configure with contrib/configure-tuned."
 unset MAKEFLAGS MFLAGS MAKELEVEL
+ucx_source=$work/src
 
 # build_stock WRAPPER OPTION...: UCX's own build, in the current folder.
 build_stock() {
-    "$work/src/$1" --prefix="$PWD/prefix" --without-java --without-go "${@:2}" && make -j"$(nproc)" && make install
+    "$ucx_source/$1" --prefix="$PWD/prefix" --without-java --without-go "${@:2}" && make -j"$(nproc)" && make install
 }
 
 # build_ours PROFILE OPTION...
 build_ours() {
-    "$kit/contrib/configure-$1" --prefix="$PWD/prefix" --with-ucx-source="$work/src" "${@:2}" && make install
+    "$kit/contrib/configure-$1" --prefix="$PWD/prefix" --with-ucx-source="$ucx_source" "${@:2}" && make install
 }
 
 # in_folder FOLDER COMMAND...: runs COMMAND in a fresh FOLDER, with a log.

@@ -43,14 +43,6 @@ hash_of() {
     lacks "$output" bootstrapping
 }
 
-@test "an edit in a source folder makes make configure again" {
-    cp -a "$stand_in" checkout
-    stand_in=$PWD/checkout configure_stand_in
-    echo '/* edited */' >>checkout/src/ucp/api/ucp.h
-    make Makefile
-    grep -q edited _ucx/src/src/ucp/api/ucp.h
-}
-
 @test "a folder that is not UCX is refused" {
     run -1 get "$kit"
     contains "$output" "is not UCX's source"

@@ -27,3 +27,19 @@ configure_with() {
     contains "$output" 'profile      custom' 'assertions on' "start it with 'extends = release'"
     lacks "$(<ucx.pc)" release
 }
+
+# flags_in TEXT: prints the words that a shell makes of each setting of flags.
+flags_in() {
+    grep '^[A-Z]*FLAGS ' <<<"$1" | sort | xargs printf '%s\n'
+}
+
+@test "flags in quotes reach UCX, and a package's profile, as they were typed" {
+    use_stand_in
+    flags=("CPPFLAGS='-DA=1 2'" 'CFLAGS="-DB=1 2"' "CXXFLAGS='-DC=\"1 2\"'" "LDFLAGS='-Wl,-rpath,\$\$ORIGIN/extra'" 'NVCCFLAGS=-g --disable-warnings')
+    configure_stand_in --without-{cuda,verbs} "${flags[@]}"
+    make
+    contains "$(readelf -d _ucx/stage/usr/local/lib/libucp.so)" "[\$ORIGIN/extra"
+    "$kit/scripts/package/bundle-source"
+    tar -xzf ucx-*-source.tar.gz ./profile.conf
+    same_output flags_in "$(printf '%s\n' "${flags[@]/=/ }")" "$("$kit/scripts/configure/read-profile" ./profile.conf)"
+}

@@ -77,7 +77,7 @@ CC = env CC=gcc wrapper --sysroot=/x@CC env CC=gcc wrapper --sysroot=/x
 CPPFLAGS = -DA=\\"b\\\\c\\" -DB='"c --enable-d"' -DC=\\\\@CPPFLAGS -DA=\"b\\c\" -DB='"c --enable-d"' -DC=\\
 CPPFLAGS = "-DA=1" "-DB=2"@CPPFLAGS "-DA=1" "-DB=2"
 CPPFLAGS = "-DA=\\"b c\\""@CPPFLAGS "-DA=\"b c\""
-LDFLAGS = -Xlinker --enable-new-dtags -Wl,-rpath,\\$$ORIGIN -L${HOME}@LDFLAGS -Xlinker --enable-new-dtags -Wl,-rpath,\$$ORIGIN -L${HOME}
+LDFLAGS = -Xlinker --enable-new-dtags -Wl,-rpath,\\$$ORIGIN@LDFLAGS -Xlinker --enable-new-dtags -Wl,-rpath,\$$ORIGIN
 --with-verbs=-I/a -L/b@with_verbs -I/a -L/b
 --with-nvcc-gencode = -gencode arch=compute_80,code=sm_80@with_nvcc_gencode -gencode arch=compute_80,code=sm_80
 --with-pgo-training=CC=gcc ./run --with-x "a b"; true;@with_pgo_training CC=gcc ./run --with-x "a b"; true;
@@ -97,6 +97,8 @@ CFLAGS = "-DTAG=a #1 -g1"@for a comment@Leave it out
 CFLAGS = "-O2\n-g"@is not closed@Close it
 CFLAGS = -DA=it's@is not closed@Close it
 CFLAGS="$CFLAGS -g"@does not expand $CFLAGS@Write its value out
+CFLAGS = -I${HOME}/include@does not expand ${HOME}@Write its value out
+LDFLAGS = '-L$(HOME)/lib' -g@does not expand $(HOME)@Write its value out
 CC=gcc; CXX=g++@ends as a shell@a line of its own
 CC=gcc LIBS=-lm@cannot read 'LIBS=-lm'@Write an option
 --with-cuda=/opt/cuda --prefix=/opt/ucx@cannot read '--prefix@Write an option

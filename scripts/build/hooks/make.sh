@@ -13,7 +13,10 @@ ucx_make() {
     jobs=$(default_jobs)
     rm -f "$work/obj/first-error"
     # Variables on the user's command line, DESTDIR for one, are meant for our makefile.
+    # ccache does not see a new header that hides another, unless it is told which ones exist.
+    # A base folder would make ccache write relative paths in the dependency files.
     UCXKIT_WORK=$work MAKEFLAGS=${flags%% -- *} DESTDIR='' NVCC_APPEND_FLAGS=$(print_nvcc_flags) \
+        CCACHE_BASEDIR='' CCACHE_EXTRAFILES=$work/headers${CCACHE_EXTRAFILES:+:$CCACHE_EXTRAFILES} \
         "${MAKE:-make}" --no-print-directory -C "$work/obj" ${jobs:+"$jobs"} "${variables[@]}" "$@"
 }
 
@@ -58,6 +61,17 @@ choose_plain_variables() {
     variables+=("LDFLAGS=$(configured_value LDFLAGS) -Wl,--enable-new-dtags '-Wl,-rpath,$runpath'")
 }
 
+# One object serves both kinds of library, unless its source can tell them apart. This lists the files that can.
+list_files_that_tell_kinds_apart() {
+    { grep -rlE --include='*.'{c,cc,h,inl} 'UCX_SHARED_LIB|if(n?def| defined *\(?) *PIC\b' "$work/src/src" || true; } |
+        sed 's,.*/,,' | paste -sd' ' >"$work/obj/kinds-apart"
+}
+
+# The link hook adds the modules to a static program, so make does not know that it needs them.
+forget_static_programs() {
+    find "$work/obj/src" -type f -perm -u=x -delete
+}
+
 # Makes the next make compile the tuned libraries again.
 forget_tuned_objects() {
     local object
@@ -68,7 +82,7 @@ forget_tuned_objects() {
 
 # UCX's 'make clean' does not know of these.
 remove_hook_files() {
-    find "$work/obj" \( -name '*.o' -o -name '*.o.done' -o -name '*.gcda' \) -delete
+    find "$work/obj" \( -name '*.o' -o -name '*.o.done' -o -name '*.gcda' -o -name '*.d' \) -type f -delete
 }
 
 # Compiles every folder at once, ahead of UCX's own order.

@@ -10,7 +10,7 @@ kit=${0%/scripts/*} work=$UCXKIT_WORK
 
 # shellcheck source=config/settings.sh
 . "$work/settings.sh"
-declare pic_flags pic_mode always_twice twice
+declare pic_flags pic_mode
 # shellcheck source=/dev/null
 . "$work/obj/libtool.sh"
 . "$kit/scripts/build/tuning.sh"

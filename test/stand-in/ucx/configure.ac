@@ -6,6 +6,7 @@ AC_CONFIG_MACRO_DIR([config/m4])
 AC_CONFIG_HEADERS([config.h])
 AC_DEFINE_UNQUOTED([UCX_CONFIGURE_FLAGS], ["$*"], [The arguments])
 AM_INIT_AUTOMAKE([foreign -Wno-portability])
+AM_MAINTAINER_MODE
 AM_SILENT_RULES([yes])
 : "${CFLAGS=}" "${CXXFLAGS=}"
 AC_PROG_CC
