@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The main job from a tarball. For time, ucx-audit is left out, and distcheck
-# takes a UCX that is built already. The quickstart test in test/matrix has neither shortcut.
+# takes a UCX that is built already. test/matrix/manual.bats has neither shortcut.
 . "$BATS_TEST_DIRNAME/../helpers.bash"
 
 setup() {

@@ -34,11 +34,3 @@ get_mpich() {
     contains "$(fact "$prefix" .modules)" '"cuda"' '"ucm-cuda"'
     contains "$(ldd "$prefix/lib/ucx/libuct_cuda.so")" "$conda/targets"
 }
-
-@test "quickstart builds into ./install, and ends with ucx-audit show" {
-    use_release
-    once builds/quickstart "$kit/contrib/quickstart"
-    cd "$scratch/builds/quickstart"
-    same "$(sed -n '/^version  /,$p' "$PWD.log")" "$(install/bin/ucx-audit show install)"
-    make -C build distcheck
-}

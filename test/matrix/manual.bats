@@ -1,0 +1,42 @@
+#!/usr/bin/env bats
+# The manual's examples that CI has no time for, on real UCX, each in a fresh clone.
+. "$BATS_TEST_DIRNAME/../manual.bash"
+
+setup() {
+    enter_site
+    enter_clone
+}
+
+@test "after quickstart, every package and every check works in the same clone" {
+    example README.md#ucxkit
+    conda_env rattler-build rattler-build
+    for target in rpm deb conda tarball wheel check distcheck; do
+        HOME=$site/home PATH=$PATH:$conda/bin RATTLER_CACHE_DIR=$scratch/rattler make "$target"
+    done
+    for ending in rpm deb conda tar.gz whl; do compgen -G "packages/*.$ending"; done
+    prints_nothing git status --porcelain
+}
+
+@test "the README's day to day, with a tuned build" {
+    # No later source is at hand.
+    tar -C "$source/.." -czf ucx-1.22.0.tar.gz src
+    conda_ucx 1.20.1
+    cp -a "$conda" ../env
+    CONDA_PREFIX=$BATS_TEST_TMPDIR/env example README.md#ucxkit/2
+    same "$(jq -c .tuning "$site/local/lib/ucx/build.json")" '{"lto":true,"pgo":true}'
+}
+
+@test "a tuned build, UCX's own tests over it, and its saved training data" {
+    cp -a "$prefix" "$site/opt/ucx"
+    run -0 example docs/speed.md#speed docs/speed.md#ucxs-own-tests docs/speed.md#saving-the-training-data
+    contains "$output" 'UCX 3/3' 'pass over the release build'
+}
+
+@test "cross builds, one in a sysroot" {
+    # Debian keeps a target's C library outside any sysroot; a sysroot has it at its top.
+    mkdir -p ../sysroot/usr
+    cp -a /usr/aarch64-linux-gnu ../sysroot/usr
+    ln -s usr/aarch64-linux-gnu/lib ../sysroot/lib
+    SYSROOT=$BATS_TEST_TMPDIR/sysroot CFLAGS=-O0 CXX_FOR_BUILD=g++ run -0 example docs/cross-and-static.md#cross-builds
+    contains "$output" 'UCX 1.13.1 for aarch64'
+}
