@@ -21,7 +21,7 @@ run_with_make = $(am__make_dryrun) || MAKE='$(MAKE)' UCXKIT_VERBOSE=$(verbose)
 all-local: _ucx/stage.stamp
 
 _ucx/settings.sh:
-	@echo "configure has not finished in this folder; run it again, and correct what it reports" >&2; exit 1
+	@echo "configure has not finished in this directory; run it again, and correct what it reports" >&2; exit 1
 
 # make looks at this before all else, and starts anew if configure has run.
 config.status: _ucx/outdated
@@ -109,7 +109,6 @@ bench: all
 # UCX's source lies beside the kit's tarball, never in it.
 dist-hook:
 	@$(scripts)/package/bundle-source
-	@rm -rf $(distdir)/test/unit/*.o $(distdir)/test/unit/.deps $(distdir)/test/unit/.dirstamp
 
 rpm deb conda tarball wheel: dist ucx.spec programs
 	@$(scripts)/package/$@

@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([ucxkit], [1.0.0])
+AC_INIT([ucxkit], [1.1.0])
 AC_CONFIG_SRCDIR([ucx.pc.in])
 AC_CONFIG_AUX_DIR([config/build-aux])
 AC_CONFIG_MACRO_DIR([config/m4])

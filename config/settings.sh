@@ -6,10 +6,10 @@
 ## The kit
 
 declare PACKAGE_VERSION # ucxkit's version
-declare ucx_builddir    # the build folder, with links resolved
+declare ucx_builddir    # the build directory, with links resolved
 declare ucx_notes       # lines for the summary and the build record
 declare ucx_warnings    # likewise, but louder
-declare ucx_watched     # the files and folders outside the build whose change calls for a new configure, one a line
+declare ucx_watched     # the files and directories outside the build whose change calls for a new configure, one a line
 declare ucx_audit       # yes if ucx-audit is built
 declare ucx_tune        # yes if ucx-tune is built
 
@@ -43,7 +43,7 @@ declare ucx_system_prefix # yes under /usr, where nothing needs a RUNPATH or an 
 ## Where it comes from
 
 declare ucx_version         # as in 1.22.0
-declare ucx_source_kind     # distribution, url, folder, file or installed
+declare ucx_source_kind     # distribution, url, folder, file or installed, as the build record has it
 declare ucx_source_origin   # its path, or its URL without any secret
 declare ucx_source_sha256   # its hash when configure ran; source_sha256 prints the present one
 declare ucx_from_prefix     # under --with-ucx: that UCX's prefix
@@ -77,12 +77,12 @@ declare LLVM_PROFDATA       # merges Clang's training counts, or empty
 declare with_cpu              # --with-cpu, if given
 declare ucx_cpu               # the baseline's name
 declare ucx_cpu_flags         # the flag that selects it
-declare ucx_cpu_demand        # the baseline that the gate enforces, or empty
+declare ucx_cpu_demand        # the baseline that the check before installing enforces, or empty
 declare ucx_portable          # no if the build is for this machine's CPU
 declare ucx_lto               # yes to optimise at link time
 declare ucx_pgo               # yes to optimise with training counts
-declare ucx_tuning_flags      # for compiling and linking the tuned libraries
-declare ucx_tuning_link_flags # for linking them
+declare ucx_lto_pgo_flags      # for compiling and linking the tuned libraries
+declare ucx_lto_pgo_link_flags # for linking them
 declare ucx_pgo_data          # the file of saved counts, or empty
 declare ucx_pgo_identity      # the text that ties counts to a source, a compiler and switches
 declare with_pgo_training     # the user's training command, or empty
@@ -96,7 +96,7 @@ declare ucx_modules         # the modules with files, by UCX's names
 declare ucx_features        # the entries of config/modules that are in
 declare ucx_left_out        # the others, as lines of NAME|REASON|REMEDY
 declare ucx_transports      # those of the entries' transports that are in
-declare ucx_module_dirs     # the folders of dependencies outside /usr
+declare ucx_module_dirs     # the directories of dependencies outside /usr
 declare ucx_module_places   # the options that lead to the dependencies on this machine, one a line
 
 ## GPU code
@@ -114,7 +114,7 @@ declare ucx_no_kernels      # why they are not built
 declare ucx_licence          # the SPDX expression for UCX with all that it bundles
 declare ucx_bundled          # that code, as lines of NAME|VERSION|LICENCE|FILE; the second and the last may be empty
 declare ucx_modulefile       # its name, as in ucx/1.22.0-mt, or empty
-declare ucx_site_modulefiles # the folder that gets a link to it, or empty
+declare ucx_site_modulefiles # the directory that gets a link to it, or empty
 declare ucx_stubs            # the fallback headers to install
 declare STUB_CFLAGS          # the flag that finds them, as ucx.pc spells it
 declare ucx_pc_prefix        # the prefix, as ucx.pc spells it

@@ -7,7 +7,7 @@ export LC_ALL=C
 unset CDPATH
 kit=$(cd "${BASH_SOURCE[0]%/*}/.." && pwd)
 
-# The tools that we run change folders, and would each take a relative path for another.
+# The tools that we run change directories, and would each take a relative path for another.
 [[ ${HOME:-/} == /* ]] || HOME=$PWD/$HOME
 [[ ${TMPDIR:-/} == /* ]] || TMPDIR=$PWD/$TMPDIR
 [[ ${XDG_CACHE_HOME:-/} == /* ]] || XDG_CACHE_HOME=$PWD/$XDG_CACHE_HOME

@@ -9,7 +9,7 @@
 # (yes or no) and UCX_DEVICE_API (real, stub, broken or none). Sets UCX_PROBLEM.
 AC_DEFUN([UCX_CHECK], [
 AC_REQUIRE([AC_PROG_CC])
-AC_ARG_VAR([PKG_CONFIG_PATH], [folders to add to pkg-config's search path])
+AC_ARG_VAR([PKG_CONFIG_PATH], [directories to add to pkg-config's search path])
 AC_PATH_TOOL([PKG_CONFIG], [pkg-config], [false])
 AC_MSG_CHECKING([for UCX])
 UCX_PROBLEM=

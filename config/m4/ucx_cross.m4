@@ -29,7 +29,7 @@ AC_DEFUN([UCX_SYSROOT], [
 ucx_sysroot=`$CC -print-sysroot 2>/dev/null`
 AS_CASE([$with_sysroot], [yes | no | ''], [], [
   test -d "$with_sysroot" ||
-    UCX_FAIL([--with-sysroot: $with_sysroot is not a folder], [Give the root of the target's files.])
+    UCX_FAIL([--with-sysroot: $with_sysroot is not a directory], [Give the root of the target's files.])
   dnl Libtool's option alone does not reach the compiler.
   if test "`realpath "$with_sysroot"`" != "`realpath "${ucx_sysroot:-/}"`"; then
     CC="$CC --sysroot=$with_sysroot"
@@ -61,7 +61,7 @@ fi
 
 # UCX_CHECK_ARCHITECTURE
 # ----------------------
-# Refuses a CPU for which this UCX has no folder under src/ucs/arch.
+# Refuses a CPU for which this UCX has no directory under src/ucs/arch.
 AC_DEFUN([UCX_CHECK_ARCHITECTURE], [
 AS_CASE([$host_cpu],
   [powerpc64*], [ucx_arch=ppc64],

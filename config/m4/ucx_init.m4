@@ -1,6 +1,6 @@
 # UCX_INIT
 # --------
-# Sets ucx_kit, ucx_builddir and ucx_work (the private folder in the build folder).
+# Sets ucx_kit, ucx_builddir and ucx_work (the private directory in the build directory).
 AC_DEFUN([UCX_INIT], [
 dnl This diversion runs before Autoconf reads the arguments, or writes config.log.
 m4_divert_text([DEFAULTS], [ucx_outputs=`"\`dirname -- "$as_myself"\`/scripts/configure/begin" "$[]@"` || exit 1
@@ -8,14 +8,14 @@ eval "$ucx_outputs"])dnl
 ucx_kit=`cd "$srcdir" && pwd`
 ucx_builddir=`pwd -P`
 ucx_work=$ucx_builddir/_ucx
-dnl As in scripts/prelude.sh: the tools that configure runs change folders.
+dnl As in scripts/prelude.sh: the tools that configure runs change directories.
 m4_foreach_w([name], [HOME TMPDIR XDG_CACHE_HOME],
   [AS_CASE([${]name[:-/}], [/*], [], [name=$ucx_builddir/$name])
 ])
 ucx_notes=
 ucx_warnings=
 ucx_watched=
-mkdir -p "$ucx_work" || UCX_FAIL([cannot write in $ucx_builddir], [Run configure in a folder of your own.])
+mkdir -p "$ucx_work" || UCX_FAIL([cannot write in $ucx_builddir], [Run configure in a directory of your own.])
 
 dnl Without this file make refuses to run, so a failed configure cannot leave
 dnl a mix of old and new settings.

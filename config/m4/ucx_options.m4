@@ -7,7 +7,7 @@ Every option of the UCX being built is accepted too, such as --enable-mt.
 A module is yes, no or check: --with-verbs[[=DIR]], --without-cuda, --with-knem=check.
 ])
 AC_ARG_WITH([ucx-source], [AS_HELP_STRING([--with-ucx-source=SOURCE],
-  [UCX to build: a folder, .tar.*, .dsc, .src.rpm or URL (default: the distribution's source package)])])
+  [UCX to build: a directory, .tar.*, .dsc, .src.rpm or URL (default: the distribution's source package)])])
 AC_ARG_WITH([ucx-sha256], [AS_HELP_STRING([--with-ucx-sha256=HEX],
   [SHA-256 of that file; a URL needs it])])
 AC_ARG_WITH([ucx], [AS_HELP_STRING([--with-ucx=PREFIX],
@@ -20,13 +20,13 @@ AC_ARG_ENABLE([debug], [AS_HELP_STRING([--enable-debug], [use the debug profile]
 AC_ARG_WITH([cpu], [AS_HELP_STRING([--with-cpu=BASELINE],
   [x86-64-v2, armv8.2-a, power9, native, ... (default: the compiler's)])])
 AC_ARG_WITH([gpunetio], [AS_HELP_STRING([--with-gpunetio=DIR],
-  [GPUNetIO's checkout or include folder, for a source whose submodule is empty])])
+  [GPUNetIO's checkout or include directory, for a source whose submodule is empty])])
 AC_ARG_ENABLE([gpu-kernels], [AS_HELP_STRING([--enable-gpu-kernels],
   [demand the benchmark's GPU kernels, which need nvcc (default: check)])])
 AC_ARG_ENABLE([stubs], [AS_HELP_STRING([--disable-stubs],
   [install no fallback device headers (default: those that this UCX needs)])])
 AC_ARG_WITH([modulefiles], [AS_HELP_STRING([--with-modulefiles=DIR],
-  [also link the modulefile into this folder of the site's MODULEPATH])])
+  [also link the modulefile into this directory of the site's MODULEPATH])])
 AC_ARG_ENABLE([audit], [AS_HELP_STRING([--disable-audit],
   [neither build ucx-audit nor verify the result (default: check)])])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
@@ -41,7 +41,7 @@ AC_ARG_WITH([pgo-data], [AS_HELP_STRING([--with-pgo-data=FILE],
   [skip training, and use what 'make pgo-data' saved])])
 AC_ARG_WITH([pgo-training], [AS_HELP_STRING([--with-pgo-training=COMMAND],
   [also train with this shell command])])
-AC_ARG_VAR([CUDA_HOME], [folder of the CUDA toolkit])
+AC_ARG_VAR([CUDA_HOME], [directory of the CUDA toolkit])
 AC_ARG_VAR([NVCC], [compiler of GPU code (default: the toolkit's, or the one on PATH)])
 AC_ARG_VAR([NVCCFLAGS], [its flags])
 ])

@@ -2,7 +2,7 @@
 
 # UCX_READ_REQUEST
 # ----------------
-# Merges the command line with the profile, and settles the folders.
+# Merges the command line with the profile, and settles the directories.
 # Runs before AC_PROG_CC, whose default of -O2 would override UCX's -O3.
 AC_DEFUN([UCX_READ_REQUEST], [
 eval "ucx_fn_call read-arguments $ac_configure_args"
@@ -15,7 +15,7 @@ test "$prefix" != NONE || prefix=$ac_default_prefix
 test "$exec_prefix" != NONE || exec_prefix='${prefix}'
 ucx_beside=no
 AS_IF([test $ucx_mode = installed], [UCX_CALL([find-installed], [with_ucx enable_ucx_copy prefix libdir ucx_work])])
-UCX_CALL([resolve-folders], [ucx_builddir ucx_kit with_sysroot prefix exec_prefix bindir libdir includedir
+UCX_CALL([resolve-directories], [ucx_builddir ucx_kit with_sysroot prefix exec_prefix bindir libdir includedir
   datadir sysconfdir mandir datarootdir libexecdir localstatedir sbindir])
 ])
 
@@ -24,7 +24,7 @@ UCX_CALL([resolve-folders], [ucx_builddir ucx_kit with_sysroot prefix exec_prefi
 # Gets UCX's source, and runs its configure.
 AC_DEFUN([UCX_FROM_SOURCE], [
 AS_CASE([${with_ucx_source-unset}], [yes | no | ''],
-  [UCX_FAIL([--with-ucx-source needs a value], [Give a folder, an archive, a .dsc, a .src.rpm or a URL.])])
+  [UCX_FAIL([--with-ucx-source needs a value], [Give a directory, an archive, a .dsc, a .src.rpm or a URL.])])
 UCX_CALL([get-source], [ucx_work with_ucx_source ucx_source_url with_ucx_sha256])
 AC_MSG_CHECKING([for UCX's version])
 AC_MSG_RESULT([$ucx_version])
@@ -37,7 +37,7 @@ UCX_CALL([resolve-switches], [ucx_profile_text ucx_profile_source ucx_options])
 UCX_CHECK_ARCHITECTURE
 UCX_COMPILER_WORKAROUNDS
 UCX_CALL([choose-cpu], [ucx_options ucx_cc ucx_CFLAGS ucx_cross host_cpu])
-UCX_TUNING
+UCX_LTO_PGO
 UCX_CALL([choose-valgrind], [ucx_options ucx_cc ucx_CPPFLAGS])
 UCX_CALL([gpu/supply-gpunetio], [ucx_work ucx_version with_gpunetio])
 UCX_CALL([resolve-modules], [ucx_options ucx_known_options ucx_version ucx_cc ucx_CPPFLAGS ucx_LDFLAGS
@@ -48,7 +48,7 @@ UCX_CALL([list-arguments], [ucx_options ucx_known_options ucx_prefix ucx_exec_pr
   ucx_includedir ucx_datadir ucx_sysconfdir ucx_cross build build_alias host_alias program_prefix program_suffix])
 UCX_CALL([configure-ucx], [ucx_work ucx_arguments ucx_shared ucx_fast_build ucx_target_env ucx_libdir
   ucx_cc ucx_cxx ucx_ccache ucx_prefix_map ucx_warning_flags ucx_cpu_flags ucx_CFLAGS ucx_CXXFLAGS ucx_CPPFLAGS
-  ucx_LDFLAGS ucx_kernel_nvcc ucx_nvcc_flags ucx_gpunetio_sha256 ucx_cc_version ucx_compiler_files ucx_tuning_key
+  ucx_LDFLAGS ucx_kernel_nvcc ucx_nvcc_flags ucx_gpunetio_sha256 ucx_cc_version ucx_compiler_files ucx_lto_pgo_key
   ucx_module_dirs ucx_module_verdicts enable_packaging])
 UCX_CALL([check-cxx], [ucx_work ucx_cc ucx_cxx])
 _UCX_READ_SWITCHES

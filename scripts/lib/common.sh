@@ -66,7 +66,7 @@ refuse_odd_path() {
 # refuse_inside WORK WHAT PATH
 refuse_inside() {
     [[ $(realpath -m -- "$3")/ != "$1"/* ]] ||
-        die "$2 '$3' lies in this build's own folder, $1, which is emptied" "Choose a folder outside it."
+        die "$2 '$3' lies in this build's own directory, $1, which is emptied" "Choose a directory outside it."
 }
 
 # relative_path FROM TO
@@ -95,7 +95,7 @@ run_dnf() {
     dnf "${options[@]}" "$@"
 }
 
-# pack FOLDER MEMBER...: writes a .tar.gz that depends only on the files' contents.
+# pack DIRECTORY MEMBER...: writes a .tar.gz that depends only on the files' contents.
 pack() {
     tar -C "$1" --sort=name --owner=0 --group=0 --numeric-owner --mode=go=rX,u+w \
         --mtime="@${SOURCE_DATE_EPOCH:-946684800}" --format=gnu -cf - "${@:2}" | gzip -n
@@ -126,6 +126,6 @@ symbols_of() {
     "$1" --wide --syms "${@:2}" | sed 's/\[[^]]*\]//; s/@.*//' | awk '$1 ~ /^[0-9]+:$/ && NF > 7 { print $8 }'
 }
 
-cache_folder() {
+cache_directory() {
     printf '%s\n' "${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/ucxkit"
 }

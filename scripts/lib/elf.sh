@@ -9,7 +9,7 @@ is_elf() {
     [[ $magic == $'\177ELF' ]]
 }
 
-# list_binaries FOLDER: prints its programs and shared libraries, without the links to them.
+# list_binaries DIRECTORY: prints its programs and shared libraries, without the links to them.
 list_binaries() {
     local file
     while IFS= read -r file; do

@@ -4,15 +4,15 @@
 
 # cannot_download CAUSE
 cannot_download() {
-    die "$1" "Check the network, or give a source that you have: --with-ucx-source=FOLDER|ARCHIVE."
+    die "$1" "Check the network, or give a source that you have: --with-ucx-source=DIRECTORY|ARCHIVE."
 }
 
 # Builds that share the cache take turns; the lock ends with the process. Sets cache and partial.
 lock_cache() {
-    cache=$(cache_folder)
-    refuse_control_characters 'the cache folder, which XDG_CACHE_HOME or HOME sets,' "$cache"
+    cache=$(cache_directory)
+    refuse_control_characters 'the cache directory, which XDG_CACHE_HOME or HOME sets,' "$cache"
     if ! mkdir -p "$cache" 2>/dev/null || [[ ! -w $cache ]]; then
-        die "cannot write in the cache $cache" "Set XDG_CACHE_HOME to a folder of your own."
+        die "cannot write in the cache $cache" "Set XDG_CACHE_HOME to a directory of your own."
     fi
     exec 9>"$cache/lock"
     flock 9
@@ -69,11 +69,11 @@ download_with_apt() {
 
 # fetch_distribution PACKAGE
 fetch_distribution() {
-    local package=$1 manager system folder files
+    local package=$1 manager system directory files
     manager=$(package_manager)
     system=$(os_release ID linux)-$(os_release VERSION_ID rolling)
-    folder=$cache/$package-$system-$manager
-    if [[ ! -d $folder ]]; then
+    directory=$cache/$package-$system-$manager
+    if [[ ! -d $directory ]]; then
         say "downloading the source package '$package' of $system"
         mkdir "$partial/files"
         case $manager in
@@ -82,9 +82,9 @@ fetch_distribution() {
         *) die "this system has neither apt nor dnf to get UCX from" "Give --with-ucx-source." ;;
         esac >"$partial/log" 2>&1 ||
             cannot_download "$manager cannot get the source package '$package':"$'\n'"$(tail -n 6 "$partial/log")"
-        mv "$partial/files" "$folder"
+        mv "$partial/files" "$directory"
     fi
-    files=("$folder"/*.dsc "$folder"/*.src.rpm)
-    ((${#files[@]})) || die "the cache $folder holds no source package" "Remove that folder and try again."
+    files=("$directory"/*.dsc "$directory"/*.src.rpm)
+    ((${#files[@]})) || die "the cache $directory holds no source package" "Remove that directory and try again."
     echo "${files[0]}"
 }

@@ -36,7 +36,7 @@ warn() {
     add_line ucx_warnings "$1"
 }
 
-# watch PATH: has make run configure again when that file or folder changes.
+# watch PATH: has make run configure again when that file or directory changes.
 watch() {
     add_line ucx_watched "$1"
 }

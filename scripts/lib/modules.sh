@@ -3,8 +3,8 @@
 declare -g kit
 
 entry_keys() {
-    echo description options needs default warning unneeded header libraries probe_flags include_folders library_folders \
-        pkg_config usual_folders folder_from finder takes_folder ucx_assumes apt dnf comes_from \
+    echo description options needs default warning unneeded header libraries probe_flags include_directories library_directories \
+        pkg_config usual_directories directory_from finder takes_directory ucx_assumes apt dnf comes_from \
         files built_into define symbol transports needs_transport archive_calls headers programs driver_libraries \
         runtime_libraries rpm_switch rpm_package deb_package rpm_build_requires deb_build_depends deb_depends conda \
         carries only_connects node_needs adapter_driver adapter_lacks providers pci_devices device_files kernel_module container_flag \
@@ -60,7 +60,7 @@ check_module_entry() {
     if [[ -z ${entry[$name.comes_from]} && (-z ${entry[$name.apt]} || -z ${entry[$name.dnf]}) ]]; then
         die "$file needs the keys apt and dnf, or comes_from" "$remedy"
     fi
-    for other in ${entry[$name.needs]} ${entry[$name.folder_from]} ${entry[$name.archive_calls]}; do
+    for other in ${entry[$name.needs]} ${entry[$name.directory_from]} ${entry[$name.archive_calls]}; do
         has "${module_names[*]}" "$other" || die "$file relies on $other, which is no earlier entry" "Give it a higher number than that one."
     done
 }

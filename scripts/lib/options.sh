@@ -34,7 +34,7 @@ option_is() {
     has_option "$1" && [[ ${option_value[$1]} == "$2" ]]
 }
 
-# is_place VALUE: whether it says where a dependency is, by an absolute folder or by flags.
+# is_place VALUE: whether it says where a dependency is, by an absolute directory or by flags.
 is_place() {
     [[ $1 == @(/|-[IL])* ]]
 }

@@ -22,18 +22,18 @@ outside_headers_changed() {
     [[ -f $1/obj/outside-headers ]] && ! sha256sum --check --strict --status "$1/obj/outside-headers" 2>/dev/null
 }
 
-# print_include_folders FLAGS: those that the user has put on the search path.
-print_include_folders() {
+# print_include_directories FLAGS: those that the user has put on the search path.
+print_include_directories() {
     xargs printf '%s\n' <<<"$1" | sed -nE 's,^(-I|-isystem|-iquote|-idirafter)?/,/,p'
     tr : '\n' <<<"${CPATH-}:${C_INCLUDE_PATH-}:${CPLUS_INCLUDE_PATH-}" | sed -n '/^\//p'
 }
 
-# list_headers WORK: prints which headers exist, in UCX and in those folders. An installed UCX there is hidden by the source.
+# list_headers WORK: prints which headers exist, in UCX and in those directories. An installed UCX there is hidden by the source.
 list_headers() {
-    local folder
+    local directory
     find "$1/src/src" ! -type d -printf '%P\n' | header_names | sort
-    while IFS= read -r folder; do
-        echo "in the next folder:"
-        { find -H "$folder" ! -type d -printf '%P\n' 2>/dev/null || true; } | header_names | sed -E '/^(uc[mpst]|stubs)\//d' | sort
-    done <"$1/include-folders"
+    while IFS= read -r directory; do
+        echo "in the next directory:"
+        { find -H "$directory" ! -type d -printf '%P\n' 2>/dev/null || true; } | header_names | sed -E '/^(uc[mpst]|stubs)\//d' | sort
+    done <"$1/include-directories"
 }

@@ -1,10 +1,10 @@
 # shellcheck shell=bash
-# What the scripts in scripts/package share. Each builds in a folder of its own, from
+# What the scripts in scripts/package share. Each builds in a directory of its own, from
 # the two archives that 'make dist' wrote, and hands over only what passes the audit.
 declare -g kit
 . "$kit/scripts/lib/demands.sh"
 
-# begin_package FORMAT: empties its folder, $place. Also sets format, log, kit_name, kit_archive,
+# begin_package FORMAT: empties its directory, $place. Also sets format, log, kit_name, kit_archive,
 # bundle, no_prefix, and configure's options for the recipe: source_options and threading (which may be empty).
 begin_package() {
     load_settings
@@ -55,7 +55,7 @@ logged() {
     }
 }
 
-# Unpacks both archives, and prints their folder.
+# Unpacks both archives, and prints their directory.
 unpack_sources() {
     local tree=$place/$kit_name
     tar -C "$place" -xzf "$kit_archive" && tar -C "$tree" -xzf "$bundle" && cat "$work/local.conf" >>"$tree/profile.conf" && echo "$tree"

@@ -3,17 +3,17 @@
 declare -g kit
 . "$kit/scripts/lib/switches.sh"
 
-# Reads the settings of the build folder that we are in. Also sets $work and $stage.
+# Reads the settings of the build directory that we are in. Also sets $work and $stage.
 load_settings() {
     [[ -f _ucx/settings.sh ]] ||
-        die "configure has not finished in this folder" "Run it again, and correct what it reports."
+        die "configure has not finished in this directory" "Run it again, and correct what it reports."
     # shellcheck source=config/settings.sh
     . _ucx/settings.sh
     work=$ucx_builddir/_ucx
     stage=$work/stage
 }
 
-# A source folder may have been edited since configure ran.
+# A source directory may have been edited since configure ran.
 source_sha256() {
     if [[ $ucx_source_kind == folder ]]; then sha256 <"$work/src.list"; else echo "$ucx_source_sha256"; fi
 }
@@ -34,37 +34,37 @@ delivers_libraries() {
     [[ $ucx_mode == build || $enable_ucx_copy == yes ]]
 }
 
-# Prints the dependencies' folders that are on no search path. A package or a cross build runs on another machine.
-folders_for_runpath() {
+# Prints the dependencies' directories that are on no search path. A package or a cross build runs on another machine.
+directories_for_runpath() {
     if [[ $ucx_cross == no && $enable_packaging != yes ]]; then echo "$ucx_module_dirs"; fi
 }
 
-# Prints the dependencies' folders that a package must not tell of. In conda they lie in the prefix.
-folders_to_hide() {
-    local folder
+# Prints the dependencies' directories that a package must not tell of. In conda they lie in the prefix.
+directories_to_hide() {
+    local directory
     [[ $enable_packaging == yes ]] || return 0
-    for folder in $ucx_module_dirs; do
-        [[ $folder/ == "$ucx_prefix"/* ]] || echo "$folder"
+    for directory in $ucx_module_dirs; do
+        [[ $directory/ == "$ucx_prefix"/* ]] || echo "$directory"
     done
 }
 
-# hide_folders TEXT: prints it with DIR for each of those.
-hide_folders() {
-    local text=$1 folder
-    for folder in $(folders_to_hide); do text=${text//"$folder"/DIR}; done
+# hide_directories TEXT: prints it with DIR for each of those.
+hide_directories() {
+    local text=$1 directory
+    for directory in $(directories_to_hide); do text=${text//"$directory"/DIR}; done
     printf '%s\n' "$text"
 }
 
-# Whether objects have the same bytes in any build folder, which also lets ccache share them.
-maps_build_folder() {
+# Whether objects have the same bytes in any build directory, which also lets ccache share them.
+maps_build_directory() {
     [[ $ucx_prefix_map == yes && -z ${UCXKIT_KEEP_DEBUG_PATHS-} ]]
 }
 
-# Sets prefix_map to the compiler's flags that keep this machine's folders out of an object.
+# Sets prefix_map to the compiler's flags that keep this machine's directories out of an object.
 find_prefix_maps() {
-    local folder
+    local directory
     prefix_map=()
-    if maps_build_folder; then prefix_map=("-ffile-prefix-map=$work=."); fi
+    if maps_build_directory; then prefix_map=("-ffile-prefix-map=$work=."); fi
     [[ $ucx_prefix_map == yes && $enable_packaging == yes && -n $ucx_module_dirs ]] || return 0
-    for folder in $(folders_to_hide); do prefix_map+=("-ffile-prefix-map=$folder=DIR"); done
+    for directory in $(directories_to_hide); do prefix_map+=("-ffile-prefix-map=$directory=DIR"); done
 }

@@ -1,33 +1,33 @@
 # shellcheck shell=bash
-# Keeps _ucx/src equal to the user's source folder, which is only read. _ucx/src.list tells what was copied.
+# Keeps _ucx/src equal to the user's source directory, which is only read. _ucx/src.list tells what was copied.
 # Contents decide and times do not, so a file that is put back from a backup counts as edited.
 
 is_ucx_source() {
     [[ -f $1/src/ucp/api/ucp.h && (-f $1/configure.ac || -f $1/configure) ]]
 }
 
-# enclosing_ucx_source FOLDER: prints the UCX tree that it is, or lies in, or nothing.
+# enclosing_ucx_source DIRECTORY: prints the UCX tree that it is, or lies in, or nothing.
 enclosing_ucx_source() {
-    local folder=$1
-    while [[ -n $folder ]] && ! is_ucx_source "$folder"; do folder=${folder%/*}; done
-    echo "$folder"
+    local directory=$1
+    while [[ -n $directory ]] && ! is_ucx_source "$directory"; do directory=${directory%/*}; done
+    echo "$directory"
 }
 
-# Prints the folders below this one that hold a build or an install, such as ./build and ./install.
+# Prints the directories below this one that hold a build or an install, such as ./build and ./install.
 find_products() {
     find . -name .git -prune -o \( -name _ucx -o -name config.status \) -prune -printf '%h\n' \
         -o -path '*/include/uct/api/version.h' -print | sed 's,/include/uct/api/version\.h$,,; /^\.$/d'
 }
 
-# list_source FOLDER: prints "PATH<tab>FACT" lines, for each file's hash, each link's target, and each executable.
+# list_source DIRECTORY: prints "PATH<tab>FACT" lines, for each file's hash, each link's target, and each executable.
 list_source() (
     cd "$1" || exit
-    local name folder ignored=(-name '*[[:cntrl:]]*')
+    local name directory ignored=(-name '*[[:cntrl:]]*')
     for name in .git .pc autom4te.cache .libs .deps .dirstamp '*.o' '*.lo' '*.la' config.status stamp-h1 _ucx \
         '*~' '.#*' '.*.sw?' '*.log' .cache compile_commands.json; do
         ignored+=(-o -name "$name")
     done
-    while IFS= read -r folder; do ignored+=(-o -samefile "$folder"); done < <(find_products)
+    while IFS= read -r directory; do ignored+=(-o -samefile "$directory"); done < <(find_products)
     {
         find . \( "${ignored[@]}" \) -prune -o -type l -printf '%p\tlink to %l\n' -o -type f -perm -u=x -printf '%p\texecutable\n' &&
             find . \( "${ignored[@]}" \) -prune -o -xtype f -exec sha256sum --zero {} + |
@@ -41,7 +41,7 @@ without_configured_files() {
         END { for (i = 1; i <= NR; i++) if (!((path[i] ".in") in listed)) print line[i] }'
 }
 
-# copy_source FOLDER LISTING TO
+# copy_source DIRECTORY LISTING TO
 copy_source() {
     local link
     cut -f1 "$2" | uniq | tar --no-unquote -C "$1" -cf - -T - | tar -C "$3" --no-same-owner -xf - ||
@@ -54,7 +54,7 @@ copy_source() {
     done < <(outward_links "$3")
 }
 
-# outward_links FOLDER: prints the links that lead out of it, by their paths below it.
+# outward_links DIRECTORY: prints the links that lead out of it, by their paths below it.
 outward_links() {
     local link
     while IFS= read -rd '' link; do
@@ -73,7 +73,7 @@ frame_of() {
     header_names <<<"$1"
 }
 
-# update_copy FOLDER WORK: copies what was edited, for UCX's make to rebuild. Fails if UCX must be configured anew.
+# update_copy DIRECTORY WORK: copies what was edited, for UCX's make to rebuild. Fails if UCX must be configured anew.
 update_copy() {
     local old new paths path
     [[ -f $2/src.list && -f $2/src/configure ]] || return

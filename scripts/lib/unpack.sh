@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Unpacks an archive of UCX's source into a folder of ours.
+# Unpacks an archive of UCX's source into a directory of ours.
 declare -g kit
 . "$kit/scripts/lib/source-copy.sh"
 
@@ -9,7 +9,7 @@ unpack_tar() {
     names=$(tar --force-local -Ptf "$1" 2>"$log") ||
         die "$1 is cut off or is no archive: $(head -n 2 "$log")" "Download it again."
     if grep -Em1 '^/|(^|/)\.\.(/|$)' <<<"$names" >"$log"; then
-        die "$1 would write outside its folder, at '$(<"$log")'" "Use an archive that you trust."
+        die "$1 would write outside its directory, at '$(<"$log")'" "Use an archive that you trust."
     fi
     tar --force-local -C "$2" --no-same-owner --no-same-permissions -xf "$1" 2>"$log" ||
         die "cannot unpack $1: $(head -n 2 "$log")" "Use a whole archive that you trust."
@@ -44,5 +44,5 @@ unpack_file() {
     chmod -R u+rwX "$2"
     links=$(outward_links "$2")
     [[ -z $links ]] ||
-        die "$1 holds a link that leads out of its folder: $links" "Use an archive that you trust."
+        die "$1 holds a link that leads out of its directory: $links" "Use an archive that you trust."
 }

@@ -8,9 +8,9 @@ function fail(cause, remedy) {
 
 # /usr/lib64/ucx/x is lib/ucx/x.
 function short_name(path,    i) {
-    for (i = 1; i <= folder_count; i++)
-        if (index(path, folder[i] "/") == 1)
-            return role[i] substr(path, length(folder[i]) + 1)
+    for (i = 1; i <= directory_count; i++)
+        if (index(path, directory[i] "/") == 1)
+            return role[i] substr(path, length(directory[i]) + 1)
     return path
 }
 
@@ -33,10 +33,10 @@ BEGIN {
         pattern[++rule_count] = $1
         owner[rule_count] = $2
     }
-    folder_count = split(folders, folder)
-    for (i = 1; i <= folder_count; i++) {
-        role[i] = substr(folder[i], 1, index(folder[i], "=") - 1)
-        sub(/^[a-z]*=/, "", folder[i])
+    directory_count = split(directories, directory)
+    for (i = 1; i <= directory_count; i++) {
+        role[i] = substr(directory[i], 1, index(directory[i], "=") - 1)
+        sub(/^[a-z]*=/, "", directory[i])
     }
 }
 

@@ -6,7 +6,7 @@
 #include <iostream>
 #include <unistd.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 constexpr int could_not_judge = 2;
@@ -179,4 +179,4 @@ int run_cli(int argc, const char *const *argv)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

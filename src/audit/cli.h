@@ -1,8 +1,8 @@
 #pragma once
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// Runs the command line, prints the result, and returns the exit status.
 int run_cli(int argc, const char *const *argv);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,13 +1,13 @@
 #include "commands.h"
 
-#include "base/error.h"
 #include "checks/abi.h"
 #include "checks/which.h"
+#include "common/error.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
-/// The folder in which the files of a prefix's UCX really lie.
+/// The directory in which the files of a prefix's UCX really lie.
 std::string real_libdir_of(const std::string &prefix, const Machine &machine)
 {
     const Install install(Tree({prefix}, machine));
@@ -15,7 +15,7 @@ std::string real_libdir_of(const std::string &prefix, const Machine &machine)
     if (install.tree.is_package() || ucs == nullptr) {
         throw InputError(prefix, "is not an installed UCX; give --expect its prefix");
     }
-    return folder_of(ucs->file);
+    return directory_of(ucs->file);
 }
 
 } // namespace
@@ -25,10 +25,10 @@ std::string find_program(Machine &machine, const std::string &name)
     if (const auto inside = machine.path_inside(name)) {
         return *inside;
     }
-    for (const std::string &folder :
+    for (const std::string &directory :
          contains(name, "/") || disk::is_file(name) ? Strings() : split(disk::environment("PATH"), ':')) {
-        if (machine.files().is_file(folder + "/" + name)) {
-            return folder + "/" + name;
+        if (machine.files().is_file(directory + "/" + name)) {
+            return directory + "/" + name;
         }
     }
     return machine.bring_in(name);
@@ -50,8 +50,8 @@ Report run_verify(const Request &request)
     const Machine machine(request.root);
     const Install install(Tree(request.targets, machine));
     Demands demands = request.demands;
-    for (std::string &folder : demands.library_path) {
-        folder = machine.path_inside(folder).value_or(folder);
+    for (std::string &directory : demands.library_path) {
+        directory = machine.path_inside(directory).value_or(directory);
     }
     Report report;
     report.facts = gather_facts(install);
@@ -68,7 +68,7 @@ Report run_abi(const Request &request)
     if (request.targets.size() != (request.snapshot.empty() ? 2 : 1)) {
         throw InputError("abi", "give OLD and NEW, or --save FILE and one TARGET");
     }
-    // Other threads hold private folders, and must tidy up before a signal ends this one.
+    // Other threads hold private directories, and must tidy up before a signal ends this one.
     const DeferredSignals signals;
     if (!request.snapshot.empty()) {
         const abi::Abi saved = abi::load(request.targets.front()).get();
@@ -110,4 +110,4 @@ Report run_which(const Request &request)
     return report;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

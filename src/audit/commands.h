@@ -2,7 +2,7 @@
 
 #include "report/report.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// What the command line asks for.
 struct Request {
@@ -28,4 +28,4 @@ Report run_which(const Request &request);
 Report run_doctor(const Request &request);
 Report run_nodes(const Request &request);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -2,5 +2,5 @@
 
 int main(int argc, char **argv)
 {
-    return audit::run_cli(argc, argv);
+    return ucxkit::audit::run_cli(argc, argv);
 }

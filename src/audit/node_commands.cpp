@@ -1,13 +1,13 @@
 // The commands that look at nodes: doctor and nodes.
-#include "base/error.h"
 #include "commands.h"
+#include "common/error.h"
 #include "doctor/doctor.h"
 
 #include <fstream>
 #include <iostream>
 #include <unistd.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// The files live as long as any probe that is left behind.
@@ -19,23 +19,23 @@ std::shared_ptr<const FileSystem> share_files(Machine machine)
 
 Diagnosis diagnose_process(int pid, const Questions &questions)
 {
-    const std::string folder = "/proc/" + std::to_string(pid);
-    if (!disk::is_folder(folder)) {
+    const std::string directory = "/proc/" + std::to_string(pid);
+    if (!disk::is_directory(directory)) {
         throw InputError("--pid " + std::to_string(pid), "no such process runs here; run doctor on its node");
     }
-    if (!disk::is_folder(folder + "/root/.")) {
+    if (!disk::is_directory(directory + "/root/.")) {
         throw InputError("--pid " + std::to_string(pid),
                          "cannot be looked into; run doctor as its user or as root, while it runs");
     }
     // The kernel writes the paths of a process in a chroot as we see them.
-    const std::string top = disk::link_target(folder + "/root");
+    const std::string top = disk::link_target(directory + "/root");
     const auto inside = [&](const std::string &path) {
         const std::string whole = replace_all(path, " (deleted)", "");
         return top != "/" && is_within(whole, top) ? normal_path(whole.substr(top.size())) : whole;
     };
     Strings mapped;
     Findings replaced;
-    for (const std::string &path : files_in_maps(disk::read(folder + "/maps"))) {
+    for (const std::string &path : files_in_maps(disk::read(directory + "/maps"))) {
         mapped.push_back(inside(path));
         if (ends_with(path, " (deleted)") && parse_library_name(base_name(mapped.back())) &&
             replaced.empty()) {
@@ -45,11 +45,11 @@ Diagnosis diagnose_process(int pid, const Questions &questions)
                  "restart the process"});
         }
     }
-    const Viewpoint viewpoint{share_files(Machine::of_process(pid)), share_files(Machine("")), folder};
-    const Environment environment = environment_of(split(disk::read(folder + "/environ"), '\0'));
-    Subject subject = Subject::of_process(*viewpoint.files, inside(disk::link_target(folder + "/exe")),
+    const Viewpoint viewpoint{share_files(Machine::of_process(pid)), share_files(Machine("")), directory};
+    const Environment environment = environment_of(split(disk::read(directory + "/environ"), '\0'));
+    Subject subject = Subject::of_process(*viewpoint.files, inside(disk::link_target(directory + "/exe")),
                                           mapped, environment);
-    subject.current_folder = inside(disk::link_target(folder + "/cwd"));
+    subject.current_directory = inside(disk::link_target(directory + "/cwd"));
     Diagnosis diagnosis = diagnose(subject, viewpoint, questions);
     append(diagnosis.findings, replaced);
     return diagnosis;
@@ -61,7 +61,7 @@ Diagnosis diagnose_target(const Request &request, const Questions &questions)
     Machine machine(request.root);
     const std::string target = request.targets.empty() ? "" : request.targets.front();
     const std::optional<std::string> inside = machine.path_inside(target);
-    const bool is_prefix = inside ? machine.files().is_folder(*inside) : disk::is_folder(target);
+    const bool is_prefix = inside ? machine.files().is_directory(*inside) : disk::is_directory(target);
     std::string path;
     if (is_prefix) {
         const Tree tree({target}, machine);
@@ -131,4 +131,4 @@ Report run_nodes(const Request &request)
     return report;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

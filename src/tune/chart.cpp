@@ -4,7 +4,7 @@
 #include <cmath>
 #include <fmt/format.h>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 constexpr double panel_width = 200;
@@ -91,4 +91,4 @@ std::string as_chart(const Report &report)
     return chart + panels + "</svg>\n";
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -1,28 +1,27 @@
 #include "conf.h"
 
-#include "base/text.h"
+#include "common/text.h"
 
 #include <fmt/format.h>
 #include <functional>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
-using audit::Strings;
-using audit::tuned::comment_mark;
+using tuned::comment_mark;
 
 /// UCX reads the rest of a long line as a line of its own.
 std::string as_comment(const std::string &sentences)
 {
     constexpr size_t width = 100;
     Strings lines{comment_mark};
-    for (const std::string &word : audit::words(sentences)) {
+    for (const std::string &word : words(sentences)) {
         if (lines.back().size() + word.size() >= width) {
             lines.emplace_back(comment_mark);
         }
         lines.back() += " " + word;
     }
-    return audit::join(lines, "\n") + "\n";
+    return join(lines, "\n") + "\n";
 }
 
 std::string what_was_measured(const Library &library, const std::string &date)
@@ -42,19 +41,19 @@ std::string entry_for(const Proposal &proposal, const Library &library, const st
     const std::string assignment = proposal.name + "=" + proposal.value;
     const std::string where = library.cpu_model.empty() ? "" : " on " + processor_of(library);
     const std::string head =
-        audit::tuned::format_2_mark + assignment + where + "\n" +
+        tuned::format_2_mark + assignment + where + "\n" +
         as_comment(what_was_measured(library, date) + " " + proposal.evidence + " " + proposal.cost) + "[" +
         proposal.name + where + "]\n";
     if (library.cpu_model.empty()) {
         return head + assignment + "\n";
     }
     return head + fmt::format("CPU vendor={}\nCPU model={}\n{}\n{}\n", library.cpu_vendor, library.cpu_model,
-                              assignment, audit::tuned::open_section);
+                              assignment, tuned::open_section);
 }
 
 std::vector<Entry> entries_where(const std::string &text, const std::function<bool(const Entry &)> &is_wanted)
 {
-    std::vector<Entry> entries = audit::tuned::entries_in(text);
+    std::vector<Entry> entries = tuned::entries_in(text);
     entries.erase(std::remove_if(entries.begin(), entries.end(), std::not_fn(is_wanted)), entries.end());
     return entries;
 }
@@ -74,14 +73,14 @@ std::string without_entries(const std::string &text, const std::vector<Entry> &e
     for (const Entry &entry : entries) {
         dropped.insert(entry.own_lines.begin(), entry.own_lines.end());
     }
-    const Strings lines = audit::split(text, '\n');
+    const Strings lines = split(text, '\n');
     Strings kept;
     for (size_t i = 0; i < lines.size(); i++) {
         if (dropped.count(i) == 0) {
             kept.push_back(lines[i]);
         }
     }
-    return audit::join(kept, "\n");
+    return join(kept, "\n");
 }
 
 std::vector<Entry> harmful_entries(const std::string &text)
@@ -131,4 +130,4 @@ std::string with_proposals(std::string text, const std::vector<Proposal> &propos
                         : text;
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "base/tuned_entries.h"
+#include "common/tuned_entries.h"
 #include "search.h"
 
-namespace tune {
+namespace ucxkit::tune {
 
-using audit::tuned::Entry;
+using tuned::Entry;
 
 /// The text of a ucx.conf without these of its entries. All else is kept, and means the same.
 std::string without_entries(const std::string &text, const std::vector<Entry> &entries);
@@ -23,4 +23,4 @@ void yield_to_edits(std::vector<Proposal> &proposals, const std::vector<Entry> &
 std::string with_proposals(std::string text, const std::vector<Proposal> &proposals, const Library &library,
                            const std::string &date);
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -10,7 +10,7 @@
 #include <string>
 #include <system_error>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 /// The lowest number among the threads of its physical core.
@@ -83,4 +83,4 @@ bool are_free(const Cores &cores)
     return std::min(first.get(), second.get()) >= least_share;
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-namespace tune {
+namespace ucxkit::tune {
 
 using Cores = std::array<int, 2>;
 
@@ -15,4 +15,4 @@ void pin_to(int core);
 /// Spins on both for a moment, and tells whether nothing else wanted them.
 bool are_free(const Cores &cores);
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 /// No line comes from another die so fast. It settles the case where the home core reads from its
@@ -38,4 +38,4 @@ Distance distance_by(const Reading &at_home, const Reading &abroad)
     return fastest_of(readings_abroad, abroad) <= most_near ? Distance::near : Distance::far;
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// Has the home core write some cache lines, and returns the nanoseconds that one takes to read.
 using Reading = std::function<double()>;
@@ -12,4 +12,4 @@ using Reading = std::function<double()>;
 /// Two cores are near if the other reads what the home core wrote about as fast as that can itself.
 Distance distance_by(const Reading &at_home, const Reading &abroad);
 
-} // namespace tune
+} // namespace ucxkit::tune

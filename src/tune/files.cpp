@@ -1,7 +1,7 @@
 #include "files.h"
 
-#include "base/disk.h"
-#include "base/error.h"
+#include "common/disk.h"
+#include "common/error.h"
 
 #include <cerrno>
 #include <cstring>
@@ -10,10 +10,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
-namespace disk = audit::disk;
+namespace disk = disk;
 namespace fs = std::filesystem;
 
 /// Open for writing until it goes out of scope. If it could not be opened, each call on it fails.
@@ -42,7 +42,7 @@ struct Descriptor {
 
 [[noreturn]] void cannot_write(const std::string &path, int cause, const std::string &state)
 {
-    throw audit::InputError(path, "cannot be written: " + std::string(strerror(cause)) + "; " + state);
+    throw InputError(path, "cannot be written: " + std::string(strerror(cause)) + "; " + state);
 }
 
 fs::path behind_links(const std::string &path)
@@ -107,7 +107,7 @@ std::string open_for_writing(const std::string &path)
     const fs::path file = behind_links(path);
     const bool is_there = !is_missing(file);
     if (!file.has_filename() || (is_there && !disk::is_file(file))) {
-        throw audit::InputError(path, "is no regular file; name one, such as DIRECTORY/ucx.conf");
+        throw InputError(path, "is no regular file; name one, such as DIRECTORY/ucx.conf");
     }
     fs::path directory = file.parent_path();
     while (is_missing(directory)) {
@@ -152,4 +152,4 @@ void save(const std::string &path, const std::string &text)
     }
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// Throws unless the file can be written, and read if it is there. Returns its text, and changes nothing.
 std::string open_for_writing(const std::string &path);
@@ -11,4 +11,4 @@ std::string open_for_writing(const std::string &path);
 /// A new file, and the directories that it needs, can be read by all.
 void save(const std::string &path, const std::string &text);
 
-} // namespace tune
+} // namespace ucxkit::tune

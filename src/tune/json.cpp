@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 using Json = nlohmann::json;
@@ -70,4 +70,4 @@ std::string as_json(const Report &report)
     return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <limits>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 /// A gain that so many rounds cannot tell from the noise is none.
@@ -214,4 +214,4 @@ Verdict judge(const Rounds &rounds, double least_gain, const Distances &in_reach
     return {doubtful.empty() ? Verdict::Kind::wins : Verdict::Kind::may_lose, doubtful};
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -2,7 +2,7 @@
 
 #include "model.h"
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// The least speed that a cell may keep, against the present settings.
 constexpr double least_speed = 0.95;
@@ -58,4 +58,4 @@ std::string describe_loss(const Rounds &rounds, const Cell &cell);
 /// Each cell at the distances `in_reach` must be proven safe. The others only must not seem to lose.
 Verdict judge(const Rounds &rounds, double least_gain, const Distances &in_reach);
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 constexpr size_t kib = 1024;
@@ -37,4 +37,4 @@ const std::vector<Knob> &all_knobs()
     return knobs;
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

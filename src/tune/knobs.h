@@ -2,7 +2,7 @@
 
 #include "model.h"
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// A setting of UCX that is searched. Its value is a size.
 /// It must be harmless to a peer that lacks it, and to every UCX from 1.12 on: others read ucx.conf too.
@@ -33,4 +33,4 @@ std::string spell_size(size_t size);
 /// In the order of their search.
 const std::vector<Knob> &all_knobs();
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -2,7 +2,7 @@
 
 #include "model.h"
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// What the UCX that would be loaded says of itself.
 struct Library {
@@ -22,4 +22,4 @@ Library examine_library();
 /// Loads UCX into this process, or ends it.
 void load_ucx();
 
-} // namespace tune
+} // namespace ucxkit::tune

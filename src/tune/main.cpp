@@ -1,6 +1,6 @@
-#include "base/disk.h"
-#include "base/error.h"
-#include "base/text.h"
+#include "common/disk.h"
+#include "common/error.h"
+#include "common/text.h"
 #include "conf.h"
 #include "files.h"
 #include "measure/node_meter.h"
@@ -10,7 +10,7 @@
 #include <getopt.h>
 #include <iostream>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 constexpr int could_not_tell = 1;
@@ -58,7 +58,7 @@ struct Request {
 
 int parse_seconds(const std::string &text)
 {
-    const bool is_number = text.size() <= 6 && std::all_of(text.begin(), text.end(), audit::is_digit);
+    const bool is_number = text.size() <= 6 && std::all_of(text.begin(), text.end(), is_digit);
     if (!is_number || std::stoi(text) == 0) {
         misuse("--seconds needs a whole number above 0, not '" + text + "'");
     }
@@ -129,10 +129,10 @@ Request parse(int argc, char **argv)
 std::string open_conf(const std::string &path)
 {
     std::string text = open_for_writing(path);
-    if (audit::contains(text, {"\0", 1})) {
-        throw audit::InputError(path, "is not text that UCX can read; save it as UTF-8");
+    if (contains(text, {"\0", 1})) {
+        throw InputError(path, "is not text that UCX can read; save it as UTF-8");
     }
-    audit::disk::check_size_of_settings(path, text);
+    disk::check_size_of_settings(path, text);
     return text;
 }
 
@@ -140,8 +140,8 @@ std::string open_conf(const std::string &path)
 void check_chart(const Request &request)
 {
     const std::string picture = request.chart.empty() ? "" : open_for_writing(request.chart);
-    if (!picture.empty() && !audit::starts_with(picture, "<svg ")) {
-        throw audit::InputError(request.chart, "is not a chart, and would be lost; name another file");
+    if (!picture.empty() && !starts_with(picture, "<svg ")) {
+        throw InputError(request.chart, "is not a chart, and would be lost; name another file");
     }
     if (!request.chart.empty() && request.chart == request.output) {
         misuse("--output and --chart need a file each");
@@ -211,16 +211,16 @@ int run(const Request &request)
 }
 
 } // namespace
-} // namespace tune
+} // namespace ucxkit::tune
 
 int main(int argc, char **argv)
 {
     try {
-        const tune::Request request = tune::parse(argc, argv);
+        const ucxkit::tune::Request request = ucxkit::tune::parse(argc, argv);
         std::cout << request.reply;
-        return request.reply.empty() ? tune::run(request) : 0;
+        return request.reply.empty() ? ucxkit::tune::run(request) : 0;
     } catch (const std::exception &error) {
-        std::cerr << "ucx-tune: " << audit::printable(error.what()) << '\n';
-        return tune::could_not_measure;
+        std::cerr << "ucx-tune: " << ucxkit::printable(error.what()) << '\n';
+        return ucxkit::tune::could_not_measure;
     }
 }

@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// UCX crashed, hung or refused to run with these settings.
 struct TrialFailed : std::runtime_error {
@@ -36,4 +36,4 @@ public:
     virtual void announce(const std::string &step) = 0;
 };
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -1,10 +1,10 @@
 #include "model.h"
 
-#include "base/text.h"
+#include "common/text.h"
 
 #include <tuple>
 
-namespace tune {
+namespace ucxkit::tune {
 
 bool Cell::operator<(const Cell &other) const
 {
@@ -68,11 +68,11 @@ const char *name_of(Distance distance)
 
 std::string describe(const Distances &distances)
 {
-    audit::Strings names;
+    Strings names;
     for (const Distance distance : distances) {
         names.emplace_back(name_of(distance));
     }
-    return "between " + audit::join(names, " or ") + " cores";
+    return "between " + join(names, " or ") + " cores";
 }
 
 std::string size_text(size_t bytes)
@@ -93,11 +93,11 @@ std::string describe(const Cell &cell)
 
 std::string describe(const Settings &settings)
 {
-    audit::Strings assignments;
+    Strings assignments;
     for (const auto &[name, value] : settings) {
         assignments.push_back(name + "=" + value);
     }
-    return settings.empty() ? "the present settings" : audit::join(assignments, " ");
+    return settings.empty() ? "the present settings" : join(assignments, " ");
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace tune {
+namespace ucxkit::tune {
 
 enum class Pattern { ping_pong, stream, both_ways, put, get };
 
@@ -58,4 +58,4 @@ std::string describe(const Cell &cell);
 /// "UCX_A=1 UCX_B=2"
 std::string describe(const Settings &settings);
 
-} // namespace tune
+} // namespace ucxkit::tune

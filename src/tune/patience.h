@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <optional>
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// Tells a load that passes from one that stays. A node has its daemons, and a virtual one its neighbours.
 class Patience {
@@ -30,4 +30,4 @@ private:
     size_t rounds_ = 0;
 };
 
-} // namespace tune
+} // namespace ucxkit::tune

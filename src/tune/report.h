@@ -2,7 +2,7 @@
 
 #include "conf.h"
 
-namespace tune {
+namespace ucxkit::tune {
 
 struct Report {
     Library library;
@@ -22,4 +22,4 @@ std::string as_json(const Report &report);
 /// An SVG picture of the times by size, before and after.
 std::string as_chart(const Report &report);
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -6,7 +6,7 @@
 #include <functional>
 #include <utility>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 /// More than any cell needs that can be settled at all.
@@ -245,4 +245,4 @@ Outcome search(Meter &meter, const Library &library, const Aim &aim)
     }
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

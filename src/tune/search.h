@@ -5,7 +5,7 @@
 #include "library.h"
 #include "meter.h"
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// What the user has asked for.
 struct Aim {
@@ -43,4 +43,4 @@ struct Outcome {
 /// Throws if UCX fails with its present settings, or if the distance that is aimed at cannot be had.
 Outcome search(Meter &meter, const Library &library, const Aim &aim);
 
-} // namespace tune
+} // namespace ucxkit::tune

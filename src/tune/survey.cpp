@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 constexpr size_t survey_rounds = 8;
@@ -73,4 +73,4 @@ std::string what_a_distance_offers(const Turn &turn, const Knob &knob, const Sur
     return "";
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

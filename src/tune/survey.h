@@ -4,7 +4,7 @@
 #include "threshold.h"
 #include "turn.h"
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// A few rounds of these contestants, which are those of a Survey, at each distance that is in reach.
 Survey take_survey(const Turn &turn, const Knob &knob, const std::vector<Settings> &contestants);
@@ -16,4 +16,4 @@ bool lacks_a_distance(const Turn &turn, const Knob &knob);
 /// For a knob that is not tried: sentences on what --distance could gain; or "".
 std::string what_a_distance_offers(const Turn &turn, const Knob &knob, const Survey &survey);
 
-} // namespace tune
+} // namespace ucxkit::tune

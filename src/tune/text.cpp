@@ -1,11 +1,11 @@
 #include "report.h"
 
-#include "base/text.h"
+#include "common/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 std::string microseconds(const std::vector<double> &nanoseconds)
@@ -62,17 +62,17 @@ std::string fate_of(const Proposal &proposal, const Report &report)
         return "To write it, give --output a ucx.conf.";
     }
     const bool is_overridden = getenv(proposal.name.c_str()) != nullptr;
-    return "Written to " + audit::printable(report.output) + "." +
+    return "Written to " + printable(report.output) + "." +
            (is_overridden ? " Unset it in the environment, which wins over that." : "");
 }
 
 std::string note_on_kept(const Entry &entry)
 {
     const std::string harm = harm_of(entry);
-    return audit::printable(fmt::format("Kept {}={} in line {}, since that entry may have been edited. {}",
-                                        entry.name, entry.value, entry.line,
-                                        harm.empty() ? "Delete that line to let ucx-tune set it."
-                                                     : "Delete that line: it " + harm + "."));
+    return printable(fmt::format("Kept {}={} in line {}, since that entry may have been edited. {}",
+                                 entry.name, entry.value, entry.line,
+                                 harm.empty() ? "Delete that line to let ucx-tune set it."
+                                              : "Delete that line: it " + harm + "."));
 }
 
 const char *conclusion_of(Outcome::Answer answer)
@@ -99,10 +99,9 @@ std::string removals_as_text(const Report &report)
 {
     std::string text;
     for (const Entry &entry : report.removed) {
-        text +=
-            audit::printable(fmt::format("Removed {}={} from {}. An earlier ucx-tune wrote it, and it {}.",
-                                         entry.name, entry.value, report.output, harm_of(entry))) +
-            "\n";
+        text += printable(fmt::format("Removed {}={} from {}. An earlier ucx-tune wrote it, and it {}.",
+                                      entry.name, entry.value, report.output, harm_of(entry))) +
+                "\n";
     }
     return text;
 }
@@ -112,12 +111,12 @@ std::string as_text(const Report &report)
     const Outcome &outcome = report.outcome;
     std::string text =
         fmt::format("UCX {} in {}, on cores {}\n\n", report.library.version,
-                    audit::printable(audit::folder_of(report.library.path)), fmt::join(report.cores, ", "));
+                    printable(directory_of(report.library.path)), fmt::join(report.cores, ", "));
     for (const Distance distance : distances_in(outcome.before)) {
         text += table_of(outcome, distance);
     }
     for (const std::string &sentence : outcome.dropped) {
-        text += audit::printable(sentence) + "\n";
+        text += printable(sentence) + "\n";
     }
     text += outcome.dropped.empty() ? "" : "\n";
     for (const Proposal &proposal : outcome.proposals) {
@@ -130,4 +129,4 @@ std::string as_text(const Report &report)
     return text + conclusion_of(outcome.answer) + "\n";
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 /// A survey is too short to tell smaller differences.
@@ -101,4 +101,4 @@ std::vector<size_t> left_after(size_t tried, const Cells &losing, std::vector<si
     return thresholds;
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -2,7 +2,7 @@
 
 #include "judge.h"
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// Interleaved rounds without a threshold of ours, and with the two at the ends of its range.
 struct Survey {
@@ -27,4 +27,4 @@ std::vector<size_t> promising_thresholds(const Survey &survey, size_t least, siz
 /// Those of `thresholds` that may still win, now that `tried` has lost in these cells.
 std::vector<size_t> left_after(size_t tried, const Cells &losing, std::vector<size_t> thresholds);
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -2,7 +2,7 @@
 
 #include "meter.h"
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// The meter, for the time that one knob gets.
 struct Turn {
@@ -15,4 +15,4 @@ struct Turn {
     bool has_time() const { return meter.seconds_left() > seconds_for_later; }
 };
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -6,7 +6,7 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-namespace workload {
+namespace ucxkit::workload {
 namespace {
 
 struct CardHeader {
@@ -129,4 +129,4 @@ void Peer::connect_over(int channel)
     connect(theirs);
 }
 
-} // namespace workload
+} // namespace ucxkit::workload

@@ -6,7 +6,7 @@
 #include <vector>
 
 /// Set-up that the training run, the benchmark and ucx-tune share. Their loops are their own.
-namespace workload {
+namespace ucxkit::workload {
 
 constexpr size_t max_message = 4UL << 20U;
 
@@ -44,4 +44,4 @@ private:
     ucp_mem_h window_ = nullptr;
 };
 
-} // namespace workload
+} // namespace ucxkit::workload

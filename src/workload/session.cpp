@@ -4,7 +4,7 @@
 #include <array>
 #include <sched.h>
 
-namespace workload {
+namespace ucxkit::workload {
 namespace {
 
 constexpr ucp_tag_t data_tag = 1;
@@ -318,4 +318,4 @@ void Session::atomics()
     finish_requests();
 }
 
-} // namespace workload
+} // namespace ucxkit::workload

@@ -2,7 +2,7 @@
 
 #include "peer.h"
 
-namespace workload {
+namespace ucxkit::workload {
 
 /// The operations of MPI and NIXL, from a sender to a receiver. With two
 /// processes, each has one of them and runs the same steps.
@@ -52,4 +52,4 @@ private:
     uint64_t fetched_ = 0;
 };
 
-} // namespace workload
+} // namespace ucxkit::workload

@@ -11,9 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-using workload::Peer;
-using workload::require;
-using workload::Session;
+using ucxkit::workload::Peer;
+using ucxkit::workload::require;
+using ucxkit::workload::Session;
 
 namespace {
 

@@ -9,7 +9,7 @@ load_settings
 unset MAKEFLAGS MFLAGS MAKELEVEL
 ucx_source=$work/src
 
-# build_stock WRAPPER OPTION...: UCX's own build, in the current folder.
+# build_stock WRAPPER OPTION...: UCX's own build, in the current directory.
 build_stock() {
     "$ucx_source/$1" --prefix="$PWD/prefix" --without-java --without-go "${@:2}" && make -j"$(nproc)" && make install
 }
@@ -19,8 +19,8 @@ build_ours() {
     "$kit/contrib/configure-$1" --prefix="$PWD/prefix" --with-ucx-source="$ucx_source" "${@:2}" && make install
 }
 
-# in_folder FOLDER COMMAND...: runs COMMAND in a fresh FOLDER, with a log.
-in_folder() {
+# in_directory DIRECTORY COMMAND...: runs COMMAND in a fresh DIRECTORY, with a log.
+in_directory() {
     rm -rf "$1"
     mkdir -p "$1"
     (cd "$1" && "${@:2}") >"$1.log" 2>&1 || die "cannot make $1" "See $1.log."

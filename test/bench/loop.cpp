@@ -15,8 +15,8 @@
 #define CALLGRIND_DUMP_STATS_AT(name)
 #endif
 
-using workload::Peer;
-using workload::require_ok;
+using ucxkit::workload::Peer;
+using ucxkit::workload::require_ok;
 
 namespace {
 

@@ -56,9 +56,9 @@ static bool fails(enum space space)
     return past == 0;
 }
 
-static bool is_missing(int folder, const char *path)
+static bool is_missing(int directory, const char *path)
 {
-    return faccessat(folder, path, F_OK, AT_SYMLINK_NOFOLLOW) != 0;
+    return faccessat(directory, path, F_OK, AT_SYMLINK_NOFOLLOW) != 0;
 }
 
 static bool is_regular(int file)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # ucx-audit on other people's builds, and on other architectures' loaders.
-. "$BATS_TEST_DIRNAME/../doctor.bash"
-. "$BATS_TEST_DIRNAME/../debian-root.bash"
+. "$BATS_TEST_DIRNAME/../lib/doctor.bash"
+. "$BATS_TEST_DIRNAME/../lib/debian-root.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -58,7 +58,7 @@ errors_of() {
     done
 }
 
-@test "which takes the hardware subfolders that the loaders of aarch64 and ppc64le take" {
+@test "which takes the hardware subdirectories that the loaders of aarch64 and ppc64le take" {
     for machine in aarch64:aarch64:cortex-a53 powerpc64le:ppc64le:power8; do
         IFS=: read -r triplet emulator cpu <<<"$machine"
         rm -rf root
@@ -68,8 +68,8 @@ errors_of() {
         echo 'int main(void) { return 0; }' |
             "$triplet-linux-gnu-gcc" -x c - -x none -o root/bin/program -Wl,--no-as-needed,-rpath,"\$ORIGIN/../opt" libucs.so.0
         # qemu names no platform for POWER, so power8/ cannot be tried.
-        for folder in '' {,tls/}{,aarch64/,x86_64/}{,atomics/,altivec/,dfp/,altivec/dfp/} glibc-hwcaps/power9/; do
-            install -D libucs.so.0 "root/opt/${folder}libucs.so.0"
+        for directory in '' {,tls/}{,aarch64/,x86_64/}{,atomics/,altivec/,dfp/,altivec/dfp/} glibc-hwcaps/power9/; do
+            install -D libucs.so.0 "root/opt/${directory}libucs.so.0"
         done
         # Each file that the loader takes is then removed, down to the plain one.
         taken=

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
-# The main job in a clone's own folder.
-. "$BATS_TEST_DIRNAME/../helpers.bash"
+# The main job in a clone's own directory.
+. "$BATS_TEST_DIRNAME/../lib/helpers.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -29,7 +29,7 @@ setup() {
     make install installcheck
     done_in() { grep -o '[0-9]* files done' "$1" | tail -n 1 | cut -d' ' -f1; }
     (($(done_in second.log) <= $(done_in "$build.log") - 45))
-    # Another folder and another prefix reuse the release build's objects.
+    # Another directory and another prefix reuse the release build's objects.
     (($(grep -c _cache_hit "$CCACHE_STATSLOG") * 10 >= $(done_in "$build.log") * 9))
 
     make clean

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-. "$BATS_TEST_DIRNAME/../packages.bash"
+. "$BATS_TEST_DIRNAME/../lib/packages.bash"
 
 conda_packaged_with_cuda() {
     local toolkit

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Packages on Debian 13, which has GCC 14, rpm's debuginfo packages, and ROCm modules in its libucx0.
-. "$BATS_TEST_DIRNAME/../debian-root.bash"
+. "$BATS_TEST_DIRNAME/../lib/debian-root.bash"
 
 setup() {
     use_release

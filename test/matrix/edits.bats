@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # After each seeded edit of each type of file, the incremental install equals a clean one.
-. "$BATS_TEST_DIRNAME/../rebuild.bash"
+. "$BATS_TEST_DIRNAME/../lib/rebuild.bash"
 
 @test "with the hooks" {
     walk 1

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The hooks must change how fast UCX is built, and nothing else.
-. "$BATS_TEST_DIRNAME/../helpers.bash"
+. "$BATS_TEST_DIRNAME/../lib/helpers.bash"
 
 files_in() {
     (cd "$1" && find . -printf '%p %y %m %l\n' | sort)
@@ -22,9 +22,9 @@ instructions_of() {
     lacks "$(<"$build/_ucx/build.log")" hooks/
     same_output files_in "$fast" "$prefix"
     same_output switches_of "$fast" "$prefix"
-    for folder in include share lib/pkgconfig lib/cmake; do
+    for directory in include share lib/pkgconfig lib/cmake; do
         # The SBOM tells when it was made.
-        diff -r -I '"creationInfo":' -I '"documentNamespace":' "$fast/$folder" "$prefix/$folder"
+        diff -r -I '"creationInfo":' -I '"documentNamespace":' "$fast/$directory" "$prefix/$directory"
     done
     for file in "$fast"/lib/{,ucx/}*.so; do
         for fact in links_of exports_of instructions_of; do

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Install, upgrade, mend and uninstall, stopped at each step that changes the disk.
-. "$BATS_TEST_DIRNAME/../faults.bash"
+. "$BATS_TEST_DIRNAME/../lib/faults.bash"
 
 @test "a first install survives a failure and SIGKILL at every step" {
     spoil_first_install error KILL

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Real UCX's GPU modules, and the others that need more than a plain machine has.
-. "$BATS_TEST_DIRNAME/../gpu-packages.bash"
-. "$BATS_TEST_DIRNAME/../debian-root.bash"
+. "$BATS_TEST_DIRNAME/../lib/gpu-packages.bash"
+. "$BATS_TEST_DIRNAME/../lib/debian-root.bash"
 
 @test "CUDA, and ROCm, fuse and bfd by the summary's own advice, are built and packaged" {
     use_release
@@ -55,7 +55,7 @@
     has_kernels prefix/lib/ucx
 }
 
-@test "the stand-in's debs hold all that was configured and no folder of this machine, and gda loads in both orders" {
+@test "the stand-in's debs hold all that was configured and no directory of this machine, and gda loads in both orders" {
     require_namespaces
     # No Debian package holds the mock of libfuse3, so the audit would refuse a deb that links it.
     stand_in_packaged deb --without-fuse

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Real RDMA, and doctor against each fault that a node can have. Each test leaves the guest sound.
-. "$BATS_TEST_DIRNAME/../guest.bash"
-. "$BATS_TEST_DIRNAME/../packages.bash"
+. "$BATS_TEST_DIRNAME/../lib/guest.bash"
+. "$BATS_TEST_DIRNAME/../lib/packages.bash"
 
 setup_file() {
     mkdir -p "$guest"

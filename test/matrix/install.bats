@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # What needs root, or a build by the first release.
-. "$BATS_TEST_DIRNAME/../install.bash"
+. "$BATS_TEST_DIRNAME/../lib/install.bash"
 
 @test "a UCX that the first release built from source upgrades to what a fresh one is" {
     use_release

@@ -1,11 +1,11 @@
 #!/usr/bin/env bats
 # run-tests itself, several times in one UCXKIT_SCRATCH.
-. "$BATS_TEST_DIRNAME/../helpers.bash"
+. "$BATS_TEST_DIRNAME/../lib/helpers.bash"
 
 # The environment is bare, so that the inner bats does not take the outer one's for its own.
 run_inner_test() {
     env -i PATH="${PATH//"$BATS_LIBEXEC:"/}" HOME="$HOME" UCXKIT_SCRATCH="$place/scratch" \
-        "$place/kit/contrib/run-tests" "$place/kit/test/long/inner.bats" 3>&-
+        "$place/kit/contrib/run-tests" "$place/kit/test/install/inner.bats" 3>&-
 }
 
 @test "kept builds serve the next run, also for another user, and are made anew when configure changes" {
@@ -13,8 +13,8 @@ run_inner_test() {
     chmod 755 "$place"
     cp -a "$kit" "$place/kit"
     # shellcheck disable=SC2016
-    printf '%s\n' '. "$BATS_TEST_DIRNAME/../faults.bash"' '@test "install" {' use_tiny 'mk "$tiny/old" install' '}' \
-        >"$place/kit/test/long/inner.bats"
+    printf '%s\n' '. "$BATS_TEST_DIRNAME/../lib/faults.bash"' '@test "install" {' use_tiny 'mk "$tiny/old" install' '}' \
+        >"$place/kit/test/install/inner.bats"
     made=$place/scratch/builds/tiny/old/Makefile
 
     run_inner_test

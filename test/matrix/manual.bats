@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The manual's examples that CI has no time for, on real UCX, each in a fresh clone.
-. "$BATS_TEST_DIRNAME/../manual.bash"
+. "$BATS_TEST_DIRNAME/../lib/manual.bash"
 
 setup() {
     enter_site

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Each mix of CUDA, nvcc, verbs and GPUNetIO. test/stand-in/gpu.bats has a sample.
-. "$BATS_TEST_DIRNAME/../mixes.bash"
+. "$BATS_TEST_DIRNAME/../lib/mixes.bash"
 
 # try_every_mix VERSION
 try_every_mix() {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-. "$BATS_TEST_DIRNAME/../helpers.bash"
+. "$BATS_TEST_DIRNAME/../lib/helpers.bash"
 
 @test "turning off any one module of real UCX leaves a summary that the build fulfils" {
     use_release

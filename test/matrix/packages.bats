@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The debs and the RPMs.
-. "$BATS_TEST_DIRNAME/../reproducible.bash"
+. "$BATS_TEST_DIRNAME/../lib/reproducible.bash"
 
 @test "with Debian's flags, lintian finds no error in the debs" {
     packaged deb deb

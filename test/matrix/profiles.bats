@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-. "$BATS_TEST_DIRNAME/../helpers.bash"
+. "$BATS_TEST_DIRNAME/../lib/helpers.bash"
 
 # profile_gives PROFILE SWITCHES [OPTION...]: it builds and runs, and both its ucx_info and the audit find those switches.
 profile_gives() {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Command lines that people have, on real UCX.
-. "$BATS_TEST_DIRNAME/../helpers.bash"
+. "$BATS_TEST_DIRNAME/../lib/helpers.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return

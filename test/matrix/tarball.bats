@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-. "$BATS_TEST_DIRNAME/../reproducible.bash"
+. "$BATS_TEST_DIRNAME/../lib/reproducible.bash"
 
 @test "a tuned tarball from saved training data is reproducible, and works where it is unpacked" {
     use_release

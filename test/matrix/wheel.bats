@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
-. "$BATS_TEST_DIRNAME/../wheel.bash"
-. "$BATS_TEST_DIRNAME/../guest.bash"
-. "$BATS_TEST_DIRNAME/../reproducible.bash"
-. "$BATS_TEST_DIRNAME/../stand-in.bash"
+. "$BATS_TEST_DIRNAME/../lib/wheel.bash"
+. "$BATS_TEST_DIRNAME/../lib/guest.bash"
+. "$BATS_TEST_DIRNAME/../lib/reproducible.bash"
+. "$BATS_TEST_DIRNAME/../lib/stand-in.bash"
 
 teardown() {
     stop_guest
@@ -26,7 +26,7 @@ use_source_wheel() {
     contains "$(cat unpacked/*/*.dist-info/licenses/libnuma)" 'GNU LESSER GENERAL PUBLIC LICENSE'
 }
 
-@test "two builds in different folders give the same wheel, with the same SBOM" {
+@test "two builds in different directories give the same wheel, with the same SBOM" {
     use_source_wheel
     umask 077
     packaged_again deeper/wheel wheel
@@ -42,7 +42,7 @@ use_source_wheel() {
     use_conda_wheel
     install_wheel "$wheel"
     boot_guest
-    # conda-forge's needs a newer libibverbs than Debian 12's. That folder holds another UCX too.
+    # conda-forge's needs a newer libibverbs than Debian 12's. That directory holds another UCX too.
     for pair in source: "conda:$conda/lib"; do
         venv=$guest/${pair%%:*}/venv
         run -0 in_guest env "LD_LIBRARY_PATH=${pair#*:}" "$venv/bin/ucx_info" -d

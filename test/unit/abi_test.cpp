@@ -3,8 +3,10 @@
 
 #include <gtest/gtest.h>
 
-using namespace audit::abi;
-using audit::Severity;
+using namespace ucxkit;
+using namespace ucxkit::audit;
+using namespace ucxkit::audit::abi;
+using ucxkit::audit::Severity;
 
 namespace {
 

@@ -1,9 +1,10 @@
 // The checks of 'verify' that read files, each on a sound UCX that is damaged for it.
-#include "base/known.h"
 #include "elf/x86_level.h"
+#include "known.h"
 #include "sound_tree.h"
 
-using namespace audit;
+using namespace ucxkit;
+using namespace ucxkit::audit;
 
 TEST_F(Verify, TheSoundTreeHasNoFinding)
 {
@@ -22,12 +23,12 @@ TEST_F(Verify, APackageIsJudgedWithoutALookOutsideIt)
     files.texts["/home/me/obj/Makefile"] = "all:\n";
     const auto is_outside = [](const std::string &path) { return !starts_with(path, "/ucx"); };
     for (const Tree::Origin each :
-         {Tree::Origin::folder, Tree::Origin::package, Tree::Origin::split_package}) {
+         {Tree::Origin::directory, Tree::Origin::package, Tree::Origin::split_package}) {
         origin = each;
         files.visited.clear();
         run();
         EXPECT_EQ(std::any_of(files.visited.begin(), files.visited.end(), is_outside),
-                  each == Tree::Origin::folder);
+                  each == Tree::Origin::directory);
     }
 }
 

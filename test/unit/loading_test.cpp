@@ -3,7 +3,8 @@
 #include "checks/which.h"
 #include "sound_tree.h"
 
-using namespace audit;
+using namespace ucxkit;
+using namespace ucxkit::audit;
 
 namespace {
 
@@ -136,7 +137,7 @@ TEST_F(Which, ABrokenFileEndsTheSearchButAForeignOneDoesNot)
     EXPECT_EQ(findings(), "\nerror: solver needs libucp.so.0, and /first/libucp.so.0 is not an ELF file");
 }
 
-TEST_F(Which, NodeflibKeepsTheDefaultFoldersOut)
+TEST_F(Which, NodeflibKeepsTheDefaultDirectoriesOut)
 {
     add_ucx("/usr");
     program.runpath.reset();
@@ -195,7 +196,7 @@ TEST_F(Which, AModuleThatComesAsADependencyLoadsItsOwn)
     EXPECT_EQ(path_of("libuct_ib_mlx5.so.0"), "/ucx/lib/ucx/libuct_ib_mlx5.so.0");
 }
 
-TEST_F(Which, TheFoldersOrderDecidesForWhichAndVerifyAssumesTheWorst)
+TEST_F(Which, TheDirectoriesOrderDecidesForWhichAndVerifyAssumesTheWorst)
 {
     library("ucs").texts.emplace_back("PLUGIN_PATH");
     files.add_library("/ucx/lib/ucx", "uct_knem").needed = {"libuct_cma.so.0"};

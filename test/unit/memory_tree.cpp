@@ -1,16 +1,17 @@
 #include "memory_tree.h"
 
-#include "base/error.h"
+#include "common/error.h"
 
 #include <set>
 
-using namespace audit;
+using namespace ucxkit;
+using namespace ucxkit::audit;
 
-MadeUpBinary &MemoryFiles::add_library(const std::string &folder, const std::string &stem)
+MadeUpBinary &MemoryFiles::add_library(const std::string &directory, const std::string &stem)
 {
     const std::string name = "lib" + stem + ".so";
-    links[folder + "/" + name] = links[folder + "/" + name + ".0"] = name + ".0.0.0";
-    MadeUpBinary &library = binaries[folder + "/" + name + ".0.0.0"];
+    links[directory + "/" + name] = links[directory + "/" + name + ".0"] = name + ".0.0.0";
+    MadeUpBinary &library = binaries[directory + "/" + name + ".0.0.0"];
     library.soname = name + ".0";
     return library;
 }
@@ -48,7 +49,7 @@ std::string MemoryFiles::follow(const std::string &path) const
     std::string reached = normal_path(path);
     while (kind_of(reached) == disk::Kind::link) {
         const std::string &target = links.at(reached);
-        reached = normal_path(starts_with(target, "/") ? target : folder_of(reached) + "/" + target);
+        reached = normal_path(starts_with(target, "/") ? target : directory_of(reached) + "/" + target);
     }
     return reached;
 }
@@ -65,7 +66,7 @@ disk::Kind MemoryFiles::kind_of(const std::string &path) const
     if (texts.count(path) + binaries.count(path) != 0) {
         return disk::Kind::file;
     }
-    return list(path).empty() ? disk::Kind::missing : disk::Kind::folder;
+    return list(path).empty() ? disk::Kind::missing : disk::Kind::directory;
 }
 
 std::optional<disk::Status> MemoryFiles::status_of(const std::string &path) const
@@ -81,9 +82,9 @@ bool MemoryFiles::is_file(const std::string &path) const
     return kind_of(follow(path)) == disk::Kind::file;
 }
 
-bool MemoryFiles::is_folder(const std::string &path) const
+bool MemoryFiles::is_directory(const std::string &path) const
 {
-    return kind_of(follow(path)) == disk::Kind::folder;
+    return kind_of(follow(path)) == disk::Kind::directory;
 }
 
 std::optional<std::string> MemoryFiles::real_path(const std::string &path) const
@@ -91,20 +92,20 @@ std::optional<std::string> MemoryFiles::real_path(const std::string &path) const
     return kind_of(follow(path)) == disk::Kind::missing ? std::nullopt : std::optional(follow(path));
 }
 
-Strings MemoryFiles::list(const std::string &folder) const
+Strings MemoryFiles::list(const std::string &directory) const
 {
     std::set<std::string> names;
     for (const std::string &path : paths()) {
-        if (starts_with(path, folder + "/")) {
-            names.insert(split(path.substr(folder.size() + 1), '/').front());
+        if (starts_with(path, directory + "/")) {
+            names.insert(split(path.substr(directory.size() + 1), '/').front());
         }
     }
     return {names.begin(), names.end()};
 }
 
-Strings MemoryFiles::list_as_stored(const std::string &folder) const
+Strings MemoryFiles::list_as_stored(const std::string &directory) const
 {
-    const Strings names = list(follow(folder));
+    const Strings names = list(follow(directory));
     return is_reversed ? Strings(names.rbegin(), names.rend()) : names;
 }
 

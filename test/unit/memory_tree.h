@@ -10,14 +10,14 @@ struct MadeUpBinary {
     bool is_archive = false;
     bool is_program = false;
     std::string soname;
-    audit::Strings needed;
-    audit::Strings exports;
-    audit::Strings imports;
-    audit::Strings versions;
+    ucxkit::Strings needed;
+    ucxkit::Strings exports;
+    ucxkit::Strings imports;
+    ucxkit::Strings versions;
     /// Each is a library, and a version that it must define.
     std::vector<std::pair<std::string, std::string>> version_needs;
-    audit::Strings texts;
-    audit::Strings comments;
+    ucxkit::Strings texts;
+    ucxkit::Strings comments;
     std::string code;
     std::optional<std::string> rpath;
     std::optional<std::string> runpath;
@@ -28,23 +28,23 @@ struct MadeUpBinary {
     bool text_relocations = false;
 };
 
-/// A whole machine's files, by their absolute paths. A folder exists while something lies in it.
+/// A whole machine's files, by their absolute paths. A directory exists while something lies in it.
 /// Only the last part of a path may be a link. The hash of every binary is "binary".
 class MemoryFiles : public audit::FileSystem {
 public:
     /// Adds a library with its soname and both links, and returns it.
-    MadeUpBinary &add_library(const std::string &folder, const std::string &stem);
+    MadeUpBinary &add_library(const std::string &directory, const std::string &stem);
     /// Removes all that starts with `start`.
     void remove(const std::string &start);
 
-    audit::disk::Kind kind_of(const std::string &path) const override;
-    std::optional<audit::disk::Status> status_of(const std::string &path) const override;
+    ucxkit::disk::Kind kind_of(const std::string &path) const override;
+    std::optional<ucxkit::disk::Status> status_of(const std::string &path) const override;
     bool is_file(const std::string &path) const override;
-    bool is_folder(const std::string &path) const override;
+    bool is_directory(const std::string &path) const override;
     std::optional<std::string> real_path(const std::string &path) const override;
     std::string link_target(const std::string &path) const override { return links.at(path); }
-    audit::Strings list(const std::string &folder) const override;
-    audit::Strings list_as_stored(const std::string &folder) const override;
+    ucxkit::Strings list(const std::string &directory) const override;
+    ucxkit::Strings list_as_stored(const std::string &directory) const override;
     std::string identity_of(const std::string &path) const override { return real_path(path).value_or(""); }
     bool raises_privileges(const std::string &program) const override;
     std::string sha256_of(const std::string &path) const override;
@@ -57,13 +57,13 @@ public:
     std::map<std::string, std::string> links;
     std::map<std::string, MadeUpBinary> binaries;
     /// For the paths that are not open to all, on a file system with no limit.
-    std::map<std::string, audit::disk::Status> statuses;
-    /// Whether folders store their names backwards.
+    std::map<std::string, ucxkit::disk::Status> statuses;
+    /// Whether directories store their names backwards.
     bool is_reversed = false;
     /// Every path that was looked at.
-    mutable audit::Strings visited;
+    mutable ucxkit::Strings visited;
 
 private:
     std::string follow(const std::string &path) const;
-    audit::Strings paths() const;
+    ucxkit::Strings paths() const;
 };

@@ -1,6 +1,6 @@
-#include "base/error.h"
-#include "node/survey.h"
-#include "nodes/host_list.h"
+#include "common/error.h"
+#include "doctor/cluster/host_list.h"
+#include "doctor/host/survey.h"
 #include "report/report.h"
 #include "sound_tree.h"
 
@@ -9,7 +9,8 @@
 #include <set>
 #include <sstream>
 
-using namespace audit;
+using namespace ucxkit;
+using namespace ucxkit::audit;
 
 namespace {
 

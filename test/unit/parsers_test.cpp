@@ -1,6 +1,6 @@
 #include "abi/constants.h"
-#include "base/error.h"
 #include "checks/which.h"
+#include "common/error.h"
 #include "elf/x86_level.h"
 #include "facts/c_source.h"
 #include "facts/facts.h"
@@ -12,7 +12,8 @@
 #include <random>
 #include <sstream>
 
-using namespace audit;
+using namespace ucxkit;
+using namespace ucxkit::audit;
 using namespace std::string_view_literals;
 
 namespace {

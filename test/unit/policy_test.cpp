@@ -4,7 +4,8 @@
 
 #include <gtest/gtest.h>
 
-using namespace audit;
+using namespace ucxkit;
+using namespace ucxkit::audit;
 
 namespace {
 

@@ -1,6 +1,7 @@
 #include "sound_tree.h"
 
-using namespace audit;
+using namespace ucxkit;
+using namespace ucxkit::audit;
 
 Verify::Verify()
 {

@@ -31,7 +31,7 @@ protected:
 
     MemoryFiles files;
     audit::Demands demands;
-    audit::Tree::Origin origin = audit::Tree::Origin::folder;
+    audit::Tree::Origin origin = audit::Tree::Origin::directory;
     std::vector<audit::Package> packages;
 };
 

@@ -1,10 +1,11 @@
 // What ucx-tune writes into a ucx.conf, and what it leaves there.
-#include "base/disk.h"
+#include "common/disk.h"
 #include "tune/conf.h"
 
 #include <gtest/gtest.h>
 
-using namespace tune;
+using namespace ucxkit;
+using namespace ucxkit::tune;
 
 namespace {
 
@@ -14,7 +15,7 @@ const Library on_milan{"", "1.22.0", false, "AMD", "Milan"};
 
 std::string with(const std::string &text, const std::string &value, const Library &library)
 {
-    const std::string evidence = audit::join(audit::Strings(60, "faster"), " ");
+    const std::string evidence = join(Strings(60, "faster"), " ");
     return with_proposals(text,
                           {{"UCX_A", value, evidence, "Free.", ""}, {"UCX_B", "1", "", "", "of the network"}},
                           library, "2026-01-02");
@@ -23,17 +24,17 @@ std::string with(const std::string &text, const std::string &value, const Librar
 /// The lines that UCX acts on.
 std::string meaning_of(const std::string &text)
 {
-    audit::Strings lines = audit::lines_of(text);
+    Strings lines = lines_of(text);
     lines.erase(
         std::remove_if(lines.begin(), lines.end(), [](const std::string &line) { return line[0] == '#'; }),
         lines.end());
-    return audit::join(lines, "|");
+    return join(lines, "|");
 }
 
 /// What release 3a98631 wrote with UCX 1.22 and then with 1.13.
 std::string format_1()
 {
-    return audit::disk::read(RECORDED_TIMINGS "/../formats/tuned-1.conf");
+    return disk::read(RECORDED_TIMINGS "/../formats/tuned-1.conf");
 }
 
 std::string cleaned(const std::string &text)
@@ -43,11 +44,11 @@ std::string cleaned(const std::string &text)
 
 std::string values_of(const std::vector<Entry> &entries)
 {
-    audit::Strings values;
+    Strings values;
     for (const Entry &entry : entries) {
         values.push_back(entry.value);
     }
-    return audit::join(values, " ");
+    return join(values, " ");
 }
 
 } // namespace
@@ -62,9 +63,9 @@ TEST(TunedConf, ItIsLimitedToTheProcessorWhereUcxCan)
 TEST(TunedConf, ItSaysWhatWasMeasuredInLinesThatUcxCanRead)
 {
     const std::string text = with("", "4M", on_genoa);
-    EXPECT_TRUE(audit::contains(text, "Measured on 2026-01-02 with UCX 1.22.0"));
-    EXPECT_TRUE(audit::contains(text, "Free."));
-    for (const std::string &line : audit::lines_of(text)) {
+    EXPECT_TRUE(contains(text, "Measured on 2026-01-02 with UCX 1.22.0"));
+    EXPECT_TRUE(contains(text, "Free."));
+    for (const std::string &line : lines_of(text)) {
         EXPECT_LT(line.size(), 200U);
     }
 }
@@ -89,7 +90,7 @@ TEST(TunedConf, EachProcessorKeepsItsOwnEntry)
 
 TEST(TunedConf, AnEntryIsFoundAfterAnEditorHasSavedIt)
 {
-    const std::string saved = "\xEF\xBB\xBF" + audit::replace_all(with("", "1M", on_genoa), "\n", " \r\n");
+    const std::string saved = "\xEF\xBB\xBF" + replace_all(with("", "1M", on_genoa), "\n", " \r\n");
     EXPECT_EQ(with(saved, "4M", on_genoa), with("", "4M", on_genoa));
 }
 
@@ -100,10 +101,9 @@ TEST(TunedConf, LinesAddedInOrBelowAnEntryKeepTheirProcessors)
     EXPECT_EQ(meaning_of(with(with(before, "1M", on_genoa) + "UCX_C=2\n", "4M", on_genoa)),
               "[x]|CPU model=Rome|[any processor]|UCX_C=2|" + entry);
     for (const std::string place : {"UCX_A=1M\n", "[any processor]\n"}) {
-        const std::string edited =
-            audit::replace_all(with(before, "1M", on_genoa), place, "UCX_C=2\n" + place);
+        const std::string edited = replace_all(with(before, "1M", on_genoa), place, "UCX_C=2\n" + place);
         EXPECT_EQ(meaning_of(with(edited, "4M", on_genoa)),
-                  audit::replace_all(meaning_of(edited), "UCX_A=1M|", "") + "|" + entry);
+                  replace_all(meaning_of(edited), "UCX_A=1M|", "") + "|" + entry);
     }
 }
 
@@ -114,20 +114,20 @@ TEST(TunedConf, NoProposalOverridesAnEdit)
             {"UCX_0", "1", "", "", ""}, {"UCX_A", "4M", "", "", ""}, {"UCX_B", "1", "", "", ""}};
         yield_to_edits(proposals, edited_entries(text), library);
         const std::string after = with_proposals(text, proposals, library, "today");
-        EXPECT_TRUE(audit::starts_with(after, text));
-        return values_of(audit::tuned::entries_in(after.substr(text.size())));
+        EXPECT_TRUE(starts_with(after, text));
+        return values_of(tuned::entries_in(after.substr(text.size())));
     };
     const std::string entry = with("", "1M", on_genoa);
     for (const char *edit :
          {"UCX_A=2M", "UCX_A = 2M", "UCX_A: 2M", "UCX_A=1M ; mine", "UCX_A=2M\nUCX_A=1M"}) {
         SCOPED_TRACE(edit);
-        const std::string edited = audit::replace_all(entry, "\nUCX_A=1M", std::string("\n") + edit);
+        const std::string edited = replace_all(entry, "\nUCX_A=1M", std::string("\n") + edit);
         // UCX_B was measured on top of UCX_A.
         EXPECT_EQ(written_beside(edited, on_genoa), "1");
         EXPECT_EQ(written_beside(edited, old_ucx), "1");
         EXPECT_EQ(written_beside(edited, on_milan), "1 4M 1");
     }
-    EXPECT_EQ(written_beside(audit::replace_all(entry, "model=Genoa", "model=*"), on_genoa), "1");
+    EXPECT_EQ(written_beside(replace_all(entry, "model=Genoa", "model=*"), on_genoa), "1");
     EXPECT_EQ(written_beside(with("", "1M", old_ucx) + "UCX_A=2M\n", on_milan), "1");
 }
 
@@ -145,7 +145,7 @@ TEST(TunedConf, AHarmfulEntryGoesFromAmongTheUsersLines)
 {
     const std::string theirs = "UCX_MM_SEG_SIZE=32K\n[x]\nCPU model=Rome\n";
     const std::string text =
-        theirs + audit::replace_all(format_1(), "UCX_RNDV_THRESH=intra", "UCX_C=1\nUCX_RNDV_THRESH=intra") +
+        theirs + replace_all(format_1(), "UCX_RNDV_THRESH=intra", "UCX_C=1\nUCX_RNDV_THRESH=intra") +
         "UCX_D=2";
     EXPECT_EQ(meaning_of(cleaned(text)),
               meaning_of(theirs) +
@@ -161,14 +161,14 @@ TEST(TunedConf, AnEditInFormat1IsToldByTheCommentAndKeptInDoubt)
                                                             {"inter:auto", "inter:8K", "intra:64K,inter:8K"},
                                                             {" below ", " ", "intra:64K,inter:auto 64K"}};
     for (const auto &[from, to, kept] : edits) {
-        EXPECT_EQ(values_of(edited_entries(cleaned(audit::replace_all(format_1(), from, to)))), kept);
+        EXPECT_EQ(values_of(edited_entries(cleaned(replace_all(format_1(), from, to)))), kept);
     }
-    const std::string later = audit::replace_all(format_1(), "format 1", "format 99");
+    const std::string later = replace_all(format_1(), "format 1", "format 99");
     EXPECT_EQ(cleaned(later), later);
 }
 
 TEST(TunedConf, WithNothingToWriteAFileIsLeftAlone)
 {
     EXPECT_EQ(with_proposals("UCX_A=1", {}, on_genoa, "today"), "UCX_A=1");
-    EXPECT_TRUE(audit::contains(with_proposals("", {}, on_genoa, "today"), "nothing to write"));
+    EXPECT_TRUE(contains(with_proposals("", {}, on_genoa, "today"), "nothing to write"));
 }

@@ -3,7 +3,8 @@
 
 #include <gtest/gtest.h>
 
-using namespace tune;
+using namespace ucxkit;
+using namespace ucxkit::tune;
 
 namespace {
 

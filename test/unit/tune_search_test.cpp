@@ -1,13 +1,14 @@
 // What ucx-tune decides, on made-up machines and on recorded timings.
-#include "base/disk.h"
-#include "base/tuned_entries.h"
+#include "common/disk.h"
+#include "common/tuned_entries.h"
 #include "tune/search.h"
 
 #include <functional>
 #include <gtest/gtest.h>
 #include <random>
 
-using namespace tune;
+using namespace ucxkit;
+using namespace ucxkit::tune;
 
 namespace {
 
@@ -140,23 +141,23 @@ Outcome tune_placed(const Machine &machine, const Placement &placement,
 /// Those that are withheld stand in brackets.
 std::string proposals_of(const Outcome &outcome)
 {
-    audit::Strings all;
+    Strings all;
     for (const Proposal &proposal : outcome.proposals) {
         const std::string text = proposal.name + "=" + proposal.value;
         all.push_back(proposal.withheld_because.empty() ? text : "(" + text + ")");
     }
-    return audit::join(all, " ");
+    return join(all, " ");
 }
 
 bool mentions(const Outcome &outcome, const std::string &words)
 {
-    return audit::contains(audit::join(outcome.dropped, "\n"), words);
+    return contains(join(outcome.dropped, "\n"), words);
 }
 
 Rounds recorded(const std::string &name, Distance distance = Distance::near, Rounds rounds = {})
 {
-    for (const std::string &line : audit::lines_of(audit::disk::read(RECORDED_TIMINGS "/" + name))) {
-        const audit::Strings fields = audit::words(line);
+    for (const std::string &line : lines_of(disk::read(RECORDED_TIMINGS "/" + name))) {
+        const Strings fields = words(line);
         for (const Pattern pattern : all_patterns) {
             for (size_t i = 2; fields[0] == name_of(pattern) && i < fields.size(); i += 2) {
                 const Cell cell{pattern, std::stoul(fields[1]), distance};
@@ -398,7 +399,7 @@ TEST(Search, WhatGovernsTheNetworkOrAGpuNeedsSingleNode)
     for (const Library &library : {ucx("1.16.0"), ucx("1.22.0"), ucx("1.22.0", true)}) {
         const Outcome withheld = tune_on(two_faults, 0.01, 0, library, false);
         ASSERT_EQ(proposals_of(withheld), "(UCX_RNDV_THRESH=512K) (UCX_ZCOPY_THRESH=4K)");
-        EXPECT_EQ(audit::contains(withheld.proposals[0].withheld_because, "GPU"), library.has_gpu);
+        EXPECT_EQ(contains(withheld.proposals[0].withheld_because, "GPU"), library.has_gpu);
         EXPECT_EQ(proposals_of(tune_on(two_faults, 0.01, 0, library, true)),
                   "UCX_RNDV_THRESH=512K UCX_ZCOPY_THRESH=4K");
     }
@@ -412,7 +413,7 @@ TEST(Search, NothingIsProposedThatCanHarmAnotherProgram)
     const Outcome outcome = tune_on(likes_any_setting, 0.01, 0, ucx("1.22.0"));
     EXPECT_EQ(outcome.proposals.size(), all_knobs().size());
     for (const Proposal &proposal : outcome.proposals) {
-        audit::tuned::Entry entry;
+        tuned::Entry entry;
         entry.name = proposal.name;
         entry.value = proposal.value;
         EXPECT_EQ(harm_of(entry), "") << proposal.name;
@@ -423,7 +424,7 @@ TEST(Distance, NothingMayLoseAtEither)
 {
     const Outcome outcome = tune_placed(two_dies, always(all_distances));
     ASSERT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=64K");
-    EXPECT_TRUE(audit::contains(outcome.proposals[0].evidence, "slower between near or far cores"));
+    EXPECT_TRUE(contains(outcome.proposals[0].evidence, "slower between near or far cores"));
 }
 
 TEST(Distance, AVirtualMachineWithBothAtOnceNeedsNoOption)
@@ -470,7 +471,7 @@ TEST(Distance, AGainAtOneAloneIsToldAndCanBeHad)
          {always(all_distances), far_between(0, 40), far_between(8, 30), far_between(200, 200)}) {
         const Outcome outcome = tune_placed(two_sockets, placement, {Distance::near});
         ASSERT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=512K");
-        EXPECT_TRUE(audit::contains(outcome.proposals[0].evidence, "slower between near cores"));
+        EXPECT_TRUE(contains(outcome.proposals[0].evidence, "slower between near cores"));
     }
 }
 

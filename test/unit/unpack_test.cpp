@@ -1,5 +1,5 @@
-#include "base/disk.h"
-#include "base/error.h"
+#include "common/disk.h"
+#include "common/error.h"
 #include "tree/tree.h"
 #include "tree/unpack.h"
 
@@ -7,7 +7,8 @@
 #include <archive_entry.h>
 #include <gtest/gtest.h>
 
-using namespace audit;
+using namespace ucxkit;
+using namespace ucxkit::audit;
 
 namespace {
 
@@ -47,7 +48,7 @@ protected:
     /// The error's message, or "".
     std::string problem_with(const std::vector<Entry> &entries, UnpackBudget budget = {}) const
     {
-        const PrivateFolder inside;
+        const PrivateDirectory inside;
         disk::write(file, tar_of(entries));
         try {
             unpack(file, inside.path(), budget);
@@ -57,7 +58,7 @@ protected:
         return "";
     }
 
-    PrivateFolder outside;
+    PrivateDirectory outside;
     std::string file = outside.path() + "/archive";
 };
 

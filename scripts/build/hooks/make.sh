@@ -3,7 +3,7 @@
 declare -g kit
 . "$kit/scripts/lib/settings.sh"
 . "$kit/scripts/lib/jobs.sh"
-. "$kit/scripts/build/tuning.sh"
+. "$kit/scripts/build/lto-pgo.sh"
 . "$kit/scripts/build/hooks/ask.sh"
 
 # ucx_make ARGUMENT...
@@ -14,7 +14,7 @@ ucx_make() {
     rm -f "$work/obj/first-error"
     # Variables on the user's command line, DESTDIR for one, are meant for our makefile.
     # ccache does not see a new header that hides another, unless it is told which ones exist.
-    # A base folder would make ccache write relative paths in the dependency files.
+    # A base directory would make ccache write relative paths in the dependency files.
     UCXKIT_WORK=$work MAKEFLAGS=${flags%% -- *} DESTDIR='' NVCC_APPEND_FLAGS=$(print_nvcc_flags) \
         CCACHE_BASEDIR='' CCACHE_EXTRAFILES=$work/headers${CCACHE_EXTRAFILES:+:$CCACHE_EXTRAFILES} \
         "${MAKE:-make}" --no-print-directory -C "$work/obj" ${jobs:+"$jobs"} "${variables[@]}" "$@"
@@ -53,7 +53,7 @@ choose_plain_variables() {
         return
     fi
     runpath="\$\$ORIGIN:\$\$ORIGIN/..:\$\$ORIGIN/$(relative_path "$ucx_bindir" "$ucx_libdir")"
-    for dir in $(folders_for_runpath); do
+    for dir in $(directories_for_runpath); do
         for libdir in "$dir"/lib{,64}; do
             [[ ! -d $libdir ]] || runpath+=:$libdir
         done
@@ -85,7 +85,7 @@ remove_hook_files() {
     find "$work/obj" \( -name '*.o' -o -name '*.o.done' -o -name '*.gcda' -o -name '*.d' \) -type f -delete
 }
 
-# Compiles every folder at once, ahead of UCX's own order.
+# Compiles every directory at once, ahead of UCX's own order.
 make_objects_ahead() {
     ucx_make -f Makefile -f "$kit/scripts/build/hooks/objects.mk" ucxkit-objects
 }

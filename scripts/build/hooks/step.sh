@@ -5,7 +5,7 @@
 set -euo pipefail
 shopt -s nullglob
 kit=${0%/scripts/*} work=$UCXKIT_WORK
-# make lets its other folders run to their end after an error.
+# make lets its other directories run to their end after an error.
 [[ ! -e $work/obj/first-error ]] || exit 1
 
 # shellcheck source=config/settings.sh
@@ -13,15 +13,15 @@ kit=${0%/scripts/*} work=$UCXKIT_WORK
 declare pic_flags pic_mode
 # shellcheck source=/dev/null
 . "$work/obj/libtool.sh"
-. "$kit/scripts/build/tuning.sh"
+. "$kit/scripts/build/lto-pgo.sh"
 
 target=$1
 shift
-folder=${PWD#"$work"/obj}
+directory=${PWD#"$work"/obj}
 
 find_prefix_maps
 # Counts are written to a path that the instrumented object holds.
-if maps_build_folder && ! is_instrumented "$target"; then export CCACHE_NOHASHDIR=1; fi
+if maps_build_directory && ! is_instrumented "$target"; then export CCACHE_NOHASHDIR=1; fi
 
 # fail TEXT: ends this step, and all that follow. Only the first one's text is kept.
 fail() {

@@ -5,7 +5,7 @@ declare -g kit libdir
 
 # Sets destdir, prefix, bindir, libdir, includedir, datadir, sysconfdir and mandir
 # from the variables that the makefile exports. Each is absolute, includes DESTDIR,
-# and has no final slash, so the root folder is the empty string.
+# and has no final slash, so the root directory is the empty string.
 locate_destination() {
     local name given configured
     destdir=
@@ -14,10 +14,10 @@ locate_destination() {
         destdir=$(realpath -m -- "$(expand_tilde "$DESTDIR")")
         destdir=${destdir%/}
     fi
-    plain_folder prefix "${UCXKIT_MAKE_prefix-$ucx_prefix}"
+    plain_directory prefix "${UCXKIT_MAKE_prefix-$ucx_prefix}"
     prefix=$destdir$REPLY
     if [[ $ucx_system_prefix == yes && $prefix != "$destdir${ucx_prefix%/}" ]]; then
-        refuse_other_folder prefix
+        refuse_other_directory prefix
     fi
 
     for name in bindir libdir includedir datadir sysconfdir mandir; do
@@ -25,13 +25,13 @@ locate_destination() {
         destination_of "${!configured}"
         printf -v "$name" %s "$REPLY"
         [[ -n ${!given-} ]] || continue
-        plain_folder "$name" "${!given}"
-        [[ $destdir$REPLY == "${!name}" ]] || refuse_other_folder "$name"
+        plain_directory "$name" "${!given}"
+        [[ $destdir$REPLY == "${!name}" ]] || refuse_other_directory "$name"
     done
 }
 
-# plain_folder NAME PATH: sets REPLY to PATH, absolute and with no "." or "..".
-plain_folder() {
+# plain_directory NAME PATH: sets REPLY to PATH, absolute and with no "." or "..".
+plain_directory() {
     refuse_control_characters "$1" "$2"
     REPLY=$2
     if [[ $2 != /* || $2/ == *@(//|/./|/../)* ]]; then
@@ -40,7 +40,7 @@ plain_folder() {
     REPLY=${REPLY%/}
 }
 
-refuse_other_folder() {
+refuse_other_directory() {
     die "this build cannot be installed with another $1 than it was configured with" "Give --$1 to configure, or use DESTDIR."
 }
 
@@ -57,10 +57,10 @@ destination_of() {
 # Prints libdir, and then the others in which a build for this prefix may have put UCX.
 # A libdir of the user's own may be meant to stand beside another, so it stands alone.
 list_libdirs() {
-    local folder usual=("$prefix"/lib{,64} "$prefix/lib/$host_cpu-linux-gnu")
+    local directory usual=("$prefix"/lib{,64} "$prefix/lib/$host_cpu-linux-gnu")
     printf '%s\n' "$libdir"
-    for folder in "${usual[@]}"; do
-        [[ $folder != "$libdir" ]] || printf '%s\n' "${usual[@]}"
+    for directory in "${usual[@]}"; do
+        [[ $directory != "$libdir" ]] || printf '%s\n' "${usual[@]}"
     done
 }
 
@@ -69,11 +69,11 @@ lies_at() {
     [[ -e $1 || -L $1 ]]
 }
 
-is_plain_folder() {
+is_plain_directory() {
     [[ -d $1 && ! -L $1 ]]
 }
 
-# nearest_existing PATH: sets REPLY to PATH, or to the closest folder above it that exists.
+# nearest_existing PATH: sets REPLY to PATH, or to the closest directory above it that exists.
 nearest_existing() {
     REPLY=$1
     while [[ -n $REPLY ]] && ! lies_at "$REPLY"; do
@@ -82,7 +82,7 @@ nearest_existing() {
     REPLY=${REPLY:-/}
 }
 
-# can_write_in FOLDER: also true if it can be made. Sets REPLY as nearest_existing does.
+# can_write_in DIRECTORY: also true if it can be made. Sets REPLY as nearest_existing does.
 can_write_in() {
     nearest_existing "$1"
     [[ -d $REPLY && -w $REPLY && -x $REPLY ]]
@@ -90,7 +90,7 @@ can_write_in() {
 
 require_writable() {
     can_write_in "$1" && return
-    [[ -d $REPLY ]] || die "$REPLY stands where a folder belongs; nothing was changed" "Move it away."
+    [[ -d $REPLY ]] || die "$REPLY stands where a directory belongs; nothing was changed" "Move it away."
     die "cannot write in $REPLY; nothing was changed" "Make it writable, or use sudo, DESTDIR or a --prefix of your own."
 }
 

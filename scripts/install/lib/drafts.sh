@@ -32,7 +32,7 @@ strip_copies() {
         "$STRIP" --strip-unneeded "${@/#/"$desk/"}"
 }
 
-## Folders that are links
+## Directories that are links
 
 # leads_to FROM TO: whether the relative path between them holds. It does not if ".." follows a link to elsewhere.
 leads_to() {
@@ -48,22 +48,22 @@ refuse_linked_bindir() {
 
 # The metadata finds the install from its own place. Where a link defeats that, it gets absolute paths.
 pin_metadata() {
-    local i folder
+    local i directory
     local -A is_astray=()
     for i in "${!targets[@]}"; do
         [[ ${targets[i]} == */@(pkgconfig/*.pc|cmake/ucx/ucx-targets.cmake|modulefiles/ucx/*) ]] || continue
-        folder=${targets[i]%/*}
-        if [[ -z ${is_astray[$folder]-} ]]; then
-            if leads_to "$folder" "$prefix" && leads_to "$folder" "$libdir"; then is_astray[$folder]=no; else is_astray[$folder]=yes; fi
+        directory=${targets[i]%/*}
+        if [[ -z ${is_astray[$directory]-} ]]; then
+            if leads_to "$directory" "$prefix" && leads_to "$directory" "$libdir"; then is_astray[$directory]=no; else is_astray[$directory]=yes; fi
         fi
-        if [[ ${is_astray[$folder]} == yes ]]; then
-            refuse_odd_path "a folder that is reached through a link," "${folder#"$destdir"}"
-            draft "$i" "$(print_pinned "${sources[i]}" "${folder#"$destdir"}")"
+        if [[ ${is_astray[$directory]} == yes ]]; then
+            refuse_odd_path "a directory that is reached through a link," "${directory#"$destdir"}"
+            draft "$i" "$(print_pinned "${sources[i]}" "${directory#"$destdir"}")"
         fi
     done
 }
 
-# print_pinned FILE FOLDER
+# print_pinned FILE DIRECTORY
 # shellcheck disable=SC2016
 print_pinned() {
     local text in_pc='\$\{pcfiledir\}/([^[:space:]]*)' in_modulefile='\$here \{(\.[^}]*)\}'

@@ -44,7 +44,7 @@ commit_without_journal() {
     done
     attempt "remove the files from $prefix" change_in_order "${early[@]}" ${record_manifest:+"$record_manifest"} "${late[@]}"
     select_paths drop
-    ((${#paths[@]} == 0)) || attempt "remove the empty folders from $prefix" remove_empty_folders "${paths[@]}"
+    ((${#paths[@]} == 0)) || attempt "remove the empty directories from $prefix" remove_empty_directories "${paths[@]}"
 }
 
 change_in_order() {

@@ -6,7 +6,7 @@ declare -g prefix libdir settled
 lock_is_busy=75
 
 # enter_prefix [even-if-full]: waits for the prefix, and settles what an interrupted run left in it.
-# Sets desk, the folder for the journal and for drafts, and recovered (yes or no).
+# Sets desk, the directory for the journal and for drafts, and recovered (yes or no).
 enter_prefix() {
     local signal
     choose_umask
@@ -27,7 +27,7 @@ enter_prefix() {
     fi
 }
 
-# Everyone can read an install. Its folders are the group's to change, as an upgrade by a colleague needs,
+# Everyone can read an install. Its directories are the group's to change, as an upgrade by a colleague needs,
 # if the user's umask says so, or if the prefix is a group's already.
 choose_umask() {
     if is_package_build; then
@@ -39,7 +39,7 @@ choose_umask() {
     fi
 }
 
-# The top of the prefix outlasts an uninstall. Where only the folders below it
+# The top of the prefix outlasts an uninstall. Where only the directories below it
 # are the user's, as in some /usr/local, libdir serves.
 choose_home() {
     home=$prefix

@@ -13,7 +13,7 @@ forget_record() {
     declare -gA installed=()
     # Where the file that it replaced is saved, and that file's content.
     declare -gA original_of=() original_content_of=()
-    declare -gA folder_is_ours=()
+    declare -gA directory_is_ours=()
     # The libdir of that install, and its manifest unless it has none.
     record_libdir=$libdir record_manifest=
 }
@@ -29,19 +29,19 @@ manifest_path() {
 
 # Fills the record from the prefix, and surveys what it lists.
 read_record() {
-    local folders folder file
+    local directories directory file
     forget_record
-    mapfile -t folders < <(list_libdirs)
-    for folder in "${folders[@]}"; do
-        file=$folder/ucx/manifest
-        lies_at "$file" || [[ $folder != "$libdir" ]] || file=$(manifest_path)
+    mapfile -t directories < <(list_libdirs)
+    for directory in "${directories[@]}"; do
+        file=$directory/ucx/manifest
+        lies_at "$file" || [[ $directory != "$libdir" ]] || file=$(manifest_path)
         if lies_at "$file"; then
             read_manifest "$file"
         else
-            adopt_released_install "$folder"
+            adopt_released_install "$directory"
         fi
         if [[ -n $record_kind ]]; then
-            record_libdir=$folder
+            record_libdir=$directory
             break
         fi
     done
@@ -82,7 +82,7 @@ read_entry() {
     case $word:${name:+name}:${content:+content}:${saved:+saved} in
     kind:name::) record_kind=$name && has 'ucx metadata mend' "$name" ;;
     file:name:content:) installed[$path]=$content ;;
-    folder:name::) folder_is_ours[$path]=yes ;;
+    folder:name::) directory_is_ours[$path]=yes ;;
     original:name:content:saved)
         path_of_name "$saved"
         original_of[$path]=$REPLY original_content_of[$path]=$content
@@ -117,16 +117,16 @@ prefer_spellings() {
 }
 
 respell() {
-    local folder=${1%/*} known
+    local directory=${1%/*} known
     REPLY=$1
-    [[ -n $folder ]] || return 0
-    if [[ -z ${spelling_of[$folder]-} ]]; then
-        for known in "${spelling_of[@]}" "$folder"; do
-            [[ ! $known -ef $folder ]] || break
+    [[ -n $directory ]] || return 0
+    if [[ -z ${spelling_of[$directory]-} ]]; then
+        for known in "${spelling_of[@]}" "$directory"; do
+            [[ ! $known -ef $directory ]] || break
         done
-        spelling_of[$folder]=$known
+        spelling_of[$directory]=$known
     fi
-    REPLY=${spelling_of[$folder]}/${1##*/}
+    REPLY=${spelling_of[$directory]}/${1##*/}
 }
 
 ## The next manifest

@@ -28,7 +28,7 @@ plan_file() {
 # plan_settings SOURCE PATH: as plan_file, but an edited file stays in force.
 plan_settings() {
     local source=$1 path=$2 present=${content_of[$2]-}
-    if [[ -z $present || $present == folder || $present == "${content_of[$source]}" ]] || is_ours "$path"; then
+    if [[ -z $present || $present == directory || $present == "${content_of[$source]}" ]] || is_ours "$path"; then
         plan_file "$source" "$path"
         return
     fi
@@ -54,7 +54,7 @@ make_room() {
     local path=$1 present=${content_of[$1]-}
     in_use[$path]=yes
     case $present in
-    folder | special) die "$path should be a file, and is a ${present/special/device or pipe}; nothing was changed" "Move it away." ;;
+    directory | special) die "$path should be a file, and is a ${present/special/device or pipe}; nothing was changed" "Move it away." ;;
     unreadable) die "cannot read $path, so it cannot be saved; nothing was changed" "Make it readable, or use sudo." ;;
     esac
     if [[ -z $present ]] || is_ours "$path" || is_same_as_original "$path"; then
@@ -67,7 +67,7 @@ make_room() {
 
 ## A file that it lacks
 
-# Takes out every file of the record that is not in use, and then the folders.
+# Takes out every file of the record that is not in use, and then the directories.
 plan_removals() {
     local path
     local -A recorded=()
@@ -78,8 +78,8 @@ plan_removals() {
     for path in "${!recorded[@]}"; do
         if [[ -z ${in_use[$path]-} && $path == */.modulerc ]] && ! is_still_shared "$path"; then plan_removal "$path"; fi
     done
-    for path in "${!folder_is_ours[@]}"; do
-        [[ -n ${in_use[$path]-} ]] || remove_folder "$path"
+    for path in "${!directory_is_ours[@]}"; do
+        [[ -n ${in_use[$path]-} ]] || remove_directory "$path"
     done
 }
 
@@ -150,15 +150,15 @@ set_original_aside() {
     remarks+=("$1 has changed since it was installed; the file from before that install is now $REPLY")
 }
 
-## Folders
+## Directories
 
-# Lists the folders that are in use and that an install made, this one or an earlier one.
-plan_folders_in_use() {
+# Lists the directories that are in use and that an install made, this one or an earlier one.
+plan_directories_in_use() {
     local path
     for path in "${!in_use[@]}"; do
         while path=${path%/*} && [[ -n $path && $path != "$prefix" && -z ${in_use[$path]-} ]]; do
             in_use[$path]=yes
-            if [[ -n ${folder_is_ours[$path]-} ]] || ! lies_at "$path"; then
+            if [[ -n ${directory_is_ours[$path]-} ]] || ! lies_at "$path"; then
                 list_entry folder "$path"
             fi
         done

@@ -9,7 +9,7 @@
 declare -g destdir bindir includedir datadir mandir time_of ucx_files
 
 # The record's tables, which manifest.sh fills for any later install.
-declare -gA folder_is_ours original_of original_content_of
+declare -gA directory_is_ours original_of original_content_of
 
 one_second=1000000000
 one_minute=$((60 * one_second))
@@ -37,7 +37,7 @@ adopt_released_install() {
     fi
     [[ ! -d $originals ]] || adopt_originals
     [[ -z $record_text ]] || adopt_kit_files
-    adopt_folders
+    adopt_directories
     adopt_drafts
 }
 
@@ -48,7 +48,7 @@ belongs_to_a_package() {
 }
 
 adopt() {
-    [[ ${content_of[$1]-folder} == @(folder|special|unreadable) ]] || installed[$1]=${content_of[$1]}
+    [[ ${content_of[$1]-directory} == @(directory|special|unreadable) ]] || installed[$1]=${content_of[$1]}
 }
 
 # was_written PATH FROM UNTIL: false if it is missing.
@@ -73,7 +73,7 @@ adopt_ucx_files() {
     survey "${ucx_files[@]}" "${settings[@]}" "$macro" "$build_record"
     end=${time_of[$build_record]}
 
-    # A copy that drops the times takes one folder after another, and cannot give this order.
+    # A copy that drops the times takes one directory after another, and cannot give this order.
     was_written "$macro" 0 "$end" && was_written "$cmake" 0 "${time_of[$macro]}" || return 1
     # Packages give every file one time. And a UCX that was only mended was there before.
     was_written "$header" $((end - longest_stage)) $((end - 1)) && came_after "$header" "$build_record" || return 1
@@ -138,14 +138,14 @@ adopt_kit_files() {
     fi
 }
 
-# The release removed every folder of its files that an uninstall left empty.
-# The last three are for one that was cut short, and has folders with no file in them.
-adopt_folders() {
-    local path stub_folders=()
-    [[ ! -d $includedir/stubs ]] || mapfile -d '' stub_folders < <(find "$includedir/stubs" -type d -printf '%p/\0')
-    for path in "${!installed[@]}" "${!folder_is_ours[@]}" "${stub_folders[@]}" "$lib/cmake/ucx/" "$datadir/aclocal/"; do
+# The release removed every directory of its files that an uninstall left empty.
+# The last three are for one that was cut short, and has directories with no file in them.
+adopt_directories() {
+    local path stub_directories=()
+    [[ ! -d $includedir/stubs ]] || mapfile -d '' stub_directories < <(find "$includedir/stubs" -type d -printf '%p/\0')
+    for path in "${!installed[@]}" "${!directory_is_ours[@]}" "${stub_directories[@]}" "$lib/cmake/ucx/" "$datadir/aclocal/"; do
         while path=${path%/*} && [[ $path == "$prefix"/* && -w ${path%/*}/ ]]; do
-            folder_is_ours[$path]=yes
+            directory_is_ours[$path]=yes
         done
     done
 }
@@ -153,7 +153,7 @@ adopt_folders() {
 # A release that was killed left its copies as NAME.ucxkit-new.
 adopt_drafts() {
     local path drafts=()
-    for path in "$bindir" "$lib/pkgconfig" "${!folder_is_ours[@]}"; do
+    for path in "$bindir" "$lib/pkgconfig" "${!directory_is_ours[@]}"; do
         drafts+=("$path"/*.ucxkit-new)
     done
     survey "${drafts[@]}"
@@ -165,10 +165,10 @@ adopt_drafts() {
 # They lie in ucxkit-originals under their absolute paths, beside a file "done"
 # once the mend was complete.
 adopt_originals() {
-    local all saved path old_prefix folders
+    local all saved path old_prefix directories
     mapfile -d '' all < <(find "$originals" -mindepth 2 ! -type d -print0)
-    mapfile -d '' folders < <(find "$originals" -type d -print0)
-    for path in "${folders[@]}"; do folder_is_ours[$path]=yes; done
+    mapfile -d '' directories < <(find "$originals" -type d -print0)
+    for path in "${directories[@]}"; do directory_is_ours[$path]=yes; done
     survey "${all[@]}" "$originals/done"
     adopt "$originals/done"
 
@@ -176,7 +176,7 @@ adopt_originals() {
     for saved in "${all[@]}"; do
         path=${saved#"$originals"}
         if [[ $path == "$old_prefix"/* ]]; then path=$prefix${path#"$old_prefix"}; else path=$destdir$path; fi
-        is_in_install_folders "$path" || continue
+        is_in_install_directories "$path" || continue
         if [[ ! -f $originals/done ]] && is_copy_of_untouched "$saved" "$path"; then
             adopt "$saved"
         else
@@ -208,10 +208,10 @@ find_old_prefix() {
 }
 
 # Later releases save originals under other names, which must not be taken for absolute paths.
-is_in_install_folders() {
-    local folder
-    for folder in "$prefix" "$bindir" "$lib" "$includedir" "$datadir" "$sysconfdir" "$mandir"; do
-        [[ $1 != "$folder"/* ]] || return 0
+is_in_install_directories() {
+    local directory
+    for directory in "$prefix" "$bindir" "$lib" "$includedir" "$datadir" "$sysconfdir" "$mandir"; do
+        [[ $1 != "$directory"/* ]] || return 0
     done
     return 1
 }

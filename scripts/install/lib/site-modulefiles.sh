@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The site's folder of modulefiles, which many installs share. Each has a link there, because
+# The site's directory of modulefiles, which many installs share. Each has a link there, because
 # a modulefile finds UCX from its own place, and all have the same .modulerc. Needs read_record.
 declare -g kit desk datadir destdir content_of installed original_of original_content_of
 . "$kit/scripts/lib/settings.sh"

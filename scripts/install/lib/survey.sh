@@ -2,7 +2,7 @@
 # Learns what lies at many paths, with two processes in all.
 declare -g prefix
 
-# By path: a file's SHA-256, "link:TARGET", "folder", "special" or "unreadable".
+# By path: a file's SHA-256, "link:TARGET", "directory", "special" or "unreadable".
 # A path that does not exist has no entry.
 declare -gA content_of=()
 # By path: the permissions, and the time of the last edit in nanoseconds.
@@ -40,14 +40,14 @@ survey() {
             printf -v REPLY link:%q "${facts[4 * i + 3]}"
             content_of[$path]=$REPLY
             ;;
-        d) content_of[$path]=folder ;;
+        d) content_of[$path]=directory ;;
         *) content_of[$path]=special ;;
         esac
     done
     hash_files "${files[@]}"
 }
 
-# In a folder that we may not enter, a file only seems to be missing.
+# In a directory that we may not enter, a file only seems to be missing.
 confirm_missing() {
     nearest_existing "$1"
     if [[ -d $REPLY && ! -x $REPLY ]]; then

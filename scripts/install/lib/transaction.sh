@@ -1,17 +1,17 @@
 # shellcheck shell=bash
-# Changes many files as one step. put, remove and remove_folder collect the
+# Changes many files as one step. put, remove and remove_directory collect the
 # changes, and commit makes them. Needs enter_prefix.
 #
-# Each folder that changes gets a hidden one, with the new files in new/ and hard
-# links to the old ones in old/. So every swap is a rename within one folder, which
+# Each directory that changes gets a hidden one, with the new files in new/ and hard
+# links to the old ones in old/. So every swap is a rename within one directory, which
 # needs no space, and leaves running programs and other hard links with the old file.
 #
 # The journal lists the changes, and its name tells how far they are:
-#   preparing   only hidden folders were written     settle removes them
+#   preparing   only hidden directories were written     settle removes them
 #   swapping    files are being renamed              settle puts the old ones back
-#   finishing   the new tree is in place             settle removes the hidden folders
+#   finishing   the new tree is in place             settle removes the hidden directories
 # A line is "ACTION<tab>PATH<tab>CONTENT". ACTION is add, replace or remove for a
-# file, and make or drop for a folder. A relative PATH lies in the prefix.
+# file, and make or drop for a directory. A relative PATH lies in the prefix.
 declare -g desk
 
 swap=.ucxkit-swap
@@ -30,13 +30,13 @@ remove() {
 }
 
 # It goes only if it ends up empty.
-remove_folder() {
-    if is_plain_folder "$1"; then action_on[$1]=drop; fi
+remove_directory() {
+    if is_plain_directory "$1"; then action_on[$1]=drop; fi
 }
 
 commit() {
     ((${#action_on[@]})) || return 0
-    plan_folders
+    plan_directories
     write_journal
     prepare
     advance preparing swapping
@@ -117,20 +117,20 @@ flush() {
 }
 
 # select_paths ACTIONS: sets paths to those with one of these actions, and names_in
-# to their names, one a line, by folder.
+# to their names, one a line, by directory.
 select_paths() {
-    local path folder
+    local path directory
     declare -gA names_in=()
     paths=()
     for path in "${!action_on[@]}"; do
         has "$1" "${action_on[$path]}" || continue
         paths+=("$path")
-        folder=${path%/*}
-        names_in[${folder:-/}]+=${path##*/}$'\n'
+        directory=${path%/*}
+        names_in[${directory:-/}]+=${path##*/}$'\n'
     done
 }
 
-# paths_of FOLDER PLACE: sets batch to the selected names of FOLDER, as they are called in PLACE.
+# paths_of DIRECTORY PLACE: sets batch to the selected names of DIRECTORY, as they are called in PLACE.
 paths_of() {
     local names=${names_in[$1]}
     batch=()
@@ -143,37 +143,37 @@ paths_of() {
 
 ## Forward
 
-# Finds the folders that are missing, and those that are not ours to write in.
-plan_folders() {
-    local folder
+# Finds the directories that are missing, and those that are not ours to write in.
+plan_directories() {
+    local directory
     select_paths 'add replace remove drop'
-    for folder in "${!names_in[@]}"; do
-        require_writable "$folder"
-        [[ ! -e $folder/$swap ]] ||
-            die "$folder/$swap is left from a run whose journal is not in $prefix; nothing was changed" \
-                "Run that install again. Or take what you need from that folder, and remove it."
-        while [[ ! -d $folder/ ]]; do
-            action_on[$folder]='make'
-            folder=${folder%/*}
+    for directory in "${!names_in[@]}"; do
+        require_writable "$directory"
+        [[ ! -e $directory/$swap ]] ||
+            die "$directory/$swap is left from a run whose journal is not in $prefix; nothing was changed" \
+                "Run that install again. Or take what you need from that directory, and remove it."
+        while [[ ! -d $directory/ ]]; do
+            action_on[$directory]='make'
+            directory=${directory%/*}
         done
     done
 }
 
 prepare() {
-    local folder path hidden=() written=()
+    local directory path hidden=() written=()
     select_paths 'add replace'
-    for folder in "${!names_in[@]}"; do hidden+=("$folder/$swap/new"); done
+    for directory in "${!names_in[@]}"; do hidden+=("$directory/$swap/new"); done
     for path in "${paths[@]}"; do
         [[ ${new_content_of[$path]} == link:* ]] || written+=("${path%/*}/$swap/new/${path##*/}")
     done
     select_paths 'replace remove'
-    for folder in "${!names_in[@]}"; do hidden+=("$folder/$swap/old"); done
+    for directory in "${!names_in[@]}"; do hidden+=("$directory/$swap/old"); done
     ((${#hidden[@]})) || return 0
 
-    attempt "make folders in $prefix" mkdir -p -- "${hidden[@]}"
-    for folder in "${!names_in[@]}"; do
-        paths_of "$folder" "$folder"
-        attempt "keep the old files of $folder" link_or_copy "$folder/$swap/old" "${batch[@]}"
+    attempt "make directories in $prefix" mkdir -p -- "${hidden[@]}"
+    for directory in "${!names_in[@]}"; do
+        paths_of "$directory" "$directory"
+        attempt "keep the old files of $directory" link_or_copy "$directory/$swap/old" "${batch[@]}"
     done
     attempt "copy the new files to $prefix" copy_sources '' --no-same-owner
     attempt "copy the originals in $prefix" copy_sources keep-owner --numeric-owner
@@ -181,7 +181,7 @@ prepare() {
     flush "${written[@]}" "${hidden[@]}" "${hidden[@]%/*}" "${!names_in[@]}"
 }
 
-# link_or_copy FOLDER FILE...: Linux links no file of another user, and some file systems none at all.
+# link_or_copy DIRECTORY FILE...: Linux links no file of another user, and some file systems none at all.
 link_or_copy() {
     local file copies=()
     ln -P -t "$1" -- "${@:2}" 2>/dev/null && return
@@ -191,7 +191,7 @@ link_or_copy() {
     rm -rf -- "$1" && mkdir -- "$1" && cp -a -t "$1" -- "${@:2}" && sync -- "$1" "${copies[@]}"
 }
 
-# copy_sources KEEP-OWNER TAR-OPTION: tar, unlike cp, fills every folder in one run.
+# copy_sources KEEP-OWNER TAR-OPTION: tar, unlike cp, fills every directory in one run.
 copy_sources() {
     local path sources=() renames=() pattern
     for path in "${!source_of[@]}"; do
@@ -218,43 +218,43 @@ escape() {
 }
 
 swap_files() {
-    local folder
+    local directory
     select_paths 'add replace'
-    for folder in "${!names_in[@]}"; do
-        paths_of "$folder" "$folder/$swap/new"
-        attempt "put the new files in $folder" mv -f -t "$folder/" -- "${batch[@]}"
+    for directory in "${!names_in[@]}"; do
+        paths_of "$directory" "$directory/$swap/new"
+        attempt "put the new files in $directory" mv -f -t "$directory/" -- "${batch[@]}"
     done
     select_paths remove
     ((${#paths[@]} == 0)) || attempt "remove the old files from $prefix" rm -f -- "${paths[@]}"
-    flush_changed_folders
+    flush_changed_directories
 }
 
-flush_changed_folders() {
-    local folder folders=()
+flush_changed_directories() {
+    local directory directories=()
     select_paths 'add replace remove'
-    for folder in "${!names_in[@]}"; do
-        [[ ! -d $folder/$swap ]] || folders+=("$folder/")
+    for directory in "${!names_in[@]}"; do
+        [[ ! -d $directory/$swap ]] || directories+=("$directory/")
     done
-    flush "${folders[@]}"
+    flush "${directories[@]}"
 }
 
-# finish make|drop: removes the hidden folders, those folders if they are empty, and the journal.
+# finish make|drop: removes the hidden directories, those directories if they are empty, and the journal.
 finish() {
-    local folder hidden=() folders=() parents=()
+    local directory hidden=() directories=() parents=()
     select_paths 'add replace remove'
-    for folder in "${!names_in[@]}"; do hidden+=("$folder/$swap"); done
-    attempt "remove the hidden folders from $prefix" rm -rf -- "${hidden[@]}"
+    for directory in "${!names_in[@]}"; do hidden+=("$directory/$swap"); done
+    attempt "remove the hidden directories from $prefix" rm -rf -- "${hidden[@]}"
 
     select_paths "$1"
-    for folder in "${paths[@]}"; do
-        if is_plain_folder "$folder"; then folders+=("$folder"); fi
+    for directory in "${paths[@]}"; do
+        if is_plain_directory "$directory"; then directories+=("$directory"); fi
     done
-    ((${#folders[@]} == 0)) || attempt "remove the empty folders from $prefix" remove_empty_folders "${folders[@]}"
+    ((${#directories[@]} == 0)) || attempt "remove the empty directories from $prefix" remove_empty_directories "${directories[@]}"
 
     # The journal must not go before the things that only it knows of.
     select_paths 'add replace remove make drop'
-    for folder in "${!names_in[@]}"; do
-        [[ ! -d $folder/ ]] || parents+=("$folder/")
+    for directory in "${!names_in[@]}"; do
+        [[ ! -d $directory/ ]] || parents+=("$directory/")
     done
     flush "${parents[@]}"
     attempt "remove the journal from $desk" rm -f -- "$desk"/{preparing,finishing}
@@ -266,14 +266,14 @@ forget_changes() {
     forget_survey
 }
 
-remove_empty_folders() {
+remove_empty_directories() {
     printf '%s\0' "$@" | sort -rz | xargs -0 rmdir --ignore-fail-on-non-empty --
 }
 
 ## Back
 
 swap_back() {
-    local path old folder added=()
+    local path old directory added=()
     local -A returning=()
     select_paths 'add replace remove'
     forget_survey
@@ -289,13 +289,13 @@ swap_back() {
             returning[${path%/*}]+=${path##*/}$'\n'
         fi
     done
-    for folder in "${!returning[@]}"; do
-        names_in[$folder]=${returning[$folder]}
-        paths_of "$folder" "$folder/$swap/old"
-        attempt "put the old files back in $folder" mv -f -t "$folder/" -- "${batch[@]}"
+    for directory in "${!returning[@]}"; do
+        names_in[$directory]=${returning[$directory]}
+        paths_of "$directory" "$directory/$swap/old"
+        attempt "put the old files back in $directory" mv -f -t "$directory/" -- "${batch[@]}"
     done
     attempt "remove the new files from $prefix" rm -f -- "${added[@]}"
-    flush_changed_folders
+    flush_changed_directories
 }
 
 was_swapped() {

@@ -33,7 +33,7 @@ first_errors() {
     grep -m3 -iE 'error|fatal' <<<"$compiler_words" || head -n 3 <<<"$compiler_words"
 }
 
-# has_device_api FOLDER: for the folder above ucp.
+# has_device_api DIRECTORY: for the directory above ucp.
 has_device_api() {
     [[ -f $1/ucp/api/device/ucp_device_impl.h ]]
 }

@@ -36,9 +36,9 @@ refuse_library() {
 
 # find_library SONAME: prints the file that this UCX would load.
 find_library() {
-    local folder file
-    for folder in $ucx_from_libdir $ucx_module_dirs; do
-        for file in "$folder"{,/lib64,/lib}/"$1"; do
+    local directory file
+    for directory in $ucx_from_libdir $ucx_module_dirs; do
+        for file in "$directory"{,/lib64,/lib}/"$1"; do
             if [[ -f $file ]]; then
                 realpath -- "$file"
                 return
@@ -53,7 +53,7 @@ find_library() {
 # conda_licence_files RECORD: a package keeps them in conda's cache, or installs them.
 conda_licence_files() {
     local file
-    for file in "$(conda_package_folder "$1")"/info/licenses/*; do
+    for file in "$(conda_package_directory "$1")"/info/licenses/*; do
         [[ ! -f $file ]] || echo "$file"
     done
     while IFS= read -r file; do
@@ -84,7 +84,7 @@ licence_files_of() {
     fi
 }
 
-# bundle_library SONAME TREE LICENCE-FOLDER. A name of its own keeps it apart from the host's copy.
+# bundle_library SONAME TREE LICENCE-DIRECTORY. A name of its own keeps it apart from the host's copy.
 bundle_library() {
     local file licences name binary binaries
     file=$(find_library "$1")
@@ -101,7 +101,7 @@ bundle_library() {
     done
 }
 
-# bundle_libraries TREE LICENCE-FOLDER: adds "NAME=LICENCE" to bundled_libraries for each, and for what those need.
+# bundle_libraries TREE LICENCE-DIRECTORY: adds "NAME=LICENCE" to bundled_libraries for each, and for what those need.
 bundle_libraries() {
     local binaries library origin
     mapfile -t binaries < <(list_binaries "$1")

@@ -2,7 +2,7 @@
 
 #include "facts/names.h"
 
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 namespace {
 
 using Names = std::set<std::string>;
@@ -218,4 +218,4 @@ Comparison compare(const Abi &old, const Abi &now, const std::optional<Names> &u
     return comparison;
 }
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

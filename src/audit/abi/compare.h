@@ -4,7 +4,7 @@
 
 #include <optional>
 
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 
 struct Verdict {
     /// "libucp"
@@ -29,4 +29,4 @@ Comparison compare(const Abi &old, const Abi &now, const std::optional<std::set<
 /// The symbols that these binaries take from outside; nothing if no binary is given.
 std::optional<std::set<std::string>> symbols_used_by(const Strings &consumers, const Abi &old);
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

@@ -1,7 +1,7 @@
 #include "abi/compiler.h"
 
-#include "base/disk.h"
-#include "base/private_folder.h"
+#include "common/disk.h"
+#include "common/private_directory.h"
 #include "elf/binary.h"
 #include "loader/architectures.h"
 
@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 namespace {
 
 constexpr int not_started = 127;
@@ -21,12 +21,13 @@ constexpr rlim_t max_file_size = 60UL << 20U;
 
 bool is_on_path(const std::string &program)
 {
-    const Strings folders = split(disk::environment("PATH"), ':');
-    return std::any_of(folders.begin(), folders.end(),
-                       [&](const std::string &folder) { return disk::is_file(folder + "/" + program); });
+    const Strings directories = split(disk::environment("PATH"), ':');
+    return std::any_of(directories.begin(), directories.end(), [&](const std::string &directory) {
+        return disk::is_file(directory + "/" + program);
+    });
 }
 
-[[noreturn]] void become_compiler(char *const *arguments, const char *folder)
+[[noreturn]] void become_compiler(char *const *arguments, const char *directory)
 {
     const rlimit memory{max_memory, max_memory};
     const rlimit size{max_file_size, max_file_size};
@@ -34,7 +35,7 @@ bool is_on_path(const std::string &program)
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
     setpgid(0, 0);
-    if (chdir(folder) == 0 && dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
+    if (chdir(directory) == 0 && dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
         dup2(creat("messages", 0600), STDERR_FILENO) >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0) {
         setrlimit(RLIMIT_DATA, &memory);
         setrlimit(RLIMIT_FSIZE, &size);
@@ -60,7 +61,7 @@ Strings find_compiler(const std::string &arch, bool &foreign)
     return {is_on_path("cc") ? "cc" : is_on_path("gcc") ? "gcc" : "clang"};
 }
 
-CompilerRun run_compiler(const Strings &command, const std::string &folder)
+CompilerRun run_compiler(const Strings &command, const std::string &directory)
 {
     Strings copy = command;
     std::vector<char *> arguments;
@@ -72,7 +73,7 @@ CompilerRun run_compiler(const Strings &command, const std::string &folder)
     DeferredSignals::stop_if_signalled();
     const pid_t child = fork();
     if (child == 0) {
-        become_compiler(arguments.data(), folder.c_str());
+        become_compiler(arguments.data(), directory.c_str());
     }
     int status = 0;
     if (child < 0 || waitpid(child, &status, 0) != child ||
@@ -83,7 +84,7 @@ CompilerRun run_compiler(const Strings &command, const std::string &folder)
         // The alarm ends only the driver, not the compiler proper.
         kill(-child, SIGKILL);
     }
-    return {true, status == 0, disk::read(folder + "/messages")};
+    return {true, status == 0, disk::read(directory + "/messages")};
 }
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

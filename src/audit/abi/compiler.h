@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/text.h"
+#include "common/text.h"
 
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 
 struct CompilerRun {
     bool started = false;
@@ -13,7 +13,7 @@ struct CompilerRun {
 /// $CC, or a compiler on PATH for `arch`. `foreign` tells that it is this machine's instead.
 Strings find_compiler(const std::string &arch, bool &foreign);
 
-/// Runs in `folder`, within limits of time and memory: the headers may be anyone's.
-CompilerRun run_compiler(const Strings &command, const std::string &folder);
+/// Runs in `directory`, within limits of time and memory: the headers may be anyone's.
+CompilerRun run_compiler(const Strings &command, const std::string &directory);
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

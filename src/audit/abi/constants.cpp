@@ -4,7 +4,7 @@
 #include <bitset>
 #include <fmt/format.h>
 
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 namespace {
 
 struct NotConstant {};
@@ -218,4 +218,4 @@ std::string spell_constant(uint64_t value)
                                                : fmt::format("{:#x}", value);
 }
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

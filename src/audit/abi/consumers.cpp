@@ -1,9 +1,9 @@
 #include "abi/compare.h"
-#include "base/error.h"
+#include "common/error.h"
 #include "elf/binary.h"
 #include "facts/names.h"
 
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 
 std::optional<std::set<std::string>> symbols_used_by(const Strings &consumers, const Abi &old)
 {
@@ -31,4 +31,4 @@ std::optional<std::set<std::string>> symbols_used_by(const Strings &consumers, c
     return used;
 }
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

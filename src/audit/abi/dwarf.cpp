@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 namespace {
 
 using MaybeDie = std::optional<Dwarf_Die>;
@@ -238,4 +238,4 @@ bool read_types(const std::string &object, Abi &abi)
     return unit != nullptr;
 }
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

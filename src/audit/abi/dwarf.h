@@ -2,7 +2,7 @@
 
 #include "abi/model.h"
 
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 
 /// A variable of this name and a symbol's points at that symbol, so that the compiler describes it.
 constexpr std::string_view probe_prefix = "ucx_abi_probe_";
@@ -11,4 +11,4 @@ constexpr std::string_view probe_prefix = "ucx_abi_probe_";
 /// Returns false if it has none.
 bool read_types(const std::string &object, Abi &abi);
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

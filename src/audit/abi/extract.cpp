@@ -3,10 +3,10 @@
 #include "abi/compiler.h"
 #include "abi/constants.h"
 #include "abi/dwarf.h"
-#include "base/error.h"
+#include "common/error.h"
 #include "facts/headers.h"
 
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 namespace {
 
 bool is_api(const std::string &header)
@@ -14,7 +14,7 @@ bool is_api(const std::string &header)
     return header.compare(3, 5, "/api/") == 0;
 }
 
-/// --enable-devel-headers adds folders beside ucp/api and uct/api. The device
+/// --enable-devel-headers adds directories beside ucp/api and uct/api. The device
 /// API is C++, and is compiled into the program.
 bool is_public(const std::string &header)
 {
@@ -69,10 +69,10 @@ public:
 
     void run()
     {
-        folder_.write("include/math.h", plain_math_header);
+        directory_.write("include/math.h", plain_math_header);
         for (const std::string &name : headers_.names()) {
             // A copy, so that the compiler follows none of the tree's links.
-            folder_.write("include/" + name, text_of(name));
+            directory_.write("include/" + name, text_of(name));
             if (is_public(name) && (is_api(name) || headers_.missing_from(name).empty())) {
                 public_.push_back(name);
                 add_macros(name);
@@ -169,7 +169,7 @@ private:
     {
         append(command, {"-std=gnu11", "-w"});
         append(command, arguments);
-        return run_compiler(command, folder_.path());
+        return run_compiler(command, directory_.path());
     }
 
     CompilerRun compile_once(const Strings &compiler)
@@ -182,17 +182,17 @@ private:
         for (const auto &entry : macros_) {
             macros += std::string(macro_mark) + entry.first + "\" " + entry.first + "\n";
         }
-        folder_.write("all.c", source + macros);
+        directory_.write("all.c", source + macros);
         CompilerRun run = run_with(compiler, {"-D_GNU_SOURCE", "-Iinclude", "-E", "all.c", "-o", "all.i"});
         if (!run.succeeded) {
             return run;
         }
-        const std::string output = disk::read(folder_.path() + "/all.i");
+        const std::string output = disk::read(directory_.path() + "/all.i");
         std::string probes(read_expansions(output));
         for (const std::string &name : exported_among(top_level_names(from_own_headers(probes)))) {
             probes += "__typeof__(" + name + ") *" + std::string(probe_prefix) + name + " = 0;\n";
         }
-        folder_.write("probes.i", probes);
+        directory_.write("probes.i", probes);
         return run_with(compiler, {"-gdwarf-5", "-fno-eliminate-unused-debug-types", "-gno-column-info",
                                    "-pipe", "-c", "probes.i", "-o", "all.o"});
     }
@@ -214,10 +214,10 @@ private:
                     abi_.skipped.push_back("layouts are this machine's, not " + abi_.arch +
                                            "'s; set CC to a cross compiler");
                 }
-                return read_types(folder_.path() + "/all.o", abi_);
+                return read_types(directory_.path() + "/all.o", abi_);
             }
             // With no room for its messages either, the compiler fails in silence.
-            folder_.require_room();
+            directory_.require_room();
             const size_t error = std::min(run.messages.find("error"), run.messages.size());
             const size_t place = run.messages.rfind("all.c:", error);
             const size_t line =
@@ -236,7 +236,7 @@ private:
     const Install &install_;
     Headers headers_;
     Abi &abi_;
-    PrivateFolder folder_;
+    PrivateDirectory directory_;
     Strings public_;
     /// Their definitions, and what those expand to. Without a compiler, the two are the same.
     std::map<std::string, Macro> macros_;
@@ -272,10 +272,10 @@ Abi abi_of(const Install &install)
 std::future<Abi> extract(const std::string &target)
 {
     // A comma joins the packages of one side, such as the runtime and the headers.
-    // They are unpacked in this thread, since an old libarchive changes the current folder.
+    // They are unpacked in this thread, since an old libarchive changes the current directory.
     const auto install =
         std::make_shared<Install>(disk::real_path(target) ? Strings{target} : split(target, ','));
     return std::async(std::launch::async, [install] { return abi_of(*install); });
 }
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/text.h"
+#include "common/text.h"
 
 #include <cstdint>
 #include <future>
@@ -9,7 +9,7 @@
 #include <set>
 
 /// What programs built against one UCX depend on. A snapshot holds exactly this.
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 
 /// A type as the machine sees it: no typedefs, qualifiers or signs.
 struct Type {
@@ -84,4 +84,4 @@ bool is_snapshot(const std::string &file);
 Abi parse_snapshot(std::string_view text, const std::string &name);
 void save_snapshot(const Abi &abi, const std::string &file);
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

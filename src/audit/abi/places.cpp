@@ -1,6 +1,6 @@
 #include "abi/places.h"
 
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 namespace {
 
 using Names = std::set<std::string>;
@@ -162,4 +162,4 @@ Likeness compare_types(const Type &old, const Type &now, const Renames &renames)
     return is_swap ? Likeness::different : likeness;
 }
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

@@ -2,7 +2,7 @@
 
 #include "abi/model.h"
 
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 
 /// One of the types that a declaration names: its result, a parameter, or the whole of a member.
 struct Place {
@@ -29,4 +29,4 @@ enum class Likeness {
 
 Likeness compare_types(const Type &old, const Type &now, const Renames &renames);
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

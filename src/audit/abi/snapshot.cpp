@@ -1,12 +1,12 @@
 #include "abi/model.h"
-#include "base/disk.h"
-#include "base/error.h"
+#include "common/disk.h"
+#include "common/error.h"
 #include "facts/names.h"
 
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Type, text, shape, uses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Member, name, bit_offset, bits, type)
@@ -92,4 +92,4 @@ std::future<Abi> load(const std::string &target)
                                : extract(target);
 }
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

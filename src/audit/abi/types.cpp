@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <fmt/format.h>
 
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 namespace {
 
 std::string position(uint64_t bits)
@@ -207,4 +207,4 @@ Changes compare_flag(const std::string &name, const std::string &value, const Ab
                             : Changes{{Severity::error, name + " changed from " + value + " to " + current}};
 }
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "abi/places.h"
-#include "base/finding.h"
+#include "finding.h"
 
-namespace audit::abi {
+namespace ucxkit::audit::abi {
 
 /// An error is a break.
 struct Change {
@@ -23,4 +23,4 @@ Changes compare_declarations(const std::string &name, const Type &old, const Typ
 /// A flag may now be any macro or enum value, if it is the same number.
 Changes compare_flag(const std::string &name, const std::string &value, const Abi &now);
 
-} // namespace audit::abi
+} // namespace ucxkit::audit::abi

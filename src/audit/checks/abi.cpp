@@ -1,6 +1,6 @@
 #include "checks/abi.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 Findings judge_comparison(const abi::Comparison &comparison)
 {
@@ -28,4 +28,4 @@ Findings judge_snapshot(const abi::Abi &saved)
     return findings;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

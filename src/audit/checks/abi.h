@@ -2,9 +2,9 @@
 
 #include "abi/compare.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 Findings judge_comparison(const abi::Comparison &comparison);
 Findings judge_snapshot(const abi::Abi &saved);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -7,7 +7,7 @@
     DO(depends) DO(runpath) DO(hardening) DO(headers) DO(metadata) DO(manifest)
 // clang-format on
 
-namespace audit {
+namespace ucxkit::audit {
 
 #define DECLARE(name) void check_##name(Check &check);
 FOR_EACH_CHECK(DECLARE)
@@ -33,12 +33,12 @@ void Check::report(Severity severity, std::string message, std::string remedy)
     }
 }
 
-const Trial &Check::trial() const
+const Rehearsal &Check::rehearsal() const
 {
-    if (!trial_) {
-        trial_ = try_loading(install, demands.library_path, demands.packaged);
+    if (!rehearsal_) {
+        rehearsal_ = try_loading(install, demands.library_path, demands.packaged);
     }
-    return *trial_;
+    return *rehearsal_;
 }
 
 void Check::cannot_judge(std::string reason)
@@ -59,12 +59,12 @@ Strings check_names()
 Verification verify(const Install &install, const Facts &facts, const Demands &demands)
 {
     Verification result;
-    std::optional<Trial> trial;
+    std::optional<Rehearsal> rehearsal;
     for (const Entry &entry : all_checks) {
         if (entry.run == check_depends && !install.tree.is_package() && !has(demands.only, entry.name)) {
             continue;
         }
-        Check check(entry.name, install, facts, demands, trial);
+        Check check(entry.name, install, facts, demands, rehearsal);
         if (has(demands.skip, entry.name) || (!demands.only.empty() && !has(demands.only, entry.name))) {
             check.skip("not asked for");
         } else {
@@ -92,4 +92,4 @@ int exit_status(const Findings &findings, bool undecided, bool strict)
     return failed ? 1 : undecided ? 2 : 0;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

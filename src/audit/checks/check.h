@@ -1,10 +1,10 @@
 #pragma once
 
-#include "base/finding.h"
 #include "facts/facts.h"
-#include "loader/trial.h"
+#include "finding.h"
+#include "loader/rehearsal.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// What the user asks of a tree. An empty string asks nothing.
 struct Demands {
@@ -26,13 +26,13 @@ struct Demands {
 class Check {
 public:
     Check(std::string name, const Install &install, const Facts &facts, const Demands &demands,
-          std::optional<Trial> &trial)
-        : install(install), facts(facts), demands(demands), name_(std::move(name)), trial_(trial)
+          std::optional<Rehearsal> &rehearsal)
+        : install(install), facts(facts), demands(demands), name_(std::move(name)), rehearsal_(rehearsal)
     {
     }
 
     /// How the tree loads. It is worked out once, for the first check that asks.
-    const Trial &trial() const;
+    const Rehearsal &rehearsal() const;
 
     void report(Severity severity, std::string message, std::string remedy);
     void error(std::string message, std::string remedy)
@@ -53,7 +53,7 @@ public:
 
 private:
     std::string name_;
-    std::optional<Trial> &trial_;
+    std::optional<Rehearsal> &rehearsal_;
 };
 
 struct CheckResult {
@@ -80,4 +80,4 @@ Verification verify(const Install &install, const Facts &facts, const Demands &d
 /// 0 for no error, 1 for an error, 2 where a demand could not be judged.
 int exit_status(const Findings &findings, bool undecided, bool strict);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,6 +1,6 @@
 #include "checks/check.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 void check_claims(Check &check)
 {
@@ -28,4 +28,4 @@ void check_claims(Check &check)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

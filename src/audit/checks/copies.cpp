@@ -1,9 +1,9 @@
-#include "base/error.h"
 #include "checks/check.h"
+#include "common/error.h"
 
 #include <set>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 bool is_for_same_machine(const Check &check, const std::string &path)
@@ -19,13 +19,13 @@ void check_other_libdirs(Check &check)
 {
     const Install &install = check.install;
     const Tree &tree = install.tree;
-    for (const std::string &folder : Install::libdirs_below(tree, install.prefix)) {
-        for (const std::string &file : tree.list(folder)) {
+    for (const std::string &directory : Install::libdirs_below(tree, install.prefix)) {
+        for (const std::string &file : tree.list(directory)) {
             const auto name = parse_library_name(file);
-            const std::string path = folder + "/" + file;
+            const std::string path = directory + "/" + file;
             if (name && name->is_core() && tree.locate(path) != tree.locate(install.libdir + "/" + file) &&
                 is_for_same_machine(check, path)) {
-                check.error("there is a second UCX in " + folder + ", beside the one in " + install.libdir,
+                check.error("there is a second UCX in " + directory + ", beside the one in " + install.libdir,
                             "remove one, or a program may link one and load the other");
                 break;
             }
@@ -34,14 +34,14 @@ void check_other_libdirs(Check &check)
 }
 
 /// The loader knows a library by its file, so two files of one library are loaded side by side.
-void check_copies_in(Check &check, const std::string &folder)
+void check_copies_in(Check &check, const std::string &directory)
 {
     const Tree &tree = check.install.tree;
     std::map<std::string, Strings> names;
     std::set<std::string> seen;
-    for (const std::string &file : tree.list(folder)) {
+    for (const std::string &file : tree.list(directory)) {
         const auto name = parse_library_name(file);
-        const std::string place = name ? tree.locate(folder + "/" + file).value_or("") : "";
+        const std::string place = name ? tree.locate(directory + "/" + file).value_or("") : "";
         if (tree.files().is_elf(place) && seen.insert(tree.files().identity_of(place)).second) {
             names[name->stem].push_back(file);
         }
@@ -65,4 +65,4 @@ void check_copies(Check &check)
     check_copies_in(check, check.install.module_dir);
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,7 +1,7 @@
 #include "checks/check.h"
 #include "elf/x86_level.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 struct Baseline {
@@ -64,4 +64,4 @@ void check_cpu(Check &check)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

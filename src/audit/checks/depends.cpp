@@ -1,6 +1,6 @@
 #include "checks/check.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 using Packages = std::vector<Package>;
@@ -98,4 +98,4 @@ void check_depends(Check &check)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -2,7 +2,7 @@
 
 #include "facts/names.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 bool concerns_ucx(const Fault &fault)
 {
@@ -46,4 +46,4 @@ std::string remedy_for(const Fault &fault)
                                : "install the versions that it was built against, or rebuild it";
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,6 +1,6 @@
 #include "checks/check.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 void check_hardening(Check &check)
 {
@@ -16,4 +16,4 @@ void check_hardening(Check &check)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

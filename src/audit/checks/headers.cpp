@@ -1,7 +1,7 @@
 #include "facts/headers.h"
 #include "checks/check.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 void check_includes(Check &check, Headers &headers)
@@ -81,10 +81,10 @@ void check_version(Check &check, Headers &headers)
 
 void check_stubs(Check &check, Headers &headers)
 {
-    const std::string folder = check.install.include_dir + "/stubs";
+    const std::string directory = check.install.include_dir + "/stubs";
     const std::string device = "uct/api/device/uct_device_impl.h";
-    for (const std::string &path : check.install.tree.files_below(folder + "/uct")) {
-        const std::string name = path.substr(folder.size() + 1);
+    for (const std::string &path : check.install.tree.files_below(directory + "/uct")) {
+        const std::string name = path.substr(directory.size() + 1);
         if (!headers.directives("stubs/" + name).forwards) {
             const bool hides = headers.exists(name);
             check.report(hides ? Severity::error : Severity::warning,
@@ -120,4 +120,4 @@ void check_headers(Check &check)
     check_stubs(check, headers);
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,7 +1,7 @@
-#include "base/error.h"
 #include "checks/check.h"
+#include "common/error.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// Why `other` is no stand-in for `library`, or "". An archive may define more, since it hides nothing.
@@ -43,14 +43,14 @@ void check_other_name(Check &check, const Binary &library, const std::string &pa
     }
 }
 
-void check_file(Check &check, const std::string &folder, const std::string &file, const LibraryName &name)
+void check_file(Check &check, const std::string &directory, const std::string &file, const LibraryName &name)
 {
     const Install &install = check.install;
-    const std::string path = folder + "/" + file;
+    const std::string path = directory + "/" + file;
     const std::optional<std::string> place = install.tree.locate(path);
     const Binary *library = install.library(name.stem);
     if (!place) {
-        const bool may_be_apart = install.tree.is_split_package() && folder == install.module_dir;
+        const bool may_be_apart = install.tree.is_split_package() && directory == install.module_dir;
         check.report(may_be_apart ? Severity::note : Severity::error, path + " is a link to nothing",
                      "ship its target, or remove it");
     } else if (library != nullptr && *place != library->file &&
@@ -130,10 +130,10 @@ void check_libraries(Check &check)
     }
     check_archives_are_complete(check);
     check_programs_are_not_empty(check);
-    for (const std::string &folder : {install.libdir, install.module_dir}) {
-        for (const std::string &file : install.tree.list(folder)) {
+    for (const std::string &directory : {install.libdir, install.module_dir}) {
+        for (const std::string &file : install.tree.list(directory)) {
             if (const auto name = parse_library_name(file)) {
-                check_file(check, folder, file, *name);
+                check_file(check, directory, file, *name);
             }
         }
     }
@@ -146,4 +146,4 @@ void check_libraries(Check &check)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,20 +1,20 @@
 // What loads, and should not. What does not load is the symbols check's.
 #include "checks/check.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 void check_loading(Check &check)
 {
     if (check.demands.static_only) {
         return check.skip("static libraries are not loaded");
     }
-    // One wrong run path shows in every file, so each folder is named once.
-    Strings folders;
-    for (const Dependency &library : check.trial().foreign) {
-        if (has(folders, folder_of(library.path))) {
+    // One wrong run path shows in every file, so each directory is named once.
+    Strings directories;
+    for (const Dependency &library : check.rehearsal().foreign) {
+        if (has(directories, directory_of(library.path))) {
             continue;
         }
-        folders.push_back(folder_of(library.path));
+        directories.push_back(directory_of(library.path));
         if (library.user.empty()) {
             check.report(Severity::warning,
                          "UCX would take the module " + library.path +
@@ -26,7 +26,7 @@ void check_loading(Check &check)
                         "--library-path");
         }
     }
-    for (const Dependency &library : check.trial().others) {
+    for (const Dependency &library : check.rehearsal().others) {
         if (is_link_time_stub(library.path)) {
             check.error(
                 library.user + " would load the link-time stub " + library.path,
@@ -35,4 +35,4 @@ void check_loading(Check &check)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

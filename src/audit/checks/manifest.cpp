@@ -1,10 +1,10 @@
 #include "facts/manifest.h"
-#include "base/error.h"
 #include "checks/check.h"
+#include "common/error.h"
 
 #include <set>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// The paths that have one kind of difference.
@@ -31,8 +31,9 @@ bool is_as_recorded(const Tree &tree, const std::string &path, const std::string
         return content == recorded;
     }
     const std::string place = *tree.locate(path);
-    return starts_with(recorded, "link:") ? place == tree.locate(folder_of(path) + "/" + recorded.substr(5))
-                                          : tree.files().sha256_of(place) == recorded;
+    return starts_with(recorded, "link:")
+               ? place == tree.locate(directory_of(path) + "/" + recorded.substr(5))
+               : tree.files().sha256_of(place) == recorded;
 }
 
 /// The manifest holds only a hash. But strip takes the symbols, or at least the debug information.
@@ -85,22 +86,22 @@ Differences compare(const Check &check, const Manifest &manifest)
     return found;
 }
 
-/// The files in UCX's own folders, and those with UCX's names in the folders that it shares.
+/// The files in UCX's own directories, and those with UCX's names in the directories that it shares.
 Strings files_of_ucx(const Install &install)
 {
     const Tree &tree = install.tree;
-    Strings folders{install.module_dir, install.libdir + "/cmake/ucx"};
+    Strings directories{install.module_dir, install.libdir + "/cmake/ucx"};
     for (const std::string library : core_libraries) {
-        folders.push_back(install.prefix + "/include/" + library);
+        directories.push_back(install.prefix + "/include/" + library);
     }
     Strings files;
-    for (const std::string &folder : folders) {
-        append(files, tree.files_below(folder));
+    for (const std::string &directory : directories) {
+        append(files, tree.files_below(directory));
     }
-    for (const std::string &folder : {install.libdir, install.libdir + "/pkgconfig"}) {
-        for (const std::string &name : tree.list(folder)) {
+    for (const std::string &directory : {install.libdir, install.libdir + "/pkgconfig"}) {
+        for (const std::string &name : tree.list(directory)) {
             if (parse_library_name(name) || (starts_with(name, "ucx-") && ends_with(name, ".pc"))) {
-                files.push_back(folder + "/" + name);
+                files.push_back(directory + "/" + name);
             }
         }
     }
@@ -118,10 +119,10 @@ void report(Check &check, Severity severity, const Strings &paths, const std::st
 void check_strays(Check &check, const Manifest &manifest)
 {
     const Tree &tree = check.install.tree;
-    // Through a link such as lib -> lib64, the manifest may have another name for a folder.
+    // Through a link such as lib -> lib64, the manifest may have another name for a directory.
     std::set<std::string> recorded;
     const auto place_of = [&](const std::string &path) {
-        return tree.locate(folder_of(path)).value_or("") + "/" + base_name(path);
+        return tree.locate(directory_of(path)).value_or("") + "/" + base_name(path);
     };
     for (const auto &entry : manifest.contents) {
         recorded.insert(place_of(manifest.prefix + "/" + entry.first));
@@ -163,4 +164,4 @@ void check_manifest(Check &check)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,24 +1,25 @@
 #include "facts/metadata.h"
 #include "checks/check.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
-constexpr const char *mend_remedy = "mend it: ./configure --with-ucx=PREFIX --prefix=PREFIX && make install";
+constexpr const char *overlay_remedy =
+    "mend it: ./configure --with-ucx=PREFIX --prefix=PREFIX && make install";
 
 class MetadataCheck {
 public:
     explicit MetadataCheck(Check &check)
-        : check_(check), tree_(check.install.tree), folder_(check.install.libdir + "/pkgconfig")
+        : check_(check), tree_(check.install.tree), directory_(check.install.libdir + "/pkgconfig")
     {
     }
 
     void check_pc(const std::string &name)
     {
-        PcFile pc = parse_pc(tree_.read(folder_ + "/" + name), folder_);
+        PcFile pc = parse_pc(tree_.read(directory_ + "/" + name), directory_);
         for (const char *field : {"Name", "Description", "Version"}) {
             if (pc.fields.count(lower(field)) == 0) {
-                check_.error(name + " has no " + field + ", so pkg-config refuses it", mend_remedy);
+                check_.error(name + " has no " + field + ", so pkg-config refuses it", overlay_remedy);
             }
         }
         if (name == "ucx.pc") {
@@ -46,8 +47,8 @@ public:
         const Install &install = check_.install;
         const Binary *library = install.library(stem);
         const std::string headers = stem == "ucs" ? "ucs" : stem + "/api";
-        if (library == nullptr || !tree_.has_file(folder_ + "/" + name) || install.include_dir.empty() ||
-            !tree_.has_folder(install.include_dir + "/" + headers)) {
+        if (library == nullptr || !tree_.has_file(directory_ + "/" + name) || install.include_dir.empty() ||
+            !tree_.has_directory(install.include_dir + "/" + headers)) {
             return;
         }
         const Strings flags = flags_of(name, 0);
@@ -56,7 +57,7 @@ public:
         const auto refuse = [&](const std::string &cause) {
             check_.report(is_promised ? Severity::error : Severity::warning,
                           "the functions of " + headers + " do not link through " + name + ": " + cause,
-                          mend_remedy);
+                          overlay_remedy);
         };
         const auto own = std::find(flags.rbegin(), flags.rend(), "-l" + stem + install.suffix).base();
         if (own == flags.begin()) {
@@ -70,7 +71,7 @@ public:
         }
     }
 
-    void check_folders_are_named()
+    void check_directories_are_named()
     {
         const Strings flags = flags_of("ucx.pc", 0);
         const std::string place = tree_.root() + check_.install.prefix;
@@ -82,7 +83,7 @@ public:
             };
             if (!is_searched && std::none_of(flags.begin(), flags.end(), is_it)) {
                 check_.error("ucx.pc has no " + option + ", so programs get another UCX or none",
-                             mend_remedy);
+                             overlay_remedy);
             }
         }
     }
@@ -124,10 +125,10 @@ private:
     Strings flags_of(const std::string &name, int depth)
     {
         constexpr int max_depth = 4;
-        if (depth > max_depth || !tree_.has_file(folder_ + "/" + name)) {
+        if (depth > max_depth || !tree_.has_file(directory_ + "/" + name)) {
             return {};
         }
-        PcFile pc = parse_pc(tree_.read(folder_ + "/" + name), folder_);
+        PcFile pc = parse_pc(tree_.read(directory_ + "/" + name), directory_);
         Strings flags = words(pc.fields["cflags"] + " " + pc.fields["libs"]);
         const Strings required = words(replace_all(pc.fields["requires"], ",", " "));
         for (const std::string package : {"ucx-uct", "ucx-ucs"}) {
@@ -173,16 +174,16 @@ private:
     void check_requires(const std::string &name, const std::string &list, Severity severity)
     {
         for (const std::string &package : words(replace_all(list, ",", " "))) {
-            if (starts_with(package, "ucx") && !tree_.has_file(folder_ + "/" + package + ".pc")) {
+            if (starts_with(package, "ucx") && !tree_.has_file(directory_ + "/" + package + ".pc")) {
                 check_.report(severity, name + " requires " + package + ", which has no .pc file",
-                              mend_remedy);
+                              overlay_remedy);
             }
         }
     }
 
     Check &check_;
     const Tree &tree_;
-    std::string folder_;
+    std::string directory_;
     std::string recorded_prefix_;
     Strings seen_;
 };
@@ -195,7 +196,7 @@ void check_metadata(Check &check)
     if (!install.tree.has_file(install.libdir + "/pkgconfig/ucx.pc")) {
         const bool had_one =
             install.tree.has_file(install.libdir + "/pkgconfig/ucx-ucs.pc") && !install.include_dir.empty();
-        return had_one ? check.error("ucx.pc is missing", mend_remedy) : check.skip("there is no ucx.pc");
+        return had_one ? check.error("ucx.pc is missing", overlay_remedy) : check.skip("there is no ucx.pc");
     }
     MetadataCheck metadata(check);
     metadata.check_pc("ucx.pc");
@@ -204,7 +205,7 @@ void check_metadata(Check &check)
             metadata.check_pc(name);
         }
     }
-    metadata.check_folders_are_named();
+    metadata.check_directories_are_named();
     for (const std::string stem : core_libraries) {
         metadata.check_links("ucx.pc", stem);
     }
@@ -214,7 +215,7 @@ void check_metadata(Check &check)
     for (const std::string &name : install.tree.list(cmake)) {
         const std::string text = install.tree.read(cmake + "/" + name);
         if (trim(text).empty()) {
-            check.error(name + " is empty", mend_remedy);
+            check.error(name + " is empty", overlay_remedy);
         }
         for (const std::string &path : paths_in_cmake(text, cmake)) {
             metadata.check_path(name, path);
@@ -222,4 +223,4 @@ void check_metadata(Check &check)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

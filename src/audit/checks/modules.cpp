@@ -1,7 +1,7 @@
 #include "loader/modules.h"
 #include "checks/check.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 bool is_built_in(const Install &install, const known::ModuleEntry &entry)
@@ -123,4 +123,4 @@ void check_modules(Check &check)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,7 +1,7 @@
-#include "base/known.h"
 #include "checks/check.h"
+#include "known.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// Whether the switch in a demand such as "stats=on" is on, if that is known.
@@ -87,4 +87,4 @@ void check_profile(Check &check)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

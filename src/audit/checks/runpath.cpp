@@ -1,18 +1,18 @@
 #include "checks/check.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
-bool is_build_folder(const std::string &folder, const FileSystem *machine)
+bool is_build_directory(const std::string &directory, const FileSystem *machine)
 {
     for (const char *mark : {"/.libs/", "/_ucx/obj/", "/_ucx/stage/", "/BUILD/", "/BUILDROOT/", "/builddir/",
                              "/debian/tmp/", "/conda-bld/", "/spack-stage/"}) {
-        if (contains(folder + "/", mark)) {
+        if (contains(directory + "/", mark)) {
             return true;
         }
     }
     return machine != nullptr &&
-           (machine->is_file(folder + "/Makefile") || machine->is_file(folder + "/../Makefile.in"));
+           (machine->is_file(directory + "/Makefile") || machine->is_file(directory + "/../Makefile.in"));
 }
 
 void check_entry(Check &check, const std::string &name, const std::string &entry)
@@ -30,9 +30,10 @@ void check_entry(Check &check, const std::string &name, const std::string &entry
         check.error(name + " has an empty RUNPATH entry, which means the current folder", remedy);
     } else if (entry[0] != '/') {
         check.error(name + " has the RUNPATH " + entry + ", relative to the current folder", remedy);
-    } else if (is_build_folder(entry, tree.machine())) {
+    } else if (is_build_directory(entry, tree.machine())) {
         check.error(name + " has a RUNPATH into a build folder: " + entry, remedy);
-    } else if (tree.machine() != nullptr && !tree.has_folder(entry) && !tree.machine()->is_folder(entry)) {
+    } else if (tree.machine() != nullptr && !tree.has_directory(entry) &&
+               !tree.machine()->is_directory(entry)) {
         check.report(Severity::warning, name + " has a RUNPATH that does not exist: " + entry, remedy);
     }
 }
@@ -50,4 +51,4 @@ void check_runpath(Check &check)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

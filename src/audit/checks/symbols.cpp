@@ -1,7 +1,7 @@
 #include "checks/check.h"
 #include "checks/faults.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 void report_fault(Check &check, const Fault &fault)
@@ -46,21 +46,21 @@ void check_symbols(Check &check)
     if (check.demands.static_only) {
         return check.skip("static libraries are resolved when a program is linked");
     }
-    const Trial &trial = check.trial();
-    for (const Fault &fault : trial.faults) {
+    const Rehearsal &rehearsal = check.rehearsal();
+    for (const Fault &fault : rehearsal.faults) {
         report_fault(check, fault);
     }
-    for (const Dependency &absent : trial.presumed) {
+    for (const Dependency &absent : rehearsal.presumed) {
         if (parse_library_name(absent.name)) {
             check.report(Severity::note, absent.user + " needs " + absent.name,
                          "it may be in another package");
-        } else if (trial.knows_machine) {
+        } else if (rehearsal.knows_machine) {
             report_runtime(check, absent);
         }
     }
-    if (!trial.knows_machine) {
+    if (!rehearsal.knows_machine) {
         check.skip("only UCX's own symbols were resolved: the other libraries are another machine's");
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

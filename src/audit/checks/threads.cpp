@@ -1,6 +1,6 @@
 #include "checks/check.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 void check_threads(Check &check)
 {
@@ -18,4 +18,4 @@ void check_threads(Check &check)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -3,7 +3,7 @@
 #include "checks/faults.h"
 #include "facts/facts.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 class Judge {
@@ -161,4 +161,4 @@ Findings judge_loading(const Loading &loading, const std::string &expected)
     return judge.findings;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "base/finding.h"
+#include "finding.h"
 #include "loader/which.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// `expected` is the real path of the libdir that UCX must come from, or "".
 Findings judge_loading(const Loading &loading, const std::string &expected = "");
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,11 +1,11 @@
 // What the transports of RDMA need.
+#include "doctor/host/kernel_files.h"
 #include "doctor/needs.h"
-#include "node/kernel_files.h"
 
 #include <fmt/format.h>
 #include <linux/capability.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// Two processes fail with 32 MiB, and exchange messages with 64.
@@ -43,13 +43,13 @@ bool can_carry(const std::string &driver, const std::string &transport)
         });
 }
 
-/// The providers that the files in libibverbs's folder and the environment name.
-Strings named_providers(const Subject &subject, const std::string &folder)
+/// The providers that the files in libibverbs's directory and the environment name.
+Strings named_providers(const Subject &subject, const std::string &directory)
 {
     Strings names =
         words(replace_all(replace_all(value_in(subject.environment, "RDMAV_DRIVERS"), ":", " "), ";", " "));
-    for (const std::string &file : names_in(subject.system->files(), folder)) {
-        for (const std::string &line : lines_of(text_of(subject.system->files(), folder + "/" + file))) {
+    for (const std::string &file : names_in(subject.system->files(), directory)) {
+        for (const std::string &line : lines_of(text_of(subject.system->files(), directory + "/" + file))) {
             if (const Strings parts = words(line); parts.size() == 2 && parts[0] == "driver") {
                 names.push_back(parts[1]);
             }
@@ -58,27 +58,27 @@ Strings named_providers(const Subject &subject, const std::string &folder)
     return names;
 }
 
-/// libibverbs holds the patterns of its providers' paths, such as "lib%s-rdmav34.so", and the folder that
+/// libibverbs holds the patterns of its providers' paths, such as "lib%s-rdmav34.so", and the directory that
 /// names them.
 std::optional<Obstacle> provider_obstacle(const Subject &subject, const Adapter &adapter)
 {
     const std::optional<Object> library = subject.process.library("ibverbs");
     const std::optional<AdapterKind> kind = kind_with_driver(adapter.driver);
-    const Strings folders = library ? library->binary->paths_ending_in("/libibverbs.d") : Strings();
+    const Strings directories = library ? library->binary->paths_ending_in("/libibverbs.d") : Strings();
     // A provider that a module links registers itself.
-    if (!library || !kind || folders.empty() || subject.process.library(kind->provider)) {
+    if (!library || !kind || directories.empty() || subject.process.library(kind->provider)) {
         return std::nullopt;
     }
     const std::string &provider = kind->provider;
     const std::string remedy = "install ibverbs-providers (apt), libibverbs (dnf) or rdma-core (conda)";
-    const Strings names = named_providers(subject, folders.front());
+    const Strings names = named_providers(subject, directories.front());
     const auto named = std::find_if(names.begin(), names.end(), [&](const std::string &name) {
         return name == provider || base_name(name) == "lib" + provider;
     });
     if (named == names.end()) {
         return Obstacle{Step::device,
                         fmt::format("{} needs the provider {}, which no file in {} names", adapter.name,
-                                    provider, folders.front()),
+                                    provider, directories.front()),
                         remedy};
     }
     for (const std::string &pattern : library->binary->strings_with("%s-rdmav")) {
@@ -205,4 +205,4 @@ Reach reach_adapters(const Situation &situation, const std::string &transport, c
     return best ? Reach{best->obstacle, true, ports} : reach_without_adapter(node, transport, driver);
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

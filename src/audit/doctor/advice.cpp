@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 bool is_usable(const Transport &transport)
@@ -56,7 +56,7 @@ void advise_on_adapters(const Situation &situation, const Transports &transports
 
 void advise_on_neighbours(const Node &node, const Transports &transports, Findings &findings)
 {
-    constexpr uint64_t small_folder_bytes = 1U << 30U;
+    constexpr uint64_t small_directory_bytes = 1U << 30U;
     const Rights rights = node.rights.value.value_or(Rights());
     for (const Transport &transport : transports) {
         const bool reads_peers =
@@ -72,8 +72,8 @@ void advise_on_neighbours(const Node &node, const Transports &transports, Findin
                      transport.name)});
         }
         const uint64_t size =
-            node.memory.value && node.memory.value->folder ? node.memory.value->folder->total_bytes : 0;
-        if (transport.name == "posix" && is_usable(transport) && size != 0 && size < small_folder_bytes) {
+            node.memory.value && node.memory.value->directory ? node.memory.value->directory->total_bytes : 0;
+        if (transport.name == "posix" && is_usable(transport) && size != 0 && size < small_directory_bytes) {
             findings.push_back(
                 {"node", Severity::note,
                  "/dev/shm holds " + size_in_words(size) + ", and each process takes 8 MiB or more",
@@ -103,4 +103,4 @@ Findings advise(const Situation &situation, const Transports &transports)
     return findings;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

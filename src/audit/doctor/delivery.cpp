@@ -3,7 +3,7 @@
 #include "checks/faults.h"
 #include "loader/modules.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 constexpr std::array built_in_transports = {"self", "posix", "sysv", "tcp"};
@@ -81,7 +81,7 @@ private:
             return;
         }
         add_file(load.stem, load.path);
-        // UCX may try one module in two folders, and stops at the first that loads.
+        // UCX may try one module in two directories, and stops at the first that loads.
         outcomes_[load.stem] = load.attempt->succeeded()
                                    ? stub_obstacle(load)
                                    : obstacle_of(load.attempt->faults, entry_of(load.stem));
@@ -94,8 +94,8 @@ private:
             if (is_driver_library(base_name(object.path)) && is_link_time_stub(object.path)) {
                 return Obstacle{Step::loads,
                                 object.path + " is a stub for linking, and not the driver's library",
-                                "take " + folder_of(object.path) + " out of the search path (found through " +
-                                    object.reason + ")"};
+                                "take " + directory_of(object.path) +
+                                    " out of the search path (found through " + object.reason + ")"};
             }
         }
         return std::nullopt;
@@ -111,12 +111,12 @@ private:
     /// The modules of a module that does not load.
     void add_untried_files()
     {
-        const std::string folder = folder_of(subject_.core("ucs").value_or(Object()).path) + "/ucx";
-        for (const std::string &file : subject_.system->files().list_as_stored(folder)) {
+        const std::string directory = directory_of(subject_.core("ucs").value_or(Object()).path) + "/ucx";
+        for (const std::string &file : subject_.system->files().list_as_stored(directory)) {
             const auto name = parse_library_name(file);
             const bool is_shared = name && starts_with(name->extension, ".so.");
             if (is_shared && starts_with(name->stem, "uct_") && libraries.count(name->stem) == 0) {
-                add_file(name->stem, folder + "/" + file);
+                add_file(name->stem, directory + "/" + file);
             }
         }
     }
@@ -229,4 +229,4 @@ Delivery examine_delivery(Subject &subject, const Settings &settings)
     return delivery;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -3,7 +3,7 @@
 #include "doctor/diagnosis.h"
 #include "doctor/subject.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// What the files of one UCX bring to a process.
 struct Delivery {
@@ -21,4 +21,4 @@ Delivery examine_delivery(Subject &subject, const Settings &settings);
 /// The cause and the remedy of a load that fails. `entry` may be null.
 Obstacle obstacle_of(const std::vector<Fault> &faults, const known::ModuleEntry *entry);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// "a[1-3]b" is a1b, a2b and a3b.
@@ -123,4 +123,4 @@ Findings apply_device_choice(const Situation &situation, Transports &transports)
     return choice.check_names(ready, all);
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

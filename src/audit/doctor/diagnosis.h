@@ -1,10 +1,10 @@
 #pragma once
 
-#include "base/finding.h"
 #include "facts/facts.h"
+#include "finding.h"
 #include "loader/settings.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// What a transport must get through, in order.
 enum class Step { built, shipped, loads, device, permitted, selected };
@@ -99,4 +99,4 @@ struct Diagnosis {
     bool is_undecided = false;
 };
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -6,7 +6,7 @@
 #include "doctor/trial.h"
 #include "doctor/verdict.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 std::optional<int> rank_in(const Environment &environment)
@@ -25,7 +25,7 @@ void describe_build(const Subject &subject, const Node &node, const Libraries &l
     if (const auto ucp = subject.core("ucp")) {
         diagnosis.version = version_of(*ucp->binary).value.value_or("");
         diagnosis.arch = ucp->binary->arch;
-        diagnosis.libdir = folder_of(subject.system->files().real_path(ucp->path).value_or(ucp->path));
+        diagnosis.libdir = directory_of(subject.system->files().real_path(ucp->path).value_or(ucp->path));
     }
     if (!libraries.empty()) {
         diagnosis.multi_thread = find_switches(libraries, diagnosis.version).multi_thread.value;
@@ -71,7 +71,7 @@ Diagnosis diagnose(Subject &subject, const Viewpoint &viewpoint, const Questions
     const Environment &environment = subject.environment;
     const std::optional<Object> ucs = subject.core("ucs");
     const Node node =
-        survey(viewpoint, ucs ? conf_paths(*ucs, environment, subject.current_folder) : Strings(),
+        survey(viewpoint, ucs ? conf_paths(*ucs, environment, subject.current_directory) : Strings(),
                open_mpi_conf_paths(*viewpoint.files, environment));
     const Settings settings =
         ucs ? read_settings(*ucs->binary, node.ucx_confs, environment, node.processor) : Settings();
@@ -111,4 +111,4 @@ Diagnosis diagnose(Subject &subject, const Viewpoint &viewpoint, const Questions
     return diagnosis;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

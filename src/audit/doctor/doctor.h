@@ -1,10 +1,10 @@
 #pragma once
 
 #include "doctor/diagnosis.h"
+#include "doctor/host/survey.h"
 #include "doctor/subject.h"
-#include "node/survey.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 struct Questions {
     /// The words of --need.
@@ -16,4 +16,4 @@ struct Questions {
 /// Takes each transport of the subject through the six steps, on the node that `viewpoint` shows.
 Diagnosis diagnose(Subject &subject, const Viewpoint &viewpoint, const Questions &questions);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -4,34 +4,35 @@
 
 #include <linux/capability.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// A process takes a little over 8 MiB for its receive buffers, in segments of a little over 4.
 constexpr uint64_t bytes_for_a_process = 9U << 20U;
 constexpr uint64_t segment_bytes = 5U << 20U;
 
-constexpr const char *enlarge_folder = "mount -o remount,size=8g /dev/shm; for a container, --shm-size 8g";
+constexpr const char *enlarge_directory = "mount -o remount,size=8g /dev/shm; for a container, --shm-size 8g";
 
-std::optional<Obstacle> posix_obstacle(const Situation &situation, const std::optional<disk::Status> &folder)
+std::optional<Obstacle> posix_obstacle(const Situation &situation,
+                                       const std::optional<disk::Status> &directory)
 {
-    if (!folder) {
+    if (!directory) {
         return Obstacle{Step::device, "there is no /dev/shm", "mount a tmpfs there"};
     }
     // There must be room for two, and the second does without posix if it finds less than this setting.
     const uint64_t least_size =
         bytes_for_a_process +
         std::max(bytes_in(situation.value_of("UCX_POSIX_SHM_MIN_SIZE")).value_or(0), bytes_for_a_process);
-    if (folder->total_bytes != 0 && folder->total_bytes < least_size) {
-        return Obstacle{Step::device, "/dev/shm holds only " + size_in_words(folder->total_bytes),
-                        enlarge_folder};
+    if (directory->total_bytes != 0 && directory->total_bytes < least_size) {
+        return Obstacle{Step::device, "/dev/shm holds only " + size_in_words(directory->total_bytes),
+                        enlarge_directory};
     }
-    if (folder->total_bytes != 0 && folder->free_bytes < least_size) {
+    if (directory->total_bytes != 0 && directory->free_bytes < least_size) {
         return Obstacle{Step::device, "/dev/shm is full",
-                        std::string("remove what is stale there, or ") + enlarge_folder};
+                        std::string("remove what is stale there, or ") + enlarge_directory};
     }
     const std::optional<Rights> &rights = situation.node.rights.value;
-    if (rights && !rights->may_read_and_write(*folder)) {
+    if (rights && !rights->may_read_and_write(*directory)) {
         return Obstacle{Step::permitted, "this user may not write in /dev/shm",
                         "chmod 1777 /dev/shm, and mount it read-write"};
     }
@@ -68,11 +69,11 @@ Reach reach_posix_memory(const Situation &situation)
     if (!memory.value) {
         return {unknown_at(Step::device, memory.evidence)};
     }
-    const std::string folder = situation.value_of("UCX_POSIX_DIR");
-    if (!folder.empty() && folder != "/dev/shm") {
+    const std::string directory = situation.value_of("UCX_POSIX_DIR");
+    if (!directory.empty() && directory != "/dev/shm") {
         return {unknown_at(Step::device, "UCX_POSIX_DIR names a folder that is not examined"), true};
     }
-    return {posix_obstacle(situation, memory.value->folder), true};
+    return {posix_obstacle(situation, memory.value->directory), true};
 }
 
 Reach reach_sysv_memory(const Node &node)
@@ -116,4 +117,4 @@ Reach reach_peer_memory(const Situation &situation, const std::string &stem)
     return {std::nullopt, true};
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 const known::ModuleEntry &entry_named(const std::string &name)
@@ -191,4 +191,4 @@ void examine_needs(const Situation &situation, Transports &transports)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

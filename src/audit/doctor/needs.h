@@ -1,11 +1,11 @@
 #pragma once
 
 #include "doctor/delivery.h"
+#include "doctor/host/survey.h"
 #include "facts/vocabulary.h"
-#include "node/survey.h"
 
 /// The steps device and permitted: what each transport needs of the node.
-namespace audit {
+namespace ucxkit::audit {
 
 /// All that the steps after loads look at.
 struct Situation {
@@ -57,4 +57,4 @@ constexpr uint64_t advised_lockable_bytes = 128U << 20U;
 /// The obstacle if less than `bytes` may be locked.
 std::optional<Obstacle> lock_limit_below(uint64_t bytes, const Node &node);
 
-} // namespace audit
+} // namespace ucxkit::audit

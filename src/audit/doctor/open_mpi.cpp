@@ -2,11 +2,11 @@
 // to its own transports only if that one's adapter has a driver in pml_ucx_devices.
 #include "doctor/open_mpi.h"
 
-#include "base/disk.h"
+#include "common/disk.h"
 #include "doctor/selection.h"
 #include "facts/values.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 using Parameters = std::map<std::string, Setting>;
@@ -70,9 +70,9 @@ bool is_preferred(const Transport &transport, const Node &node, const Parameters
 Strings open_mpi_conf_paths(const FileSystem &files, const Environment &environment)
 {
     std::string prefix;
-    for (const std::string &folder : split(value_in(environment, "PATH"), ':')) {
-        if (prefix.empty() && files.is_file(folder + "/ompi_info")) {
-            prefix = folder_of(files.real_path(folder).value_or(folder));
+    for (const std::string &directory : split(value_in(environment, "PATH"), ':')) {
+        if (prefix.empty() && files.is_file(directory + "/ompi_info")) {
+            prefix = directory_of(files.real_path(directory).value_or(directory));
         }
     }
     const std::string name = "/openmpi-mca-params.conf";
@@ -122,4 +122,4 @@ OpenMpiChoice predict_open_mpi(const Node &node, const Environment &environment,
             flags};
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

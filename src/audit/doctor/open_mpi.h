@@ -2,7 +2,7 @@
 
 #include "doctor/needs.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// The files of settings of the Open MPI that the environment leads to. Later ones win.
 Strings open_mpi_conf_paths(const FileSystem &files, const Environment &environment);
@@ -11,4 +11,4 @@ Strings open_mpi_conf_paths(const FileSystem &files, const Environment &environm
 OpenMpiChoice predict_open_mpi(const Node &node, const Environment &environment,
                                const Transports &transports);
 
-} // namespace audit
+} // namespace ucxkit::audit

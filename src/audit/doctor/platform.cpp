@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace audit {
+namespace ucxkit::audit {
 
 Fact<bool> judge_processor(const Processor &processor, const Libraries &libraries)
 {
@@ -55,4 +55,4 @@ Fact<bool> judge_glibc(const Subject &subject, const Libraries &libraries)
             fmt::format("the build needs glibc {}, and this has the symbols of {}", needed, here)};
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 constexpr const char *auxiliary_mark = ":aux";
@@ -201,4 +201,4 @@ Findings apply_selection(const Situation &situation, Transports &transports)
     return findings;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -3,7 +3,7 @@
 #include "doctor/needs.h"
 
 /// The step selected: what the settings leave of the transports that could work.
-namespace audit {
+namespace ucxkit::audit {
 
 /// Stops the transports that the settings leave out, and returns what is wrong with the names in them.
 Findings apply_selection(const Situation &situation, Transports &transports);
@@ -34,4 +34,4 @@ Obstacle left_out_by(const Setting &setting, const std::string &remedy);
 /// As in "UCX_TLS=rc (the environment)".
 std::string describe(const Setting &setting);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,11 +1,11 @@
 // What is wrong with the variables themselves.
-#include "base/tuned_entries.h"
+#include "common/tuned_entries.h"
 #include "doctor/selection.h"
 #include "facts/values.h"
 
 #include <fmt/format.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// Each takes a search of libucs and of all the names, and nobody reads thousands of findings.
@@ -153,4 +153,4 @@ Findings check_settings(const Situation &situation, Transports &transports)
     return findings;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

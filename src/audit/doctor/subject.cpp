@@ -1,10 +1,10 @@
 #include "doctor/subject.h"
 
-#include "base/error.h"
 #include "checks/faults.h"
+#include "common/error.h"
 #include "loader/plugins.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 Search search_with(const Environment &environment, const Strings &mapped)
@@ -83,9 +83,9 @@ Subject Subject::by_default(const FileSystem &files, const Environment &environm
         }
     }
     // A conda environment or a module may set PATH alone.
-    for (const std::string &folder : split(value_in(environment, "PATH"), ':')) {
-        if (files.is_elf(folder + "/ucx_info")) {
-            return of_program(files, folder + "/ucx_info", environment);
+    for (const std::string &directory : split(value_in(environment, "PATH"), ':')) {
+        if (files.is_elf(directory + "/ucx_info")) {
+            return of_program(files, directory + "/ucx_info", environment);
         }
     }
     throw InputError(name, "is not found by this shell, nor is ucx_info; name a prefix or a program");
@@ -115,4 +115,4 @@ Subject Subject::of_process(const FileSystem &files, const std::string &program,
     return subject;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -3,7 +3,7 @@
 #include "facts/install.h"
 #include "loader/settings.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// The UCX that doctor examines, as it is in a process that has not yet loaded its modules.
 class Subject {
@@ -23,7 +23,7 @@ public:
     std::optional<Object> core(const std::string &stem) const { return process.library(stem); }
 
     Environment environment;
-    std::string current_folder = ".";
+    std::string current_directory = ".";
     std::unique_ptr<System> system;
     Process process;
     Attempt start;
@@ -34,4 +34,4 @@ private:
     void require_ucx(const std::string &name, const std::string &remedy) const;
 };
 
-} // namespace audit
+} // namespace ucxkit::audit

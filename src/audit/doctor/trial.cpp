@@ -1,13 +1,13 @@
 // The only code in ucx-audit that loads UCX. It declares what it calls, which UCX's ABI keeps stable.
 #include "doctor/trial.h"
 
-#include "base/child.h"
+#include "common/child.h"
 
 #include <cstring>
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// Each structure of parameters starts with a mask of the fields that are set, and UCX reads no other.
@@ -130,4 +130,4 @@ void confirm_by_running(const Subject &subject, std::chrono::seconds limit, Diag
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -5,10 +5,10 @@
 
 #include <chrono>
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// Has UCX itself open each transport that loads and is selected, each in a child process.
 /// One that it cannot open is no longer usable in `diagnosis`.
 void confirm_by_running(const Subject &subject, std::chrono::seconds limit, Diagnosis &diagnosis);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,11 +1,11 @@
 #include "doctor/verdict.h"
 
-#include "base/error.h"
+#include "common/error.h"
 #include "doctor/selection.h"
 
 #include <fmt/format.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// An adapter or an accelerator, as against a helper of either or a way between processes.
@@ -154,4 +154,4 @@ void judge_transports(const Needs &needs, Diagnosis &diagnosis)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -3,7 +3,7 @@
 #include "doctor/needs.h"
 
 /// Which obstacles are faults.
-namespace audit {
+namespace ucxkit::audit {
 
 /// For each word of --need, the transports of which one must be usable.
 using Needs = std::map<std::string, Strings>;
@@ -17,4 +17,4 @@ void judge_transports(const Needs &needs, Diagnosis &diagnosis);
 /// What works, but may not in a real job.
 Findings advise(const Situation &situation, const Transports &transports);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 using namespace std::string_view_literals;
@@ -73,4 +73,4 @@ std::optional<int> api_minor_of(const Binary &binary)
     return newest;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

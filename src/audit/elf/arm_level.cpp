@@ -4,7 +4,7 @@
 #include <cstring>
 #include <endian.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 bool is_lse(uint32_t instruction)
@@ -35,4 +35,4 @@ bool needs_arm_lse(std::string_view code)
     return false;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

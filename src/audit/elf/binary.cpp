@@ -1,7 +1,7 @@
 #include "elf/binary.h"
 
-#include "base/disk.h"
-#include "base/error.h"
+#include "common/disk.h"
+#include "common/error.h"
 #include "elf/parts.h"
 
 #include <array>
@@ -12,7 +12,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 struct Descriptor {
@@ -194,4 +194,4 @@ std::optional<std::string> Binary::producer() const
     return std::nullopt;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

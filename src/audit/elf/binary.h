@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/text.h"
+#include "common/text.h"
 
 #include <cstdint>
 #include <memory>
@@ -9,7 +9,7 @@
 
 struct Elf;
 
-namespace audit {
+namespace ucxkit::audit {
 
 constexpr const char *cut_off_or_corrupt = "is cut off or corrupt; get a whole copy";
 
@@ -115,4 +115,4 @@ private:
     std::vector<Handle> members_;
 };
 
-} // namespace audit
+} // namespace ucxkit::audit

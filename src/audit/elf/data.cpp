@@ -3,7 +3,7 @@
 #include <cstring>
 #include <elf.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// Zeroes for a record that lies beyond the table.
@@ -115,4 +115,4 @@ std::string_view Data::Place::symbol() const
     return is_exported ? library_->exported_at.at(pointed_to.address_) : "";
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

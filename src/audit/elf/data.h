@@ -2,7 +2,7 @@
 
 #include "elf/binary.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// The initialised data of 64-bit libraries, with their pointers filled in as the loader would.
 /// A pointer may lead from one library into another.
@@ -66,4 +66,4 @@ private:
     std::vector<Library> libraries_;
 };
 
-} // namespace audit
+} // namespace ucxkit::audit

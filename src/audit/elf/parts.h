@@ -5,7 +5,7 @@
 #include <gelf.h>
 
 /// The two views of an ELF file, from which Binary fills itself.
-namespace audit::elf {
+namespace ucxkit::audit::elf {
 
 struct Corrupt {};
 
@@ -23,4 +23,4 @@ void read_segments(Elf *elf, const GElf_Ehdr &header, Binary &binary);
 /// What the linker sees. For an archive's member, this has the symbols.
 void read_sections(Elf *elf, Binary &binary);
 
-} // namespace audit::elf
+} // namespace ucxkit::audit::elf

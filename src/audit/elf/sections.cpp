@@ -1,6 +1,6 @@
 #include "elf/parts.h"
 
-namespace audit::elf {
+namespace ucxkit::audit::elf {
 namespace {
 
 std::string_view bytes_of(Elf_Scn *section)
@@ -57,4 +57,4 @@ void read_sections(Elf *elf, Binary &binary)
     }
 }
 
-} // namespace audit::elf
+} // namespace ucxkit::audit::elf

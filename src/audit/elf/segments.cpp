@@ -3,7 +3,7 @@
 
 #include <map>
 
-namespace audit::elf {
+namespace ucxkit::audit::elf {
 namespace {
 
 constexpr unsigned version_index_mask = 0x7fff;
@@ -303,4 +303,4 @@ void read_segments(Elf *elf, const GElf_Ehdr &header, Binary &binary)
     }
 }
 
-} // namespace audit::elf
+} // namespace ucxkit::audit::elf

@@ -7,7 +7,7 @@
 #include <Zydis/Zydis.h>
 #endif
 
-namespace audit {
+namespace ucxkit::audit {
 
 #ifdef HAVE_ZYDIS
 namespace {
@@ -125,4 +125,4 @@ X86Level x86_level_of(const std::vector<std::string_view> & /*pieces*/)
 }
 #endif
 
-} // namespace audit
+} // namespace ucxkit::audit

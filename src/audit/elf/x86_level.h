@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// One of the x86-64 levels 1 to 4, and an instruction that needs it.
 struct X86Level {
@@ -18,4 +18,4 @@ struct X86Level {
 bool can_decode_x86();
 X86Level x86_level_of(const std::vector<std::string_view> &pieces);
 
-} // namespace audit
+} // namespace ucxkit::audit

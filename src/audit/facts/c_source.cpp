@@ -1,6 +1,6 @@
 #include "facts/c_source.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// The position after the string or character literal that starts at `at`.
@@ -135,4 +135,4 @@ std::unordered_set<std::string> top_level_names(std::string_view source)
     return names;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "base/text.h"
+#include "common/text.h"
 
 #include <map>
 #include <set>
 #include <unordered_set>
 
-namespace audit {
+namespace ucxkit::audit {
 
 struct Include {
     std::string name;
@@ -34,4 +34,4 @@ Directives read_directives(std::string_view source);
 /// The identifiers outside any braces and directives that are not a struct's, union's or enum's tag.
 std::unordered_set<std::string> top_level_names(std::string_view source);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,9 +1,9 @@
-#include "base/error.h"
+#include "common/error.h"
 #include "facts/facts.h"
 
 #include <nlohmann/json.hpp>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 constexpr int record_format = 1;
@@ -78,4 +78,4 @@ std::vector<Claim> find_claims(const Install &install)
     return claims;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -2,7 +2,7 @@
 #include "elf/x86_level.h"
 #include "facts/facts.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// By their file names. Benchmark plug-ins may carry a vendor's runtime, which picks its code by CPU.
@@ -71,4 +71,4 @@ Fact<std::string> find_cpu_baseline(const Libraries &libraries)
     return !stated.value && sample.arch == "aarch64" && knows_code ? from_arm_instructions(judged) : stated;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -2,7 +2,7 @@
 
 #include "facts/headers.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// The "1.22.0" that ends `text`, which a linker may have glued to its neighbour.
@@ -139,4 +139,4 @@ Facts gather_facts(const Install &install)
     return facts;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

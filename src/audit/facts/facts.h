@@ -2,7 +2,7 @@
 
 #include "facts/install.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// Something known, with its evidence; or unknown, with the reason.
 template <typename Value> struct Fact {
@@ -95,4 +95,4 @@ Claim parse_configure_line(std::string_view line);
 /// The 13 of "1.13.1".
 int minor_of(const std::string &version);
 
-} // namespace audit
+} // namespace ucxkit::audit

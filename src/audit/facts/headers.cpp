@@ -1,6 +1,6 @@
 #include "facts/headers.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 bool is_ucx_header(std::string_view name)
@@ -48,7 +48,7 @@ std::string Headers::resolve(const std::string &from, const Include &include) co
 {
     Strings candidates{include.name};
     if (include.quoted) {
-        candidates.insert(candidates.begin(), folder_of(from) + "/" + include.name);
+        candidates.insert(candidates.begin(), directory_of(from) + "/" + include.name);
     }
     if (stubs_in_use_) {
         candidates.push_back("stubs/" + include.name);
@@ -107,4 +107,4 @@ Fact<std::string> find_device_api(const Install &install, const std::optional<st
     return {"stub", "it compiles without " + gdaki + ", so GDAKI operations are unsupported"};
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -3,14 +3,14 @@
 #include "facts/c_source.h"
 #include "facts/facts.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 struct MissingInclude {
     std::string header;
     std::string name;
 };
 
-/// The installed headers, by their names below the include folder.
+/// The installed headers, by their names below the include directory.
 class Headers {
 public:
     explicit Headers(const Install &install);
@@ -34,4 +34,4 @@ private:
 
 Fact<std::string> find_device_api(const Install &install, const std::optional<std::string> &version);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,8 +1,8 @@
 #include "facts/install.h"
 
-#include "base/error.h"
+#include "common/error.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 bool is_core_file(const std::string &path)
@@ -16,8 +16,8 @@ std::string prefix_of(const std::string &libdir)
     if (libdir.empty()) {
         return "";
     }
-    const std::string parent = folder_of(libdir);
-    return contains(base_name(libdir), "-linux-") && !parent.empty() ? folder_of(parent) : parent;
+    const std::string parent = directory_of(libdir);
+    return contains(base_name(libdir), "-linux-") && !parent.empty() ? directory_of(parent) : parent;
 }
 
 } // namespace
@@ -30,24 +30,25 @@ std::string find_libdir(const Tree &tree)
             throw InputError(tree.name(),
                              "is not one of UCX's libraries; for a program, use 'ucx-audit which'");
         }
-        const std::string folder = folder_of(tree.named_library());
-        return is_core_file(tree.named_library()) || base_name(folder) != "ucx" ? folder : folder_of(folder);
+        const std::string directory = directory_of(tree.named_library());
+        return is_core_file(tree.named_library()) || base_name(directory) != "ucx" ? directory
+                                                                                   : directory_of(directory);
     }
-    Strings folders{""};
+    Strings directories{""};
     for (const std::string prefix : {"/usr", "", "/usr/local"}) {
-        append(folders, Install::libdirs_below(tree, prefix));
+        append(directories, Install::libdirs_below(tree, prefix));
     }
-    for (const std::string &folder : folders) {
-        const Strings names = tree.list(folder);
+    for (const std::string &directory : directories) {
+        const Strings names = tree.list(directory);
         if (std::any_of(names.begin(), names.end(), is_core_file)) {
-            return folder;
+            return directory;
         }
     }
     Strings found;
     for (const std::string &path : tree.files_below("")) {
         const bool is_saved_copy = contains(path, "/ucxkit-originals/");
-        if (is_core_file(path) && !is_saved_copy && !has(found, folder_of(path)) && found.size() < 4) {
-            found.push_back(folder_of(path));
+        if (is_core_file(path) && !is_saved_copy && !has(found, directory_of(path)) && found.size() < 4) {
+            found.push_back(directory_of(path));
         }
     }
     if (found.size() > 1) {
@@ -71,23 +72,23 @@ Install::Install(Tree files) : tree(std::move(files)), libdir(find_libdir(tree))
         throw InputError(tree.name(), "holds only links to UCX's libraries; add the package that has libucp");
     }
     read_programs();
-    for (const std::string &folder : {prefix + "/include", prefix + "/include/ucx"}) {
+    for (const std::string &directory : {prefix + "/include", prefix + "/include/ucx"}) {
         if (include_dir.empty() &&
-            (tree.has_folder(folder + "/ucp/api") || tree.has_folder(folder + "/uct/api"))) {
-            include_dir = folder;
+            (tree.has_directory(directory + "/ucp/api") || tree.has_directory(directory + "/uct/api"))) {
+            include_dir = directory;
         }
     }
 }
 
 Strings Install::libdirs_below(const Tree &tree, const std::string &prefix)
 {
-    Strings folders{prefix + "/lib", prefix + "/lib64"};
+    Strings directories{prefix + "/lib", prefix + "/lib64"};
     for (const std::string &name : tree.list(prefix + "/lib")) {
         if (contains(name, "-linux-")) {
-            folders.push_back(prefix + "/lib/" + name);
+            directories.push_back(prefix + "/lib/" + name);
         }
     }
-    return folders;
+    return directories;
 }
 
 std::unique_ptr<Binary> Install::read_binary(const std::string &path) const
@@ -106,7 +107,7 @@ std::unique_ptr<Binary> Install::open(const std::string &path)
     return binary;
 }
 
-void Install::read_libraries(const std::string &folder)
+void Install::read_libraries(const std::string &directory)
 {
     // The loader goes through the soname's link, so that name ranks first.
     const auto rank = [](const LibraryName &name) {
@@ -115,10 +116,10 @@ void Install::read_libraries(const std::string &folder)
                                                                                     : 1;
     };
     std::map<std::string, std::pair<LibraryName, std::string>> chosen;
-    for (const std::string &file : tree.list(folder)) {
+    for (const std::string &file : tree.list(directory)) {
         const auto name = parse_library_name(file);
-        const std::string path = folder + "/" + file;
-        if (!name || name->is_module() != (folder == module_dir) || !tree.locate(path)) {
+        const std::string path = directory + "/" + file;
+        if (!name || name->is_module() != (directory == module_dir) || !tree.locate(path)) {
             continue;
         }
         const auto known = chosen.find(name->stem);
@@ -186,4 +187,4 @@ std::vector<const Binary *> Install::binaries() const
     return all;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -6,12 +6,12 @@
 
 #include <map>
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// UCX's libraries and modules by their stems, as in "ucp" and "uct_ib".
 using Libraries = std::map<std::string, const Binary *>;
 
-/// The folder of the tree that holds UCX's libraries. Throws InputError unless there is just one.
+/// The directory of the tree that holds UCX's libraries. Throws InputError unless there is just one.
 std::string find_libdir(const Tree &tree);
 
 /// One UCX in a tree: where its parts are, and its binaries, each read once.
@@ -21,7 +21,7 @@ public:
     explicit Install(Tree files);
     explicit Install(const Strings &targets) : Install(Tree(targets)) {}
 
-    /// The folders in which a prefix may keep libraries.
+    /// The directories in which a prefix may keep libraries.
     static Strings libdirs_below(const Tree &tree, const std::string &prefix);
 
     /// A library or module by its stem ("ucp", "uct_ib"): shared if there is one, else static.
@@ -49,7 +49,7 @@ public:
 private:
     using Binaries = std::map<std::string, std::unique_ptr<Binary>>;
 
-    void read_libraries(const std::string &folder);
+    void read_libraries(const std::string &directory);
     void read_programs();
     std::unique_ptr<Binary> open(const std::string &path);
 
@@ -58,4 +58,4 @@ private:
     std::map<const Binary *, std::string> paths_;
 };
 
-} // namespace audit
+} // namespace ucxkit::audit

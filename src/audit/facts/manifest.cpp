@@ -1,8 +1,8 @@
 #include "facts/manifest.h"
 
-#include "base/error.h"
+#include "common/error.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// libdir may lie at any depth. The build record, which lies beside the manifest, shows at which.
@@ -46,4 +46,4 @@ std::optional<Manifest> read_manifest(const Install &install)
     return manifest;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -2,7 +2,7 @@
 
 #include "facts/install.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// What 'make install' recorded. docs/installing.md has the format.
 struct Manifest {
@@ -19,4 +19,4 @@ struct Manifest {
 /// Nothing if the install has none. Throws InputError if it is damaged, or of a newer format.
 std::optional<Manifest> read_manifest(const Install &install);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,6 +1,6 @@
 #include "facts/metadata.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 using Variables = std::map<std::string, std::string>;
@@ -28,9 +28,9 @@ std::string expand(std::string_view text, const Variables &variables)
 
 } // namespace
 
-PcFile parse_pc(std::string_view text, const std::string &folder)
+PcFile parse_pc(std::string_view text, const std::string &directory)
 {
-    PcFile file{{{"pcfiledir", folder}}, {}};
+    PcFile file{{{"pcfiledir", directory}}, {}};
     for (const std::string &whole : split(replace_all(text, "\\\n", " "), '\n')) {
         const std::string_view line = std::string_view(whole).substr(0, whole.find('#'));
         const size_t mark = line.find_first_of("=:");
@@ -43,9 +43,9 @@ PcFile parse_pc(std::string_view text, const std::string &folder)
     return file;
 }
 
-Strings paths_in_cmake(std::string_view text, const std::string &folder)
+Strings paths_in_cmake(std::string_view text, const std::string &directory)
 {
-    Variables variables{{"CMAKE_CURRENT_LIST_DIR", folder}, {"here", folder}};
+    Variables variables{{"CMAKE_CURRENT_LIST_DIR", directory}, {"here", directory}};
     Strings paths;
     for (const std::string &line : split(text, '\n')) {
         // Every line of interest is WORD [NAME] "VALUE" ...
@@ -64,7 +64,7 @@ Strings paths_in_cmake(std::string_view text, const std::string &folder)
             // CMake takes ".." by the letter, but our file first resolves the links in its own path.
             const std::string base = variables["here"];
             const std::string path = value[0] == '/' ? value : base + "/" + value;
-            paths.push_back(base == folder ? path : normal_path(path));
+            paths.push_back(base == directory ? path : normal_path(path));
         } else if (head[0] == "include" || head[0] == "IMPORTED_LOCATION" ||
                    head[0] == "INTERFACE_INCLUDE_DIRECTORIES") {
             append(paths, split(value, ';'));
@@ -73,4 +73,4 @@ Strings paths_in_cmake(std::string_view text, const std::string &folder)
     return paths;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

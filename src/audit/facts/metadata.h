@@ -1,10 +1,10 @@
 #pragma once
 
-#include "base/text.h"
+#include "common/text.h"
 
 #include <map>
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// A pkg-config file, with its variables expanded.
 struct PcFile {
@@ -12,10 +12,10 @@ struct PcFile {
     std::map<std::string, std::string> fields;
 };
 
-/// `folder` is the value of ${pcfiledir}.
-PcFile parse_pc(std::string_view text, const std::string &folder);
+/// `directory` is the value of ${pcfiledir}.
+PcFile parse_pc(std::string_view text, const std::string &directory);
 
-/// The paths that a CMake package file in `folder` points at, as far as its text tells.
-Strings paths_in_cmake(std::string_view text, const std::string &folder);
+/// The paths that a CMake package file in `directory` points at, as far as its text tells.
+Strings paths_in_cmake(std::string_view text, const std::string &directory);
 
-} // namespace audit
+} // namespace ucxkit::audit

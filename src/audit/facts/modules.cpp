@@ -1,7 +1,7 @@
 // A library that loads modules holds their names as one string, ":ib:rdmacm:cma".
 #include "facts/facts.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 Strings modules_listed_in(const Binary &host, const std::string &framework, const Strings &shipped)
 {
@@ -45,4 +45,4 @@ std::vector<ListedModule> find_listed_modules(const Install &install)
     return listed;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

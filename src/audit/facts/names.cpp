@@ -1,6 +1,6 @@
 #include "facts/names.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 bool is_among(std::string_view soname, Strings known::ModuleEntry::*list)
@@ -57,7 +57,7 @@ bool is_runtime_library(std::string_view name)
 
 bool is_link_time_stub(const std::string &path)
 {
-    return base_name(folder_of(normal_path(path))) == "stubs";
+    return base_name(directory_of(normal_path(path))) == "stubs";
 }
 
 const known::ModuleEntry *entry_of(const std::string &stem)
@@ -73,4 +73,4 @@ bool is_called(const known::ModuleEntry &entry, const std::string &name)
     return dashed == entry.name || (!entry.files.empty() && dashed == module_name(entry.files.front()));
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

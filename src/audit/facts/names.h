@@ -1,11 +1,11 @@
 #pragma once
 
-#include "base/known.h"
+#include "known.h"
 
 #include <array>
 #include <optional>
 
-namespace audit {
+namespace ucxkit::audit {
 
 constexpr std::array<const char *, 4> core_libraries = {"ucp", "uct", "ucs", "ucm"};
 
@@ -41,4 +41,4 @@ const known::ModuleEntry *entry_of(const std::string &stem);
 /// Whether --modules NAME means that entry: by UCX's name for it, or by configure's.
 bool is_called(const known::ModuleEntry &entry, const std::string &name);
 
-} // namespace audit
+} // namespace ucxkit::audit

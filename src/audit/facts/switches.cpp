@@ -1,8 +1,8 @@
 // Each switch leaves text in the libraries that the compiler drops when it is off.
-#include "base/known.h"
 #include "facts/facts.h"
+#include "known.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 Fact<std::string> find_value(const Libraries &libraries, const std::string &name)
@@ -71,4 +71,4 @@ Switches find_switches(const Libraries &libraries, const std::optional<std::stri
     return switches;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,8 +1,8 @@
 // A module exports uct_NAME_tl for each transport that it holds.
-#include "base/known.h"
 #include "facts/facts.h"
+#include "known.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// In the module with that stem, and in those whose stems start with it.
@@ -49,4 +49,4 @@ std::map<std::string, Fact<Strings>> find_transports(const Install &install)
     return transports;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

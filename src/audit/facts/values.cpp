@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <map>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// What follows the number at the start; nothing if there is none.
@@ -211,4 +211,4 @@ std::optional<std::string> expected_instead_of(const std::string &value, const S
                                : expected_of_list(value, syntax, minor);
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

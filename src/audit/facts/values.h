@@ -2,7 +2,7 @@
 
 #include "facts/vocabulary.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// If UCX 1.`minor` refuses `value`, what it would take instead, as in "y or n".
 /// A syntax that is not known here takes anything.
@@ -14,4 +14,4 @@ Strings items_of(const std::string &list);
 /// The bytes of a size such as "16mb"; nothing for other text.
 std::optional<uint64_t> bytes_in(const std::string &size);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -3,7 +3,7 @@
 
 #include "elf/data.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 using Place = Data::Place;
@@ -167,4 +167,4 @@ Vocabulary read_vocabulary(const Libraries &libraries)
     return vocabulary;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -2,7 +2,7 @@
 
 #include "facts/install.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// How UCX reads the value of a variable.
 struct Syntax {
@@ -35,4 +35,4 @@ struct Vocabulary {
 /// Reads the tables from which UCX's own parser works.
 Vocabulary read_vocabulary(const Libraries &libraries);
 
-} // namespace audit
+} // namespace ucxkit::audit

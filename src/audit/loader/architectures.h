@@ -1,11 +1,11 @@
 #pragma once
 
-#include "base/text.h"
+#include "common/text.h"
 
 #include <array>
 #include <cstdint>
 
-namespace audit {
+namespace ucxkit::audit {
 
 struct Architecture {
     std::string_view name;
@@ -34,4 +34,4 @@ inline std::string triplet_of(const std::string &arch)
     return replace_all(arch, "ppc", "powerpc") + "-linux-gnu";
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

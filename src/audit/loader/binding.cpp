@@ -2,7 +2,7 @@
 
 #include "facts/names.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 bool defines(const Binary &binary, const Import &import)
@@ -73,4 +73,4 @@ std::vector<Fault> check_symbols(const Object &object, const std::vector<const O
     return faults;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -2,7 +2,7 @@
 
 #include "loader/process.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// A fault for each library that lacks a symbol version which `object` needs of it.
 std::vector<Fault> check_versions(const Object &object, const std::vector<Object> &process);
@@ -11,4 +11,4 @@ std::vector<Fault> check_versions(const Object &object, const std::vector<Object
 std::vector<Fault> check_symbols(const Object &object, const std::vector<const Object *> &scope,
                                  bool binds_now);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 template <typename Number> Number number_at(std::string_view bytes, size_t offset)
@@ -24,22 +24,22 @@ std::string string_at(std::string_view bytes, size_t offset)
     return std::string(rest.substr(0, rest.find('\0')));
 }
 
-/// An entry's hardware word marks glibc-hwcaps/NAME, or has one bit for each legacy folder.
-std::string subfolder_of(const std::string &path, uint64_t hardware)
+/// An entry's hardware word marks glibc-hwcaps/NAME, or has one bit for each legacy directory.
+std::string subdirectory_of(const std::string &path, uint64_t hardware)
 {
     const bool is_level = (hardware >> 62U) == 1;
-    std::string subfolder;
-    std::string folder = folder_of(path);
+    std::string subdirectory;
+    std::string directory = directory_of(path);
     for (size_t depth = is_level ? 2 : std::bitset<64>(hardware).count(); depth > 0; depth--) {
-        subfolder.insert(0, base_name(folder) + "/");
-        folder = folder_of(folder);
+        subdirectory.insert(0, base_name(directory) + "/");
+        directory = directory_of(directory);
     }
-    return subfolder;
+    return subdirectory;
 }
 
 } // namespace
 
-LoaderCache parse_loader_cache(std::string_view bytes, const std::string &arch, const Strings &subfolders)
+LoaderCache parse_loader_cache(std::string_view bytes, const std::string &arch, const Strings &subdirectories)
 {
     constexpr size_t header_size = 48;
     constexpr size_t entry_size = 24;
@@ -51,14 +51,14 @@ LoaderCache parse_loader_cache(std::string_view bytes, const std::string &arch, 
     std::map<std::string, std::ptrdiff_t> ranks;
     for (size_t entry = header_size; entry < header_size + count * entry_size; entry += entry_size) {
         const std::string path = string_at(bytes, number_at<uint32_t>(bytes, entry + 8));
-        const std::string subfolder = subfolder_of(path, number_at<uint64_t>(bytes, entry + 16));
-        const auto place = std::find(subfolders.begin(), subfolders.end(), subfolder);
-        if (place == subfolders.end() || (flags != 0 && number_at<uint32_t>(bytes, entry) != flags)) {
+        const std::string subdirectory = subdirectory_of(path, number_at<uint64_t>(bytes, entry + 16));
+        const auto place = std::find(subdirectories.begin(), subdirectories.end(), subdirectory);
+        if (place == subdirectories.end() || (flags != 0 && number_at<uint32_t>(bytes, entry) != flags)) {
             continue;
         }
         // The best level wins; among the rest, the first entry.
-        const auto rank =
-            (starts_with(subfolder, "glibc-hwcaps/") ? place : subfolders.end()) - subfolders.begin();
+        const auto rank = (starts_with(subdirectory, "glibc-hwcaps/") ? place : subdirectories.end()) -
+                          subdirectories.begin();
         const auto [best, is_new] =
             ranks.emplace(string_at(bytes, number_at<uint32_t>(bytes, entry + 4)), rank);
         if (is_new || rank < best->second) {
@@ -69,4 +69,4 @@ LoaderCache parse_loader_cache(std::string_view bytes, const std::string &arch, 
     return cache;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -3,7 +3,7 @@
 #include <array>
 #include <sys/auxv.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 #if defined(__x86_64__)
@@ -80,7 +80,7 @@ Hardware hardware_of(const std::string &arch)
     return hardware;
 }
 
-Strings legacy_subfolders(const Hardware &hardware)
+Strings legacy_subdirectories(const Hardware &hardware)
 {
     Strings names{"tls"};
     if (!hardware.platform.empty()) {
@@ -88,14 +88,14 @@ Strings legacy_subfolders(const Hardware &hardware)
     }
     append(names, hardware.capabilities);
     // Every choice among the names, counting down as a binary number whose highest digit is the first.
-    Strings folders;
+    Strings directories;
     for (size_t choice = (size_t{1} << names.size()) - 1; choice > 0; choice--) {
-        std::string &folder = folders.emplace_back();
+        std::string &directory = directories.emplace_back();
         for (size_t i = 0; i < names.size(); i++) {
-            folder += (choice >> (names.size() - 1 - i) & 1U) != 0 ? names[i] + "/" : "";
+            directory += (choice >> (names.size() - 1 - i) & 1U) != 0 ? names[i] + "/" : "";
         }
     }
-    return folders;
+    return directories;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "base/text.h"
+#include "common/text.h"
 
 #include <cstdint>
 
-namespace audit {
+namespace ucxkit::audit {
 
-/// What glibc makes of a CPU. The names are those of subfolders, best first.
+/// What glibc makes of a CPU. The names are those of subdirectories, best first.
 struct Hardware {
     /// Below glibc-hwcaps.
     Strings levels;
@@ -18,7 +18,7 @@ struct Hardware {
 /// This machine's CPU if it is of that architecture; otherwise the least that the architecture has.
 Hardware hardware_of(const std::string &arch);
 
-/// The subfolders that glibc searches up to 2.36, each ending in '/', best first.
-Strings legacy_subfolders(const Hardware &hardware);
+/// The subdirectories that glibc searches up to 2.36, each ending in '/', best first.
+Strings legacy_subdirectories(const Hardware &hardware);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -4,10 +4,10 @@
 
 #include <set>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
-struct ModuleFolder {
+struct ModuleDirectory {
     std::string path;
     /// The setting that names it, if any.
     std::string setting;
@@ -34,13 +34,13 @@ public:
         if (settings.count("UCX_MODULES") != 0 && ucs.binary->holds("MODULES")) {
             selection_ = settings.at("UCX_MODULES");
         }
-        for (const std::string &folder : split(scans_ ? value_in(settings, "UCX_PLUGIN_PATH") : "", ':')) {
-            add_folder({folder, "UCX_PLUGIN_PATH"});
+        for (const std::string &directory : split(scans_ ? value_in(settings, "UCX_PLUGIN_PATH") : "", ':')) {
+            add_directory({directory, "UCX_PLUGIN_PATH"});
         }
-        add_folder({folder_of(ucs.path) + "/ucx", ""});
-        add_folder(settings.count("UCX_MODULE_DIR") != 0
-                       ? ModuleFolder{settings.at("UCX_MODULE_DIR"), "UCX_MODULE_DIR"}
-                       : ModuleFolder{compiled_module_folder(*ucs.binary), "", true});
+        add_directory({directory_of(ucs.path) + "/ucx", ""});
+        add_directory(settings.count("UCX_MODULE_DIR") != 0
+                          ? ModuleDirectory{settings.at("UCX_MODULE_DIR"), "UCX_MODULE_DIR"}
+                          : ModuleDirectory{compiled_module_directory(*ucs.binary), "", true});
     }
 
     void load_framework(Process &process, const std::string &framework, const Object &host)
@@ -75,23 +75,23 @@ private:
         std::set<std::string> loaded;
     };
 
-    void add_folder(ModuleFolder folder)
+    void add_directory(ModuleDirectory directory)
     {
-        if (folder.path.empty()) {
+        if (directory.path.empty()) {
             return;
         }
-        // UCX tries a folder again under its second name, and by then a failed module's dependency may be
+        // UCX tries a directory again under its second name, and by then a failed module's dependency may be
         // loaded.
-        const auto is_same = [&](const ModuleFolder &other) {
-            return files_.real_path(other.path) == files_.real_path(folder.path);
+        const auto is_same = [&](const ModuleDirectory &other) {
+            return files_.real_path(other.path) == files_.real_path(directory.path);
         };
-        folder.is_compiled_in &= std::none_of(folders_.begin(), folders_.end(), is_same);
-        for (const std::string &file : files_.list_as_stored(folder.path)) {
+        directory.is_compiled_in &= std::none_of(directories_.begin(), directories_.end(), is_same);
+        for (const std::string &file : files_.list_as_stored(directory.path)) {
             if (const auto name = parse_library_name(file)) {
                 stems_.push_back(name->stem);
             }
         }
-        folders_.push_back(std::move(folder));
+        directories_.push_back(std::move(directory));
     }
 
     /// The module's name if `file` is one of this framework, or "".
@@ -110,17 +110,17 @@ private:
 
     void scan(Process &process, Framework &framework)
     {
-        for (const ModuleFolder &folder : folders_) {
-            for (const std::string &file : files_.list_as_stored(folder.path)) {
+        for (const ModuleDirectory &directory : directories_) {
+            for (const std::string &file : files_.list_as_stored(directory.path)) {
                 const std::string name = name_in(file, framework.name);
                 if (name.empty() || !is_selected(selection_, name)) {
                     continue;
                 }
                 if (order_ == ModuleOrder::worst) {
                     Process apart = process;
-                    try_file(apart, framework, name, folder, file);
+                    try_file(apart, framework, name, directory, file);
                 } else {
-                    try_file(process, framework, name, folder, file);
+                    try_file(process, framework, name, directory, file);
                 }
             }
         }
@@ -129,32 +129,33 @@ private:
     void follow_list(Process &process, Framework &framework)
     {
         for (const std::string &name : framework.listed) {
-            for (const ModuleFolder &folder :
-                 is_selected(selection_, name) ? folders_ : std::vector<ModuleFolder>()) {
+            for (const ModuleDirectory &directory :
+                 is_selected(selection_, name) ? directories_ : std::vector<ModuleDirectory>()) {
                 for (const std::string &ending : endings_) {
-                    try_file(process, framework, name, folder, "lib" + framework.name + "_" + name + ending);
+                    try_file(process, framework, name, directory,
+                             "lib" + framework.name + "_" + name + ending);
                 }
             }
         }
     }
 
-    void try_file(Process &process, Framework &framework, const std::string &name, const ModuleFolder &folder,
-                  const std::string &file)
+    void try_file(Process &process, Framework &framework, const std::string &name,
+                  const ModuleDirectory &directory, const std::string &file)
     {
-        const std::string path = folder.path + "/" + file;
+        const std::string path = directory.path + "/" + file;
         if (framework.loaded.count(name) != 0 || !files_.real_path(path)) {
             return;
         }
         std::string reason = has(framework.listed, name) ? "module listed in " + framework.host
                                                          : "module that " + framework.host + " finds";
-        reason += !folder.setting.empty() ? ", through " + folder.setting
-                  : folder.is_compiled_in ? ", from the folder compiled into libucs"
-                                          : "";
+        reason += !directory.setting.empty() ? ", through " + directory.setting
+                  : directory.is_compiled_in ? ", from the folder compiled into libucs"
+                                             : "";
         const std::string stem = framework.name + "_" + name;
         const bool is_global = framework.name == "ucs" || framework.name == "ucx_perftest";
         const Attempt attempt =
             process.open(path, reason, is_global ? Process::Visibility::global : Process::Visibility::local);
-        loads.push_back({stem, path, reason, folder.is_compiled_in, attempt});
+        loads.push_back({stem, path, reason, directory.is_compiled_in, attempt});
         framework.tried.insert(name);
         if (!attempt.succeeded()) {
             return;
@@ -178,8 +179,8 @@ private:
     ModuleOrder order_;
     Strings endings_;
     std::string selection_ = "all";
-    std::vector<ModuleFolder> folders_;
-    /// Of the files in those folders.
+    std::vector<ModuleDirectory> directories_;
+    /// Of the files in those directories.
     Strings stems_;
 };
 
@@ -219,4 +220,4 @@ std::vector<ModuleLoad> load_modules(Process &process, const Environment &settin
     return loader.loads;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

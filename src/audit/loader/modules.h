@@ -2,7 +2,7 @@
 
 #include "loader/settings.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// One file that UCX would try, or a listed module for which it would find none.
 struct ModuleLoad {
@@ -11,13 +11,13 @@ struct ModuleLoad {
     std::string path;
     /// Why UCX tries it.
     std::string reason;
-    /// It lies in the folder that was compiled into libucs, which is not the one beside it.
-    bool is_in_compiled_folder = false;
+    /// It lies in the directory that was compiled into libucs, which is not the one beside it.
+    bool is_in_compiled_directory = false;
     /// Nothing if there is no such file.
     std::optional<Attempt> attempt;
 };
 
-/// From 1.22, UCX loads whatever it finds, in the folder's order.
+/// From 1.22, UCX loads whatever it finds, in the directory's order.
 bool scans_for_modules(const Binary &ucs);
 
 /// What UCX puts after libFRAMEWORK_NAME when it opens a module, given the file name of its libucs.
@@ -26,11 +26,11 @@ Strings module_endings(const Binary &ucs, const std::string &file_name);
 
 enum class ModuleOrder {
     as_stored,
-    /// Where the folder's order decides, each module must load as if it came first. None stays loaded.
+    /// Where the directory's order decides, each module must load as if it came first. None stays loaded.
     worst
 };
 
 /// Does what the UCX in `process` would, by the time that all its frameworks are in use.
 std::vector<ModuleLoad> load_modules(Process &process, const Environment &settings, ModuleOrder order);
 
-} // namespace audit
+} // namespace ucxkit::audit

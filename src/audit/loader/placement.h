@@ -3,7 +3,7 @@
 #include "facts/install.h"
 #include "tree/layers.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// An install at the place where it will run. A staged tree or a package is not there yet, and
 /// its absolute run paths mean its own files, not those that lie there now.
@@ -18,7 +18,7 @@ public:
     {
         return prefix_ + path.substr(install_.prefix.size());
     }
-    /// It is bound for a folder that the system searches once ldconfig has run.
+    /// It is bound for a directory that the system searches once ldconfig has run.
     bool awaits_ldconfig() const { return awaits_ldconfig_; }
 
 private:
@@ -29,4 +29,4 @@ private:
     std::unique_ptr<LayeredFiles> layers_;
 };
 
-} // namespace audit
+} // namespace ucxkit::audit

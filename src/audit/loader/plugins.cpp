@@ -1,6 +1,6 @@
 #include "loader/plugins.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 using Visibility = Process::Visibility;
@@ -21,11 +21,11 @@ void load_launchers_library(Process &process, std::vector<PluginLoad> &loads)
     const std::string program = process.objects().front().path;
     const Strings names = mpi_libraries_of(program);
     // The compiler wrappers give a rank a run path to the launcher's own prefix.
-    const std::string prefix = folder_of(folder_of(program));
-    for (const std::string &folder : {prefix + "/lib/", prefix + "/lib64/", std::string()}) {
+    const std::string prefix = directory_of(directory_of(program));
+    for (const std::string &directory : {prefix + "/lib/", prefix + "/lib64/", std::string()}) {
         for (const std::string &name : names) {
-            const Attempt attempt =
-                process.open(folder + name, "the MPI library of " + base_name(program), Visibility::global);
+            const Attempt attempt = process.open(directory + name, "the MPI library of " + base_name(program),
+                                                 Visibility::global);
             if (!attempt.mapped.empty()) {
                 return loads.push_back({name, attempt});
             }
@@ -33,7 +33,7 @@ void load_launchers_library(Process &process, std::vector<PluginLoad> &loads)
     }
 }
 
-Strings open_mpi_folders(const FileSystem &files, const Object &pal, const Environment &environment)
+Strings open_mpi_directories(const FileSystem &files, const Object &pal, const Environment &environment)
 {
     for (const char *name :
          {"OMPI_MCA_mca_base_component_path", "OMPI_MCA_mca_component_path", "OPAL_PKGLIBDIR"}) {
@@ -41,14 +41,14 @@ Strings open_mpi_folders(const FileSystem &files, const Object &pal, const Envir
             return split(environment.at(name), ':');
         }
     }
-    // Debian numbers the folder, and keeps it below a libdir of its own.
+    // Debian numbers the directory, and keeps it below a libdir of its own.
     const std::string mark = "${libdir}/";
-    const std::string libdir = folder_of(files.real_path(pal.path).value_or(pal.path));
+    const std::string libdir = directory_of(files.real_path(pal.path).value_or(pal.path));
     for (const std::string &text : pal.binary->strings_with(mark + "openmpi")) {
         for (const std::string &parent : {libdir + "/", libdir + "/openmpi/lib/"}) {
-            const std::string folder = parent + text.substr(text.find(mark) + mark.size());
-            if (files.is_folder(folder)) {
-                return {folder};
+            const std::string directory = parent + text.substr(text.find(mark) + mark.size());
+            if (files.is_directory(directory)) {
+                return {directory};
             }
         }
     }
@@ -68,8 +68,8 @@ void load_open_mpi_plugins(Process &process, const Environment &environment, std
 {
     const FileSystem &files = process.system().files();
     const std::optional<Object> pal = process.library("open-pal");
-    for (const std::string &folder : pal ? open_mpi_folders(files, *pal, environment) : Strings()) {
-        Strings names = files.list_as_stored(folder);
+    for (const std::string &directory : pal ? open_mpi_directories(files, *pal, environment) : Strings()) {
+        Strings names = files.list_as_stored(directory);
         // Open MPI opens btl before pml, and that before the rest. The first to need UCX decides which.
         const auto rank = [](const std::string &name) {
             return std::make_tuple(!starts_with(name, "mca_btl_"), !starts_with(name, "mca_pml_"), name);
@@ -79,7 +79,7 @@ void load_open_mpi_plugins(Process &process, const Environment &environment, std
         for (const std::string &name : names) {
             if (leads_to_ucx(name, process.library("oshmem").has_value())) {
                 loads.push_back(
-                    {name, process.open(folder + "/" + name, "plug-in of Open MPI", Visibility::global)});
+                    {name, process.open(directory + "/" + name, "plug-in of Open MPI", Visibility::global)});
             }
         }
     }
@@ -89,7 +89,7 @@ void load_ucc_plugin(Process &process, std::vector<PluginLoad> &loads)
 {
     const std::string name = "libucc_tl_ucp.so";
     const std::optional<Object> ucc = process.library("ucc");
-    const std::string path = ucc ? folder_of(ucc->path) + "/ucc/" + name : "";
+    const std::string path = ucc ? directory_of(ucc->path) + "/ucc/" + name : "";
     if (process.system().files().is_file(path)) {
         loads.push_back({name, process.open(path, "plug-in of UCC", Visibility::local)});
     }
@@ -106,4 +106,4 @@ std::vector<PluginLoad> load_plugins(Process &process, const Environment &enviro
     return loads;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

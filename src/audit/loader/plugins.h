@@ -2,7 +2,7 @@
 
 #include "loader/settings.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 struct PluginLoad {
     std::string name;
@@ -13,4 +13,4 @@ struct PluginLoad {
 /// If the program is an MPI launcher, the MPI library that belongs to it comes first.
 std::vector<PluginLoad> load_plugins(Process &process, const Environment &environment);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -3,7 +3,7 @@
 #include "facts/names.h"
 #include "loader/binding.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 constexpr size_t program = 0;
@@ -43,26 +43,26 @@ std::optional<Object> Process::library(const std::string &stem) const
     return std::nullopt;
 }
 
-Strings Process::folders_in(const std::string &list, size_t owner) const
+Strings Process::directories_in(const std::string &list, size_t owner) const
 {
-    Strings folders;
+    Strings directories;
     for (const std::string &entry : list.empty() ? Strings() : split(list, ':')) {
-        const std::string folder = system_->expand(entry, folder_of(objects_[owner].path));
-        // Anyone can link a privileged program into a folder of their own.
+        const std::string directory = system_->expand(entry, directory_of(objects_[owner].path));
+        // Anyone can link a privileged program into a directory of their own.
         const bool is_unsafe = is_secure_ && owner == program && contains(entry, "ORIGIN") &&
-                               !system_->is_in_default_folder(normal_path(folder));
+                               !system_->is_in_default_directory(normal_path(directory));
         if (!is_unsafe) {
-            folders.push_back(folder);
+            directories.push_back(directory);
         }
     }
-    return folders;
+    return directories;
 }
 
 /// Returns the file, and how it was found.
 std::pair<Candidate, std::string> Process::find(const std::string &name, size_t user) const
 {
     if (contains(name, "/")) {
-        return {system_->open_library(system_->expand(name, folder_of(objects_[user].path))),
+        return {system_->open_library(system_->expand(name, directory_of(objects_[user].path))),
                 "named by its path"};
     }
     for (const std::string &path : search_.mapped) {
@@ -76,35 +76,35 @@ std::pair<Candidate, std::string> Process::find(const std::string &name, size_t 
     }
     const Binary &binary = *objects_[user].binary;
     std::vector<std::pair<Strings, std::string>> steps{
-        {is_ours ? Strings() : search_.first_folders, "--library-path"}};
+        {is_ours ? Strings() : search_.first_directories, "--library-path"}};
     // An RPATH also serves the dependencies' dependencies; a RUNPATH turns that off.
     for (size_t owner = user; !binary.runpath; owner = objects_[owner].loader) {
         const Object &object = objects_[owner];
         if (object.binary->rpath && !object.binary->runpath) {
-            steps.emplace_back(folders_in(*object.binary->rpath, owner),
+            steps.emplace_back(directories_in(*object.binary->rpath, owner),
                                "RPATH of " + base_name(object.path));
         }
         if (owner == program) {
             break;
         }
     }
-    steps.emplace_back(folders_in(is_secure_ ? "" : replace_all(search_.library_path, ";", ":"), program),
+    steps.emplace_back(directories_in(is_secure_ ? "" : replace_all(search_.library_path, ";", ":"), program),
                        "LD_LIBRARY_PATH");
-    steps.emplace_back(folders_in(binary.runpath.value_or(""), user),
+    steps.emplace_back(directories_in(binary.runpath.value_or(""), user),
                        "RUNPATH of " + base_name(objects_[user].path));
-    steps.emplace_back(folders_in(search_.registered_folder, program), "the cache");
-    for (const auto &[folders, reason] : steps) {
-        if (Candidate found = system_->find_in(folders, name); found.ends_search()) {
+    steps.emplace_back(directories_in(search_.registered_directory, program), "the cache");
+    for (const auto &[directories, reason] : steps) {
+        if (Candidate found = system_->find_in(directories, name); found.ends_search()) {
             return {found, reason};
         }
     }
     const std::string cached = system_->cached_path_of(name);
-    if (!binary.no_default_paths || !system_->is_in_default_folder(cached)) {
+    if (!binary.no_default_paths || !system_->is_in_default_directory(cached)) {
         if (Candidate found = system_->open_library(cached); found.ends_search()) {
             return {found, "the cache"};
         }
     }
-    return {system_->find_in(binary.no_default_paths ? Strings() : system_->default_folders(), name),
+    return {system_->find_in(binary.no_default_paths ? Strings() : system_->default_directories(), name),
             "a default folder"};
 }
 
@@ -269,4 +269,4 @@ Attempt Process::open(const std::string &name, const std::string &reason, Visibi
     return attempt;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// Something that is wrong with a load.
 struct Fault {
@@ -59,9 +59,9 @@ struct Search {
     /// Files that are known to be in the process. Each serves for the sonames that its name starts with.
     Strings mapped;
     /// Searched before all else, for libraries that are not UCX's.
-    Strings first_folders;
+    Strings first_directories;
     /// Counts as if it were in the cache.
-    std::string registered_folder;
+    std::string registered_directory;
     /// If false, libraries that are not UCX's are not looked for.
     bool finds_others = true;
     /// Tells which libraries count as present when they are not found.
@@ -92,7 +92,7 @@ public:
 private:
     using Places = std::vector<size_t>;
 
-    Strings folders_in(const std::string &list, size_t owner) const;
+    Strings directories_in(const std::string &list, size_t owner) const;
     std::pair<Candidate, std::string> find(const std::string &name, size_t user) const;
     std::optional<size_t> map(const std::string &name, size_t user, const std::string &reason,
                               Attempt &attempt);
@@ -106,4 +106,4 @@ private:
     bool is_secure_ = false;
 };
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,10 +1,10 @@
 #include "loader/settings.h"
 
-#include "base/disk.h"
+#include "common/disk.h"
 
 #include <unistd.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// UCX reads no more of a line at once. An indented line repeats the name before it, so that must be bounded.
@@ -13,16 +13,16 @@ constexpr size_t longest_line = 199;
 /// Of the two paths in libucs that end in /ucx, the one in libdir, unlike the one in sysconfdir.
 bool is_for_modules(const std::string &path)
 {
-    const std::string parent = base_name(folder_of(path));
+    const std::string parent = base_name(directory_of(path));
     return starts_with(parent, "lib") || contains(parent, "-linux-");
 }
 
-/// Returns the folder of modules and that of ucx.conf. The table of options comes before the parser.
-std::pair<std::string, std::string> compiled_folders(const Binary &ucs)
+/// Returns the directory of modules and that of ucx.conf. The table of options comes before the parser.
+std::pair<std::string, std::string> compiled_directories(const Binary &ucs)
 {
     Strings paths = ucs.paths_ending_in("/ucx");
     std::stable_partition(paths.begin(), paths.end(), is_for_modules);
-    if (!paths.empty() && base_name(folder_of(paths.front())) == "etc") {
+    if (!paths.empty() && base_name(directory_of(paths.front())) == "etc") {
         paths.emplace_back();
         std::swap(paths.front(), paths.back());
     }
@@ -30,7 +30,7 @@ std::pair<std::string, std::string> compiled_folders(const Binary &ucs)
     return {paths[0], paths[1]};
 }
 
-/// The file moved into a folder of its own when it got sections, in 1.17.
+/// The file moved into a directory of its own when it got sections, in 1.17.
 bool knows_sections(const Binary &ucs)
 {
     return ucs.holds("../etc/ucx/ucx.conf");
@@ -131,9 +131,9 @@ std::string value_in(const Environment &environment, const std::string &name)
     return found == environment.end() ? "" : found->second;
 }
 
-std::string compiled_module_folder(const Binary &ucs)
+std::string compiled_module_directory(const Binary &ucs)
 {
-    return compiled_folders(ucs).first;
+    return compiled_directories(ucs).first;
 }
 
 Search search_steered_by(const Environment &environment)
@@ -170,15 +170,15 @@ Texts read_texts(const FileSystem &files, const Strings &paths)
     return texts;
 }
 
-Strings conf_paths(const Object &ucs, const Environment &environment, const std::string &current_folder)
+Strings conf_paths(const Object &ucs, const Environment &environment, const std::string &current_directory)
 {
     Strings paths;
-    for (const std::string &folder :
-         {compiled_folders(*ucs.binary).second,
-          folder_of(ucs.path) + (knows_sections(*ucs.binary) ? "/../etc/ucx" : "/../etc"),
-          value_in(environment, "HOME"), value_in(environment, "UCX_CONFIG_DIR"), current_folder}) {
-        if (!folder.empty() && ucs.binary->holds("UCX_CONFIG_DIR")) {
-            paths.push_back(folder + "/ucx.conf");
+    for (const std::string &directory :
+         {compiled_directories(*ucs.binary).second,
+          directory_of(ucs.path) + (knows_sections(*ucs.binary) ? "/../etc/ucx" : "/../etc"),
+          value_in(environment, "HOME"), value_in(environment, "UCX_CONFIG_DIR"), current_directory}) {
+        if (!directory.empty() && ucs.binary->holds("UCX_CONFIG_DIR")) {
+            paths.push_back(directory + "/ucx.conf");
         }
     }
     return paths;
@@ -206,4 +206,4 @@ Environment read_ucx_settings(const FileSystem &files, const Object &ucs, const 
     return read_settings(*ucs.binary, confs, environment, read_processor(files)).values();
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

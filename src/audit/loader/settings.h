@@ -1,9 +1,9 @@
 #pragma once
 
+#include "doctor/host/processor.h"
 #include "loader/process.h"
-#include "node/processor.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 using Environment = std::map<std::string, std::string>;
 
@@ -16,8 +16,8 @@ std::string value_in(const Environment &environment, const std::string &name);
 
 Search search_steered_by(const Environment &environment);
 
-/// The folder for modules that was compiled into this libucs, or "".
-std::string compiled_module_folder(const Binary &ucs);
+/// The directory for modules that was compiled into this libucs, or "".
+std::string compiled_module_directory(const Binary &ucs);
 
 struct Setting {
     std::string name;
@@ -50,13 +50,13 @@ using Texts = std::vector<std::pair<std::string, std::string>>;
 Texts read_texts(const FileSystem &files, const Strings &paths);
 
 /// Where this libucs looks for ucx.conf, in its order.
-Strings conf_paths(const Object &ucs, const Environment &environment, const std::string &current_folder);
+Strings conf_paths(const Object &ucs, const Environment &environment, const std::string &current_directory);
 
 /// The variables as this libucs reads them: from each ucx.conf in turn, and then from `environment`.
 Settings read_settings(const Binary &ucs, const Texts &confs, const Environment &environment,
                        const Processor &processor);
 
-/// All of that, for a process that starts in this folder on the machine of `files`.
+/// All of that, for a process that starts in this directory on the machine of `files`.
 Environment read_ucx_settings(const FileSystem &files, const Object &ucs, const Environment &environment);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,39 +1,39 @@
 #include "loader/system.h"
 
-#include "base/error.h"
+#include "common/error.h"
 #include "loader/architectures.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 /// The loader holds them as "/lib64/", "/usr/lib64/".
-Strings default_folders_of(const Binary *loader, const std::string &arch)
+Strings default_directories_of(const Binary *loader, const std::string &arch)
 {
-    Strings folders;
+    Strings directories;
     for (const std::string &path : loader == nullptr ? Strings() : loader->paths_ending_in("/")) {
-        if (contains(path, "/lib") && !has(folders, folder_of(path))) {
-            folders.push_back(folder_of(path));
+        if (contains(path, "/lib") && !has(directories, directory_of(path))) {
+            directories.push_back(directory_of(path));
         }
     }
     const std::string multiarch = "/lib/" + triplet_of(arch);
-    return folders.empty()
+    return directories.empty()
                ? Strings{multiarch, "/usr" + multiarch, "/lib64", "/usr/lib64", "/lib", "/usr/lib"}
-               : folders;
+               : directories;
 }
 
-/// glibc-hwcaps came with glibc 2.33, and the legacy subfolders went with 2.37.
-Strings subfolders_of(const Binary *loader, const Hardware &hardware)
+/// glibc-hwcaps came with glibc 2.33, and the legacy subdirectories went with 2.37.
+Strings subdirectories_of(const Binary *loader, const Hardware &hardware)
 {
     const bool has_levels = loader == nullptr || loader->holds("glibc-hwcaps");
-    Strings subfolders;
+    Strings subdirectories;
     for (const std::string &level : has_levels ? hardware.levels : Strings()) {
-        subfolders.push_back("glibc-hwcaps/" + level + "/");
+        subdirectories.push_back("glibc-hwcaps/" + level + "/");
     }
     if (!has_levels || (loader != nullptr && loader->holds("Legacy HWCAP"))) {
-        append(subfolders, legacy_subfolders(hardware));
+        append(subdirectories, legacy_subdirectories(hardware));
     }
-    subfolders.emplace_back();
-    return subfolders;
+    subdirectories.emplace_back();
+    return subdirectories;
 }
 
 } // namespace
@@ -43,8 +43,8 @@ System::System(const FileSystem &files, const std::string &arch, const std::stri
 {
     interpreter_ =
         open(interpreter.empty() ? std::string(architecture_named(arch).interpreter) : interpreter);
-    default_folders_ = default_folders_of(interpreter_.binary, arch);
-    subfolders_ = subfolders_of(interpreter_.binary, hardware_);
+    default_directories_ = default_directories_of(interpreter_.binary, arch);
+    subdirectories_ = subdirectories_of(interpreter_.binary, hardware_);
 }
 
 Candidate System::open(const std::string &path)
@@ -78,25 +78,25 @@ Candidate System::open_library(const std::string &path)
     return found;
 }
 
-const Strings &System::searched_below(const std::string &folder)
+const Strings &System::searched_below(const std::string &directory)
 {
-    const auto [known, is_new] = searched_below_.try_emplace(folder);
+    const auto [known, is_new] = searched_below_.try_emplace(directory);
     if (is_new) {
         const std::string start =
-            folder.empty() ? "./" : folder.substr(0, folder.find_last_not_of('/') + 1) + "/";
-        for (const std::string &subfolder : subfolders_) {
-            if (files_.is_folder(start + subfolder)) {
-                known->second.push_back(start + subfolder);
+            directory.empty() ? "./" : directory.substr(0, directory.find_last_not_of('/') + 1) + "/";
+        for (const std::string &subdirectory : subdirectories_) {
+            if (files_.is_directory(start + subdirectory)) {
+                known->second.push_back(start + subdirectory);
             }
         }
     }
     return known->second;
 }
 
-Candidate System::find_in(const Strings &folders, const std::string &name)
+Candidate System::find_in(const Strings &directories, const std::string &name)
 {
-    for (const std::string &folder : folders) {
-        for (const std::string &place : searched_below(folder)) {
+    for (const std::string &directory : directories) {
+        for (const std::string &place : searched_below(directory)) {
             Candidate found = open_library(place + name);
             if (found.ends_search()) {
                 return found;
@@ -110,21 +110,22 @@ std::string System::cached_path_of(const std::string &name)
 {
     if (!cache_) {
         const std::string file = "/etc/ld.so.cache";
-        cache_ =
-            files_.is_file(file) ? parse_loader_cache(files_.read(file), arch_, subfolders_) : LoaderCache();
+        cache_ = files_.is_file(file) ? parse_loader_cache(files_.read(file), arch_, subdirectories_)
+                                      : LoaderCache();
     }
     return (*cache_)[name];
 }
 
-bool System::is_in_default_folder(const std::string &path) const
+bool System::is_in_default_directory(const std::string &path) const
 {
-    return std::any_of(default_folders_.begin(), default_folders_.end(),
-                       [&](const std::string &folder) { return is_within(path, folder); });
+    return std::any_of(default_directories_.begin(), default_directories_.end(),
+                       [&](const std::string &directory) { return is_within(path, directory); });
 }
 
 std::string System::expand(std::string path, const std::string &origin) const
 {
-    const std::string lib = default_folders_.front().substr(default_folders_.front().rfind("/lib") + 1);
+    const std::string lib =
+        default_directories_.front().substr(default_directories_.front().rfind("/lib") + 1);
     // ORIGIN comes last, since its value may hold a dollar sign.
     for (const auto &[token, value] : {std::pair<std::string, std::string>("LIB", lib),
                                        {"PLATFORM", hardware_.platform},
@@ -134,4 +135,4 @@ std::string System::expand(std::string path, const std::string &origin) const
     return path;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -4,7 +4,7 @@
 #include "loader/hardware.h"
 #include "tree/file_system.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// What the loader makes of one path. With neither a binary nor a problem, it looks further.
 struct Candidate {
@@ -29,24 +29,24 @@ public:
     /// Any ELF file, a program too.
     Candidate open(const std::string &path);
     Candidate open_library(const std::string &path);
-    /// Looks in each folder, and first in its hardware subfolders.
-    Candidate find_in(const Strings &folders, const std::string &name);
+    /// Looks in each directory, and first in its hardware subdirectories.
+    Candidate find_in(const Strings &directories, const std::string &name);
     std::string cached_path_of(const std::string &name);
-    const Strings &default_folders() const { return default_folders_; }
-    bool is_in_default_folder(const std::string &path) const;
+    const Strings &default_directories() const { return default_directories_; }
+    bool is_in_default_directory(const std::string &path) const;
     /// Replaces $ORIGIN, $LIB and $PLATFORM.
     std::string expand(std::string path, const std::string &origin) const;
 
 private:
-    const Strings &searched_below(const std::string &folder);
+    const Strings &searched_below(const std::string &directory);
 
     const FileSystem &files_;
     std::string arch_;
     Hardware hardware_;
     Candidate interpreter_;
-    Strings default_folders_;
+    Strings default_directories_;
     /// Each ends in '/', but for the last, which is empty.
-    Strings subfolders_;
+    Strings subdirectories_;
     std::map<std::string, Strings> searched_below_;
     /// Read when it is first asked.
     std::optional<LoaderCache> cache_;
@@ -54,4 +54,4 @@ private:
     std::map<std::string, std::unique_ptr<Binary>> opened_;
 };
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,23 +1,23 @@
 #include "loader/which.h"
 
-#include "base/error.h"
+#include "common/error.h"
 #include "elf/api_version.h"
 #include "facts/facts.h"
 
 #include <set>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
-/// The path of a library in `folder` that has this stem, or "".
-std::string library_in(const FileSystem &files, const std::string &folder, const std::string &stem)
+/// The path of a library in `directory` that has this stem, or "".
+std::string library_in(const FileSystem &files, const std::string &directory, const std::string &stem)
 {
-    const std::string usual = folder + "/lib" + stem + ".so.0";
+    const std::string usual = directory + "/lib" + stem + ".so.0";
     for (const std::string &file :
-         files.is_file(usual) ? Strings{base_name(usual)} : files.list_as_stored(folder)) {
+         files.is_file(usual) ? Strings{base_name(usual)} : files.list_as_stored(directory)) {
         const auto name = parse_library_name(file);
-        if (name && name->stem == stem && files.is_elf(folder + "/" + file)) {
-            return folder + "/" + file;
+        if (name && name->stem == stem && files.is_elf(directory + "/" + file)) {
+            return directory + "/" + file;
         }
     }
     return "";
@@ -25,11 +25,11 @@ std::string library_in(const FileSystem &files, const std::string &folder, const
 
 std::string install_of(const FileSystem &files, const std::string &real_path)
 {
-    const std::string folder = folder_of(real_path);
+    const std::string directory = directory_of(real_path);
     if (!is_module_file(base_name(real_path))) {
-        return folder.substr(0, folder.find("/glibc-hwcaps/"));
+        return directory.substr(0, directory.find("/glibc-hwcaps/"));
     }
-    for (const std::string &libdir : {folder, folder_of(folder)}) {
+    for (const std::string &libdir : {directory, directory_of(directory)}) {
         if (!library_in(files, libdir, "ucs").empty()) {
             return libdir;
         }
@@ -110,12 +110,12 @@ void add_modules(const FileSystem &files, const std::vector<ModuleLoad> &modules
             loading.absent_modules.push_back({module.path, "", module.reason});
             continue;
         }
-        const std::string folder = files.real_path(folder_of(module.path)).value_or("");
-        faults[folder + "/" + base_name(module.path)] = module.attempt->faults;
+        const std::string directory = files.real_path(directory_of(module.path)).value_or("");
+        faults[directory + "/" + base_name(module.path)] = module.attempt->faults;
         // The old prefix of a tree that was moved may have lost its libraries.
         for (LoadedLibrary &library : loading.libraries) {
-            if (module.is_in_compiled_folder && library.path == module.path && library.install.empty()) {
-                library.install = folder_of(folder);
+            if (module.is_in_compiled_directory && library.path == module.path && library.install.empty()) {
+                library.install = directory_of(directory);
             }
         }
     }
@@ -180,4 +180,4 @@ Loading which_from_maps(const FileSystem &files, std::string_view maps)
     return loading;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

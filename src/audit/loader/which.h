@@ -3,7 +3,7 @@
 #include "loader/modules.h"
 #include "loader/plugins.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// One of UCX's libraries or modules.
 struct LoadedLibrary {
@@ -52,4 +52,4 @@ Strings files_in_maps(std::string_view maps);
 /// As which_for_program, from the text of /proc/PID/maps.
 Loading which_from_maps(const FileSystem &files, std::string_view maps);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 using Json = nlohmann::json;
@@ -154,4 +154,4 @@ std::string as_json(const Report &report)
     return (report.diagnosis ? as_one_line(*report.diagnosis, json) : dump(json, 2)) + "\n";
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

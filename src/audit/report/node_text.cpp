@@ -1,7 +1,7 @@
 // The text of doctor and nodes.
 #include "report/paint.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 std::string row(Style style, const std::string &label, Colour colour, const std::string &text)
@@ -136,4 +136,4 @@ std::string groups_as_text(const std::vector<NodeGroup> &groups, Style style)
     return text;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

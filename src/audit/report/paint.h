@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 /// What the parts of the text report share.
-namespace audit {
+namespace ucxkit::audit {
 
 enum class Colour { none = 0, dim = 2, red = 31, green = 32, yellow = 33 };
 
@@ -23,4 +23,4 @@ std::string finding_as_text(const Finding &finding, const std::string &topic, St
 std::string diagnosis_as_text(const Diagnosis &diagnosis, Style style);
 std::string groups_as_text(const std::vector<NodeGroup> &groups, Style style);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -2,11 +2,11 @@
 
 #include "abi/compare.h"
 #include "checks/check.h"
+#include "doctor/cluster/census.h"
 #include "doctor/diagnosis.h"
 #include "loader/which.h"
-#include "nodes/census.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// What a command found. Each command fills its own parts.
 struct Report {
@@ -30,4 +30,4 @@ struct Style {
 std::string as_text(const Report &report, Style style);
 std::string as_json(const Report &report);
 
-} // namespace audit
+} // namespace ucxkit::audit

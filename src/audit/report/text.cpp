@@ -1,6 +1,6 @@
 #include "report/paint.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 Colour colour_of(Severity severity)
@@ -181,4 +181,4 @@ std::string as_text(const Report &report, Style style)
     return report.saved.empty() ? writer.text : writer.text + "saved " + printable(report.saved) + "\n";
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,14 +1,14 @@
 #include "tree/archive_reader.h"
 
-#include "base/error.h"
-#include "base/private_folder.h"
+#include "common/error.h"
+#include "common/private_directory.h"
 
 #include <array>
 #include <optional>
 #define ZLIB_CONST
 #include <zlib.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 class GzipCheck {
@@ -148,4 +148,4 @@ std::string_view ArchiveReader::next_block(la_int64_t *offset)
     return {static_cast<const char *>(block), status == ARCHIVE_EOF ? 0 : size};
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

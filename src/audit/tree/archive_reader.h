@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/text.h"
+#include "common/text.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -8,7 +8,7 @@
 #include <functional>
 #include <memory>
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// Gives a stream piece by piece, and an empty piece at its end.
 using Blocks = std::function<std::string_view()>;
@@ -51,4 +51,4 @@ Blocks checking_gzip(const std::string &name, const Blocks &source);
 
 [[noreturn]] void refuse_archive(const std::string &name, const char *cause);
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,8 +1,8 @@
 #include "tree/file_system.h"
 
-#include "base/sha256.h"
+#include "common/sha256.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 class Disk : public FileSystem {
@@ -13,14 +13,17 @@ public:
         return disk::status_of(path);
     }
     bool is_file(const std::string &path) const override { return disk::is_file(path); }
-    bool is_folder(const std::string &path) const override { return disk::is_folder(path); }
+    bool is_directory(const std::string &path) const override { return disk::is_directory(path); }
     std::optional<std::string> real_path(const std::string &path) const override
     {
         return disk::real_path(path);
     }
     std::string link_target(const std::string &path) const override { return disk::link_target(path); }
-    Strings list(const std::string &folder) const override { return disk::list(folder); }
-    Strings list_as_stored(const std::string &folder) const override { return disk::list_as_stored(folder); }
+    Strings list(const std::string &directory) const override { return disk::list(directory); }
+    Strings list_as_stored(const std::string &directory) const override
+    {
+        return disk::list_as_stored(directory);
+    }
     std::string identity_of(const std::string &path) const override { return disk::identity_of(path); }
     bool raises_privileges(const std::string &program) const override
     {
@@ -43,4 +46,4 @@ const FileSystem &this_machine()
     return machine;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/disk.h"
+#include "common/disk.h"
 #include "elf/binary.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// The one way from a tree or a check to files, so that a test can keep them in memory.
 /// Each function behaves as its namesake in base/ or Binary.
@@ -14,11 +14,11 @@ public:
     virtual disk::Kind kind_of(const std::string &path) const = 0;
     virtual std::optional<disk::Status> status_of(const std::string &path) const = 0;
     virtual bool is_file(const std::string &path) const = 0;
-    virtual bool is_folder(const std::string &path) const = 0;
+    virtual bool is_directory(const std::string &path) const = 0;
     virtual std::optional<std::string> real_path(const std::string &path) const = 0;
     virtual std::string link_target(const std::string &path) const = 0;
-    virtual Strings list(const std::string &folder) const = 0;
-    virtual Strings list_as_stored(const std::string &folder) const = 0;
+    virtual Strings list(const std::string &directory) const = 0;
+    virtual Strings list_as_stored(const std::string &directory) const = 0;
     virtual std::string identity_of(const std::string &path) const = 0;
     virtual bool raises_privileges(const std::string &program) const = 0;
     virtual std::string sha256_of(const std::string &path) const = 0;
@@ -29,4 +29,4 @@ public:
 
 const FileSystem &this_machine();
 
-} // namespace audit
+} // namespace ucxkit::audit

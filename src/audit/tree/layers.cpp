@@ -1,8 +1,8 @@
 #include "tree/layers.h"
 
-#include "base/error.h"
+#include "common/error.h"
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 std::optional<std::string> source_of(const Layer &layer, const std::string &path)
@@ -41,7 +41,7 @@ std::optional<std::string> follow_links(const std::string &path,
             continue;
         }
         if (part == "..") {
-            reached = reached.empty() ? "" : folder_of(reached);
+            reached = reached.empty() ? "" : directory_of(reached);
             continue;
         }
         const std::string next = reached + "/" + part;
@@ -76,7 +76,7 @@ const LayeredFiles::Entry &LayeredFiles::look_up(const std::string &path) const
             const disk::Kind kind = visible_kind(*layer->files, *source);
             entry = kind == disk::Kind::missing ? Entry() : Entry{kind, layer->files, *source};
         } else if (starts_with(layer->place, path + "/")) {
-            entry.kind = disk::Kind::folder;
+            entry.kind = disk::Kind::directory;
         }
     }
     lock.lock();
@@ -94,8 +94,8 @@ std::optional<std::string> LayeredFiles::real_path(const std::string &path) cons
 
 LayeredFiles::Entry LayeredFiles::entry_at(const std::string &path) const
 {
-    const auto folder = real_path(folder_of(path) + "/");
-    return folder ? look_up((folder == "/" ? "" : *folder) + "/" + base_name(path)) : Entry();
+    const auto directory = real_path(directory_of(path) + "/");
+    return directory ? look_up((directory == "/" ? "" : *directory) + "/" + base_name(path)) : Entry();
 }
 
 LayeredFiles::Entry LayeredFiles::target_of(const std::string &path) const
@@ -120,9 +120,9 @@ bool LayeredFiles::is_file(const std::string &path) const
     return target_of(path).kind == disk::Kind::file;
 }
 
-bool LayeredFiles::is_folder(const std::string &path) const
+bool LayeredFiles::is_directory(const std::string &path) const
 {
-    return target_of(path).kind == disk::Kind::folder;
+    return target_of(path).kind == disk::Kind::directory;
 }
 
 std::string LayeredFiles::link_target(const std::string &path) const
@@ -131,15 +131,15 @@ std::string LayeredFiles::link_target(const std::string &path) const
     return link.files->link_target(link.path);
 }
 
-Strings LayeredFiles::list(const std::string &folder) const
+Strings LayeredFiles::list(const std::string &directory) const
 {
-    const Entry entry = target_of(folder);
+    const Entry entry = target_of(directory);
     return entry.path.empty() ? Strings() : entry.files->list(entry.path);
 }
 
-Strings LayeredFiles::list_as_stored(const std::string &folder) const
+Strings LayeredFiles::list_as_stored(const std::string &directory) const
 {
-    const Entry entry = target_of(folder);
+    const Entry entry = target_of(directory);
     return entry.files->list_as_stored(entry.path);
 }
 
@@ -181,4 +181,4 @@ std::unique_ptr<Binary> LayeredFiles::open_binary(const std::string &path, const
     return binary;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

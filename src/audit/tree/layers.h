@@ -6,9 +6,9 @@
 #include <map>
 #include <mutex>
 
-namespace audit {
+namespace ucxkit::audit {
 
-/// A file or folder, shown at another path.
+/// A file or directory, shown at another path.
 struct Layer {
     const FileSystem *files;
     std::string source;
@@ -27,11 +27,11 @@ public:
     disk::Kind kind_of(const std::string &path) const override;
     std::optional<disk::Status> status_of(const std::string &path) const override;
     bool is_file(const std::string &path) const override;
-    bool is_folder(const std::string &path) const override;
+    bool is_directory(const std::string &path) const override;
     std::optional<std::string> real_path(const std::string &path) const override;
     std::string link_target(const std::string &path) const override;
-    Strings list(const std::string &folder) const override;
-    Strings list_as_stored(const std::string &folder) const override;
+    Strings list(const std::string &directory) const override;
+    Strings list_as_stored(const std::string &directory) const override;
     std::string identity_of(const std::string &path) const override;
     bool raises_privileges(const std::string &program) const override;
     std::string sha256_of(const std::string &path) const override;
@@ -47,7 +47,7 @@ private:
         std::string path;
     };
 
-    /// For a path with no link among its folders.
+    /// For a path with no link among its directories.
     const Entry &look_up(const std::string &path) const;
     Entry entry_at(const std::string &path) const;
     /// As entry_at, but follows a final link.
@@ -59,7 +59,7 @@ private:
 };
 
 /// Follows each link in `path` as if "" were the top. `kind_of` and `link_target` get paths with no link
-/// among their folders. The top is returned as "", and `links` counts those followed.
+/// among their directories. The top is returned as "", and `links` counts those followed.
 std::optional<std::string> follow_links(const std::string &path,
                                         const std::function<disk::Kind(const std::string &)> &kind_of,
                                         const std::function<std::string(const std::string &)> &link_target,
@@ -68,4 +68,4 @@ std::optional<std::string> follow_links(const std::string &path,
 /// More links than this are a loop.
 constexpr int max_links = 40;
 
-} // namespace audit
+} // namespace ucxkit::audit

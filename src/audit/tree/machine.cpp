@@ -1,14 +1,14 @@
 #include "tree/machine.h"
 
-#include "base/error.h"
+#include "common/error.h"
 
 #include <filesystem>
 
-namespace audit {
+namespace ucxkit::audit {
 
 Machine::Machine(const std::string &root) : root_(disk::real_path(root).value_or(""))
 {
-    if (!root.empty() && !disk::is_folder(root)) {
+    if (!root.empty() && !disk::is_directory(root)) {
         throw InputError(root, "is not a folder; give --root the top of the other system's files");
     }
     if (!root.empty() && root_ != "/") {
@@ -30,7 +30,7 @@ std::optional<std::string> Machine::path_inside(const std::string &path) const
     if (!other_ || path.empty()) {
         return std::nullopt;
     }
-    // An empty folder is where a file system gets mounted.
+    // An empty directory is where a file system gets mounted.
     if (starts_with(path, "/") && (other_->is_file(path) || !other_->list_as_stored(path).empty())) {
         return path;
     }
@@ -55,4 +55,4 @@ std::string Machine::bring_in(const std::string &file)
     return *real;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

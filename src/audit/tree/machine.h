@@ -2,12 +2,12 @@
 
 #include "tree/layers.h"
 
-namespace audit {
+namespace ucxkit::audit {
 
-/// The system to judge against: this one, or the one whose files are in the folder that --root names.
+/// The system to judge against: this one, or the one whose files are in the directory that --root names.
 class Machine {
 public:
-    /// `root` is empty for this machine. Throws InputError unless it is a folder.
+    /// `root` is empty for this machine. Throws InputError unless it is a directory.
     explicit Machine(const std::string &root);
 
     /// The files as a running process sees them, in a container too.
@@ -26,4 +26,4 @@ private:
     std::unique_ptr<LayeredFiles> other_;
 };
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,11 +1,11 @@
 #include "tree/package.h"
 
-#include "base/error.h"
+#include "common/error.h"
 
 #include <cstdint>
 #include <nlohmann/json.hpp>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 constexpr size_t rpm_lead_size = 96;
@@ -110,4 +110,4 @@ void read_conda_index(std::string_view text, Package &package)
     }
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "base/text.h"
+#include "common/text.h"
 
 #include <istream>
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// What one package holds, and what it says that it needs.
 struct Package {
@@ -27,4 +27,4 @@ void read_rpm_header(std::istream &file, Package &package);
 void read_deb_control(std::string_view text, Package &package);
 void read_conda_index(std::string_view text, Package &package);
 
-} // namespace audit
+} // namespace ucxkit::audit

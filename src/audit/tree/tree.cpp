@@ -1,13 +1,13 @@
 #include "tree/tree.h"
 
-#include "base/error.h"
+#include "common/error.h"
 #include "tree/unpack.h"
 
 #include <cerrno>
 #include <cstring>
 #include <unistd.h>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 std::string readable_path(const std::string &target)
@@ -15,7 +15,7 @@ std::string readable_path(const std::string &target)
     if (access(target.c_str(), R_OK) != 0) {
         throw InputError(target, strerror(errno));
     }
-    if (!disk::is_file(target) && !disk::is_folder(target)) {
+    if (!disk::is_file(target) && !disk::is_directory(target)) {
         throw InputError(target, "is neither a file nor a folder");
     }
     return disk::real_path(target).value_or(target);
@@ -29,20 +29,20 @@ Tree::Tree(const Strings &targets, const Machine &machine) : name_(join(targets,
     for (const std::string &target : targets) {
         const std::string inside =
             machine.files().real_path(machine.path_inside(target).value_or("")).value_or("");
-        const bool lies_inside = machine.files().is_folder(inside) || machine.files().is_elf(inside);
+        const bool lies_inside = machine.files().is_directory(inside) || machine.files().is_elf(inside);
         files_ = lies_inside ? &machine.files() : &this_machine();
         const std::string path = lies_inside ? inside : readable_path(target);
-        const bool folder = files_->is_folder(path);
-        if ((folder || files_->is_elf(path)) && targets.size() > 1) {
+        const bool directory = files_->is_directory(path);
+        if ((directory || files_->is_elf(path)) && targets.size() > 1) {
             throw InputError(target, "only packages can be read together; give a folder or a library alone");
         }
-        if (folder) {
+        if (directory) {
             root_ = path == "/" ? "" : path;
         } else if (files_->is_elf(path)) {
             open_library(path);
         } else {
             if (!unpacked_) {
-                unpacked_ = std::make_unique<PrivateFolder>();
+                unpacked_ = std::make_unique<PrivateDirectory>();
                 root_ = unpacked_->path();
             }
             packages_.push_back(unpack(target, root_, budget));
@@ -56,11 +56,11 @@ Tree::Tree(const Strings &targets, const Machine &machine) : name_(join(targets,
 /// Roots the tree at the prefix, where the headers and programs are.
 void Tree::open_library(const std::string &file)
 {
-    root_ = folder_of(file);
-    std::string folder = root_;
-    for (int depth = 0; depth < 3 && !folder.empty(); depth++, folder = folder_of(folder)) {
-        if (base_name(folder) == "lib" || base_name(folder) == "lib64") {
-            root_ = folder_of(folder);
+    root_ = directory_of(file);
+    std::string directory = root_;
+    for (int depth = 0; depth < 3 && !directory.empty(); depth++, directory = directory_of(directory)) {
+        if (base_name(directory) == "lib" || base_name(directory) == "lib64") {
+            root_ = directory_of(directory);
             break;
         }
     }
@@ -85,10 +85,10 @@ std::optional<std::string> Tree::locate(const std::string &path) const
 
 std::optional<std::string> Tree::link_target(const std::string &path) const
 {
-    const std::optional<std::string> folder = locate(folder_of(path));
-    const std::string place = folder.value_or("") + "/" + base_name(path);
-    return folder && files_->kind_of(place) == disk::Kind::link ? std::optional(files_->link_target(place))
-                                                                : std::nullopt;
+    const std::optional<std::string> directory = locate(directory_of(path));
+    const std::string place = directory.value_or("") + "/" + base_name(path);
+    return directory && files_->kind_of(place) == disk::Kind::link ? std::optional(files_->link_target(place))
+                                                                   : std::nullopt;
 }
 
 bool Tree::has_file(const std::string &path) const
@@ -96,31 +96,31 @@ bool Tree::has_file(const std::string &path) const
     return files_->is_file(locate(path).value_or(""));
 }
 
-bool Tree::has_folder(const std::string &path) const
+bool Tree::has_directory(const std::string &path) const
 {
-    return files_->is_folder(locate(path).value_or(""));
+    return files_->is_directory(locate(path).value_or(""));
 }
 
-Strings Tree::list(const std::string &folder) const
+Strings Tree::list(const std::string &directory) const
 {
-    const std::string place = locate(folder).value_or("");
-    return files_->is_folder(place) ? files_->list(place) : Strings{};
+    const std::string place = locate(directory).value_or("");
+    return files_->is_directory(place) ? files_->list(place) : Strings{};
 }
 
-Strings Tree::files_below(const std::string &folder) const
+Strings Tree::files_below(const std::string &directory) const
 {
     Strings files;
-    Strings folders{folder};
-    for (int64_t budget = UnpackBudget().entries; !folders.empty();) {
-        const std::string current = std::move(folders.back());
-        folders.pop_back();
+    Strings directories{directory};
+    for (int64_t budget = UnpackBudget().entries; !directories.empty();) {
+        const std::string current = std::move(directories.back());
+        directories.pop_back();
         const std::string place = locate(current).value_or("");
         for (const std::string &name : list(current)) {
             if (--budget < 0) {
-                throw InputError(describe(folder), "has more than the limit of 200,000 entries");
+                throw InputError(describe(directory), "has more than the limit of 200,000 entries");
             }
-            const bool is_folder = files_->kind_of(place + "/" + name) == disk::Kind::folder;
-            (is_folder ? folders : files).push_back(current + "/" + name);
+            const bool is_directory = files_->kind_of(place + "/" + name) == disk::Kind::directory;
+            (is_directory ? directories : files).push_back(current + "/" + name);
         }
     }
     std::sort(files.begin(), files.end());
@@ -142,4 +142,4 @@ std::string Tree::describe(const std::string &path) const
     return is_package() ? name_ + ":" + path : root_ + path;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

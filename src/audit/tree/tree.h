@@ -1,19 +1,19 @@
 #pragma once
 
-#include "base/private_folder.h"
+#include "common/private_directory.h"
 #include "tree/machine.h"
 #include "tree/package.h"
 
 #include <memory>
 
-namespace audit {
+namespace ucxkit::audit {
 
-/// The files of a target: a folder, the folder around one library, or packages
+/// The files of a target: a directory, the directory around one library, or packages
 /// unpacked together. Paths start at its root, and so do absolute links.
 class Tree {
 public:
     enum class Origin {
-        folder,
+        directory,
         package,
         /// .rpm and .deb files, whose modules may be in other packages.
         split_package
@@ -23,7 +23,7 @@ public:
     explicit Tree(const Strings &targets, const Machine &machine = Machine(""));
     /// What lies below `root` in `files`, which must outlive the tree.
     Tree(const FileSystem &files, const std::string &root, Origin origin, std::vector<Package> packages = {})
-        : files_(&files), machine_(origin == Origin::folder ? &files : nullptr), name_(root), root_(root),
+        : files_(&files), machine_(origin == Origin::directory ? &files : nullptr), name_(root), root_(root),
           origin_(origin), packages_(std::move(packages))
     {
     }
@@ -31,7 +31,7 @@ public:
     /// The targets, as the user named them.
     const std::string &name() const { return name_; }
     const std::string &root() const { return root_; }
-    bool is_package() const { return origin_ != Origin::folder; }
+    bool is_package() const { return origin_ != Origin::directory; }
     bool is_split_package() const { return origin_ == Origin::split_package; }
     /// For the paths that locate returns.
     const FileSystem &files() const { return *files_; }
@@ -46,11 +46,11 @@ public:
     /// The target of `path` if it is itself a link.
     std::optional<std::string> link_target(const std::string &path) const;
     bool has_file(const std::string &path) const;
-    bool has_folder(const std::string &path) const;
-    /// Empty if there is no such folder.
-    Strings list(const std::string &folder) const;
-    /// The paths of all files below `folder`. Links to folders are not followed.
-    Strings files_below(const std::string &folder) const;
+    bool has_directory(const std::string &path) const;
+    /// Empty if there is no such directory.
+    Strings list(const std::string &directory) const;
+    /// The paths of all files below `directory`. Links to directories are not followed.
+    Strings files_below(const std::string &directory) const;
     /// A text file, without a byte order mark or carriage returns.
     std::string read(const std::string &path) const;
     /// `path` as an error message should name it.
@@ -64,9 +64,9 @@ private:
     std::string name_;
     std::string root_;
     std::string named_library_;
-    Origin origin_ = Origin::folder;
+    Origin origin_ = Origin::directory;
     std::vector<Package> packages_;
-    std::unique_ptr<PrivateFolder> unpacked_;
+    std::unique_ptr<PrivateDirectory> unpacked_;
 };
 
-} // namespace audit
+} // namespace ucxkit::audit

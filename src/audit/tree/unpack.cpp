@@ -1,7 +1,7 @@
 #include "tree/unpack.h"
 
-#include "base/error.h"
-#include "base/private_folder.h"
+#include "common/error.h"
+#include "common/private_directory.h"
 #include "tree/archive_reader.h"
 
 #include <clocale>
@@ -9,7 +9,7 @@
 #include <fstream>
 #include <optional>
 
-namespace audit {
+namespace ucxkit::audit {
 namespace {
 
 constexpr size_t max_description_size = 1UL << 20U;
@@ -50,8 +50,8 @@ std::optional<Part> part_in(const std::string &name)
 
 class Unpacker {
 public:
-    Unpacker(const std::string &file, std::string folder, UnpackBudget &budget)
-        : folder_(std::move(folder)), budget_(budget)
+    Unpacker(const std::string &file, std::string directory, UnpackBudget &budget)
+        : directory_(std::move(directory)), budget_(budget)
     {
         package.file = file;
         archive_write_disk_set_options(writer_.get(),
@@ -125,7 +125,7 @@ private:
         if (has(split(path, '/'), "..")) {
             throw InputError(package.file, "would write outside its folder, at " + path);
         }
-        return folder_ + normal_path(path);
+        return directory_ + normal_path(path);
     }
 
     void spend(int64_t bytes)
@@ -152,7 +152,7 @@ private:
         const auto type = archive_entry_filetype(entry);
         const char *hard_link = archive_entry_hardlink(entry);
         if ((hard_link == nullptr && type != AE_IFREG && type != AE_IFDIR && type != AE_IFLNK) ||
-            destination(path) == folder_ + "/") {
+            destination(path) == directory_ + "/") {
             return;
         }
         package.files.push_back(normal_path(path));
@@ -176,17 +176,17 @@ private:
         require_written(archive_write_finish_entry(writer_.get()));
     }
 
-    std::string folder_;
+    std::string directory_;
     UnpackBudget &budget_;
     std::unique_ptr<archive, int (*)(archive *)> writer_{archive_write_disk_new(), archive_write_free};
 };
 
 } // namespace
 
-Package unpack(const std::string &archive, const std::string &folder, UnpackBudget &budget)
+Package unpack(const std::string &archive, const std::string &directory, UnpackBudget &budget)
 {
     const Utf8Locale locale;
-    Unpacker unpacker(archive, folder, budget);
+    Unpacker unpacker(archive, directory, budget);
     std::ifstream file(archive, std::ios::binary);
     std::string buffer(1U << 16U, '\0');
     const Blocks content = [&] {
@@ -208,4 +208,4 @@ Package unpack(const std::string &archive, const std::string &folder, UnpackBudg
     return unpacker.package;
 }
 
-} // namespace audit
+} // namespace ucxkit::audit

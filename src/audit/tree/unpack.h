@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-namespace audit {
+namespace ucxkit::audit {
 
 /// What is left to spend, over all the archives of one tree.
 struct UnpackBudget {
@@ -14,7 +14,7 @@ struct UnpackBudget {
     int depth = 2;
 };
 
-/// Unpacks a package's files into `folder`, and nowhere else.
-Package unpack(const std::string &archive, const std::string &folder, UnpackBudget &budget);
+/// Unpacks a package's files into `directory`, and nowhere else.
+Package unpack(const std::string &archive, const std::string &directory, UnpackBudget &budget);
 
-} // namespace audit
+} // namespace ucxkit::audit

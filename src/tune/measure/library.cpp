@@ -1,13 +1,13 @@
 #include "../library.h"
 
 #include "../../workload/peer.h"
-#include "base/child.h"
-#include "base/disk.h"
+#include "common/child.h"
+#include "common/disk.h"
 
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 constexpr const char *oldest_version = "1.12";
@@ -56,12 +56,12 @@ void load_ucx()
 
 Library examine_library()
 {
-    const audit::ChildResult child = audit::run_in_child(print_facts, std::chrono::seconds(20));
+    const ChildResult child = run_in_child(print_facts, std::chrono::seconds(20));
     Settings facts;
-    audit::Strings complaints;
-    for (const std::string &line : audit::lines_of(child.output)) {
+    Strings complaints;
+    for (const std::string &line : lines_of(child.output)) {
         const std::string name = line.substr(0, line.find('='));
-        if (name != line && std::all_of(name.begin(), name.end(), audit::is_identifier)) {
+        if (name != line && std::all_of(name.begin(), name.end(), is_identifier)) {
             facts[name] = line.substr(name.size() + 1);
         } else {
             complaints.push_back(line);
@@ -71,15 +71,15 @@ Library examine_library()
     if (facts.count("version") == 0) {
         throw std::runtime_error("cannot load UCX: " + words + "; name its lib folder in LD_LIBRARY_PATH");
     }
-    const std::string path = audit::disk::real_path(facts["path"]).value_or(facts["path"]);
-    if (audit::is_older(facts["version"], oldest_version)) {
+    const std::string path = disk::real_path(facts["path"]).value_or(facts["path"]);
+    if (is_older(facts["version"], oldest_version)) {
         throw std::runtime_error(fmt::format("{} is UCX {}; name {} or later in LD_LIBRARY_PATH", path,
                                              facts["version"], oldest_version));
     }
-    if (child.end != audit::ChildResult::End::succeeded) {
+    if (child.end != ChildResult::End::succeeded) {
         throw std::runtime_error(path + " does not start: " + words + "; run 'ucx-audit doctor'");
     }
     return {path, facts["version"], facts["gpu"] == "true", facts["vendor"], facts["model"]};
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

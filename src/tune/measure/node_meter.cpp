@@ -1,15 +1,15 @@
 #include "node_meter.h"
 
 #include "../library.h"
-#include "base/disk.h"
-#include "base/text.h"
+#include "common/disk.h"
+#include "common/text.h"
 #include "trial.h"
 
 #include <algorithm>
 #include <fmt/format.h>
 #include <thread>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 using Trials = std::vector<std::unique_ptr<Trial>>;
@@ -50,7 +50,7 @@ Distances NodeMeter::distances_in_reach()
 
 bool NodeMeter::can_cores_move() const
 {
-    return audit::contains(audit::disk::read("/proc/cpuinfo"), " hypervisor");
+    return contains(disk::read("/proc/cpuinfo"), " hypervisor");
 }
 
 std::vector<Times> NodeMeter::measure(const std::vector<Settings> &contestants, const Cells &cells)
@@ -155,4 +155,4 @@ void NodeMeter::announce(const std::string &step)
     }
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

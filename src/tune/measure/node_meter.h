@@ -6,7 +6,7 @@
 
 #include <chrono>
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// Measures on this node, and shows its progress on standard error.
 class NodeMeter : public Meter {
@@ -40,4 +40,4 @@ private:
     std::set<std::string> announced_;
 };
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstring>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 constexpr ucp_tag_t data_tag = 1;
@@ -239,4 +239,4 @@ void Side::wait(void *request) const
     workload::require_ok(status, "an operation");
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -5,7 +5,7 @@
 
 #include <random>
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// One of the two processes of a trial. Both run the same cells in the same order.
 /// Each message is written before it is sent, and read and checked when it arrives, as programs do.
@@ -50,4 +50,4 @@ private:
     std::vector<char> inbox_;
 };
 
-} // namespace tune
+} // namespace ucxkit::tune

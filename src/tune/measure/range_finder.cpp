@@ -8,7 +8,7 @@
 #include <numeric>
 #include <random>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 constexpr size_t links = 1024;
@@ -58,4 +58,4 @@ void RangeFinder::write_at_home()
     }
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

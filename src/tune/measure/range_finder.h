@@ -3,7 +3,7 @@
 #include "../cores.h"
 #include "../model.h"
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// Tells by timing whether two cores share a cache, since a virtual machine's /sys does not know.
 /// One core leaves data in its last cache, and each of the two reads it.
@@ -33,4 +33,4 @@ private:
     std::vector<char> ballast_;
 };
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -1,6 +1,6 @@
 #include "trial.h"
 
-#include "base/text.h"
+#include "common/text.h"
 #include "patterns.h"
 
 #include <csignal>
@@ -15,7 +15,7 @@
 #include <system_error>
 #include <unistd.h>
 
-namespace tune {
+namespace ucxkit::tune {
 namespace {
 
 /// The slowest cell takes about a tenth of a second.
@@ -89,7 +89,7 @@ public:
             WIFSIGNALED(status) ? fmt::format("crashed ({})", strsignal(WTERMSIG(status))) : "failed";
         std::string output(1024, '\0');
         output.resize(std::max<ssize_t>(0, pread(output_, output.data(), output.size(), 0)));
-        const audit::Strings lines = audit::lines_of(output);
+        const Strings lines = lines_of(output);
         return lines.empty() ? how : how + ", saying \"" + lines.front() + "\",";
     }
 
@@ -175,4 +175,4 @@ double Trial::hear_both(const std::string &occasion)
     return answers[0];
 }
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -5,7 +5,7 @@
 
 #include <memory>
 
-namespace tune {
+namespace ucxkit::tune {
 
 /// Two pinned processes that run UCX with some settings. They sleep between cells,
 /// so several trials can take turns on the same cores.
@@ -29,4 +29,4 @@ private:
     std::array<std::unique_ptr<Process>, 2> sides_;
 };
 
-} // namespace tune
+} // namespace ucxkit::tune

@@ -15,7 +15,7 @@ _SWITCH = "RAPIDS_LIBUCX_PREFER_SYSTEM_LIBRARY"
 
 
 def get_prefix() -> str:
-    """Return the folder that holds UCX's bin, include and lib."""
+    """Return the directory that holds UCX's bin, include and lib."""
     return str(Path(__file__).resolve().parent)
 
 
@@ -32,9 +32,9 @@ def load_library() -> List[ctypes.CDLL]:
 def _load_once() -> Tuple[ctypes.CDLL, ...]:
     if _prefers_system() and _system_has_ucx():
         return _open_each("")
-    folder = os.path.join(get_prefix(), "lib")
-    _refuse_second_copy(folder)
-    return _open_each(folder)
+    directory = os.path.join(get_prefix(), "lib")
+    _refuse_second_copy(directory)
+    return _open_each(directory)
 
 
 def _prefers_system() -> bool:
@@ -53,18 +53,18 @@ def _system_has_ucx() -> bool:
     return True
 
 
-def _open_each(folder: str) -> Tuple[ctypes.CDLL, ...]:
-    return tuple(ctypes.CDLL(os.path.join(folder, name), os.RTLD_LOCAL) for name in LIBRARIES)
+def _open_each(directory: str) -> Tuple[ctypes.CDLL, ...]:
+    return tuple(ctypes.CDLL(os.path.join(directory, name), os.RTLD_LOCAL) for name in LIBRARIES)
 
 
-def _refuse_second_copy(folder: str) -> None:
+def _refuse_second_copy(directory: str) -> None:
     """The loader would bind our libucp to a libucs of that name which is already loaded."""
     try:
         loaded = ctypes.CDLL(LIBRARIES[0], os.RTLD_NOLOAD)
     except OSError:
         return
     try:
-        if ctypes.CDLL(os.path.join(folder, LIBRARIES[0]), os.RTLD_NOLOAD)._handle == loaded._handle:
+        if ctypes.CDLL(os.path.join(directory, LIBRARIES[0]), os.RTLD_NOLOAD)._handle == loaded._handle:
             return
     except OSError:
         pass

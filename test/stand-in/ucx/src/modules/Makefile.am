@@ -164,15 +164,15 @@ endif
 
 pc_start = 'prefix = $(prefix)' 'exec_prefix = $${prefix}'
 ucx-ib-mlx5-gda.pc: pc_start =
-ucx-ib-mlx5-gda.pc: pc_folders = $(filter -L%,$(cuda_LIBS))
+ucx-ib-mlx5-gda.pc: pc_directories = $(filter -L%,$(cuda_LIBS))
 ucx-ib-mlx5-gda.pc: pc_end = 'Cflags: $(GPUNETIO_CFLAGS)' 'Requires.private: ucx-mlx5 ucx-cuda'
 ucx-fuse.pc: pc_end = 'Requires: fuse3'
 stem = $(if $(filter fuse,$*),ucs,uct)_$(subst -,_,$*)
 ucx-%.pc:
 	printf '%s\n' $(pc_start) 'libdir = $${exec_prefix}/lib/ucx' 'Name: ucx-$*' 'Description: A stand-in' 'Version: $(VERSION)' \
-		'Libs:' 'Libs.private: -L$${libdir} -l$(stem) -Wl,--undefined=$(stem)_init $(pc_folders)' $(pc_end) >$@
+		'Libs:' 'Libs.private: -L$${libdir} -l$(stem) -Wl,--undefined=$(stem)_init $(pc_directories)' $(pc_end) >$@
 
-# UCX gathers links to the modules that it has built in one folder.
+# UCX gathers links to the modules that it has built in one directory.
 all-local: $(module_LTLIBRARIES)
 	$(MKDIR_P) $(top_builddir)/modules
 	for file in $^; do ln -sf $(abs_builddir)/$$file $(top_builddir)/modules; done

@@ -6,14 +6,14 @@
 #include <string.h>
 #include <ucs/stand_in.h>
 
-enum { max_name = 256, max_folders = 16, scans_folders = MINOR_VERSION >= 22 };
+enum { max_name = 256, max_directories = 16, scans_directories = MINOR_VERSION >= 22 };
 
 struct search {
     const char *framework;
     /* That of the loaded libucs, from its first dot on. */
     const char *ending;
-    char folders[max_folders][PATH_MAX];
-    int folder_count;
+    char directories[max_directories][PATH_MAX];
+    int directory_count;
 };
 
 static const char *setting(const char *name, const char *otherwise)
@@ -34,10 +34,10 @@ static int is_selected(const char *name)
     return strcmp(selection, "all") == 0 || (strstr(list, item) != NULL) != negated;
 }
 
-static void add_folder(struct search *search, const char *start, size_t length, const char *end)
+static void add_directory(struct search *search, const char *start, size_t length, const char *end)
 {
-    if (length > 0 && search->folder_count < max_folders) {
-        snprintf(search->folders[search->folder_count++], PATH_MAX, "%.*s%s", (int)length, start, end);
+    if (length > 0 && search->directory_count < max_directories) {
+        snprintf(search->directories[search->directory_count++], PATH_MAX, "%.*s%s", (int)length, start, end);
     }
 }
 
@@ -47,8 +47,8 @@ static void load(const struct search *search, const char *start, size_t length)
     char name[max_name];
     char path[2 * PATH_MAX];
     snprintf(name, sizeof name, "%.*s", (int)length, start);
-    for (int i = 0; i < search->folder_count && is_selected(name); i++) {
-        snprintf(path, sizeof path, "%s/lib%s_%s%s%s", search->folders[i], search->framework, name,
+    for (int i = 0; i < search->directory_count && is_selected(name); i++) {
+        snprintf(path, sizeof path, "%s/lib%s_%s%s%s", search->directories[i], search->framework, name,
                  SONAME_SUFFIX, search->ending);
         if (dlopen(path, RTLD_LAZY) != NULL) {
             return;
@@ -56,16 +56,16 @@ static void load(const struct search *search, const char *start, size_t length)
     }
 }
 
-/* Loads every module of the framework, listed or not, in the folder's order. */
+/* Loads every module of the framework, listed or not, in the directory's order. */
 static void scan(const struct search *search, const char *path)
 {
     char start[max_name];
     const size_t skip = (size_t)snprintf(start, sizeof start, "lib%s_", search->framework);
-    DIR *folder = opendir(path);
-    if (folder == NULL) {
+    DIR *directory = opendir(path);
+    if (directory == NULL) {
         return;
     }
-    for (const struct dirent *file = readdir(folder); file != NULL; file = readdir(folder)) {
+    for (const struct dirent *file = readdir(directory); file != NULL; file = readdir(directory)) {
         if (strncmp(file->d_name, start, skip) == 0) {
             const char *name = file->d_name + skip;
             const size_t length = strcspn(name, "_-.");
@@ -74,7 +74,7 @@ static void scan(const struct search *search, const char *path)
             }
         }
     }
-    closedir(folder);
+    closedir(directory);
 }
 
 void ucs_load_modules(const char *framework, const char *list)
@@ -87,18 +87,18 @@ void ucs_load_modules(const char *framework, const char *list)
     const char *file = strrchr(self.dli_fname, '/');
     const char *usual = setting("UCX_MODULE_DIR", MODULE_DIR);
     struct search search = {.framework = framework, .ending = strchr(file, '.')};
-    for (const char *rest = scans_folders ? setting("UCX_PLUGIN_PATH", "") : ""; *rest != '\0';) {
+    for (const char *rest = scans_directories ? setting("UCX_PLUGIN_PATH", "") : ""; *rest != '\0';) {
         const size_t length = strcspn(rest, ":");
-        add_folder(&search, rest, length, "");
+        add_directory(&search, rest, length, "");
         rest += length + (rest[length] == ':');
     }
-    add_folder(&search, self.dli_fname, (size_t)(file - self.dli_fname), "/ucx");
-    add_folder(&search, usual, strlen(usual), "");
+    add_directory(&search, self.dli_fname, (size_t)(file - self.dli_fname), "/ucx");
+    add_directory(&search, usual, strlen(usual), "");
 
-    for (int i = 0; scans_folders && i < search.folder_count; i++) {
-        scan(&search, search.folders[i]);
+    for (int i = 0; scans_directories && i < search.directory_count; i++) {
+        scan(&search, search.directories[i]);
     }
-    for (const char *mark = list; !scans_folders && *mark == ':'; mark += 1 + strcspn(mark + 1, ":")) {
+    for (const char *mark = list; !scans_directories && *mark == ':'; mark += 1 + strcspn(mark + 1, ":")) {
         load(&search, mark + 1, strcspn(mark + 1, ":"));
     }
 }

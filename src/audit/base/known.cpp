@@ -1,7 +1,0 @@
-#include "base/known.h"
-
-namespace audit::known {
-
-#include "known.inc"
-
-} // namespace audit::known

@@ -1,0 +1,128 @@
+#include "doctor/host/devices.h"
+
+#include "doctor/host/kernel_files.h"
+
+#include <set>
+
+namespace ucxkit::audit {
+namespace {
+
+std::string driver_of(const FileSystem &files, const std::string &device)
+{
+    const std::string link = device + "/driver";
+    return files.kind_of(link) == disk::Kind::link ? base_name(files.link_target(link)) : "";
+}
+
+/// "4: ACTIVE" is "ACTIVE".
+std::string name_of_state(const FileSystem &files, const std::string &path)
+{
+    const std::string line = first_line_of(files, path).value_or("");
+    return std::string(trim(line.substr(line.find(':') + 1)));
+}
+
+std::vector<Port> read_ports(const FileSystem &files, const std::string &directory)
+{
+    std::vector<Port> ports;
+    const Strings interfaces = names_in(files, directory + "/device/net");
+    const std::string interface = first_line_of(files, directory + "/parent")
+                                      .value_or(interfaces.size() == 1 ? interfaces.front() : "");
+    for (const std::string &number : names_in(files, directory + "/ports")) {
+        const std::string port = directory + "/ports/" + number;
+        ports.push_back({base_name(directory) + ":" + number, name_of_state(files, port + "/state"),
+                         interface, first_line_of(files, port + "/link_layer") == "Ethernet"});
+    }
+    return ports;
+}
+
+DeviceFile file_of_adapter(const FileSystem &files, const std::string &adapter)
+{
+    const std::string directory = "/sys/class/infiniband_verbs/";
+    for (const std::string &name : names_in(files, directory)) {
+        if (first_line_of(files, directory + name + "/ibdev") == adapter) {
+            return {"/dev/infiniband/" + name, files.status_of("/dev/infiniband/" + name)};
+        }
+    }
+    return {};
+}
+
+/// The kernel keeps routes only for interfaces that are up. This way needs no socket, and works for another
+/// process.
+std::set<std::string> interfaces_with_address(const FileSystem &kernel, const std::string &directory)
+{
+    std::set<std::string> names;
+    for (const std::string &line : lines_of(text_of(kernel, directory + "/route"))) {
+        names.insert(words(line).front());
+    }
+    for (const std::string &line : lines_of(text_of(kernel, directory + "/if_inet6"))) {
+        // UCX takes no link-local address.
+        if (!starts_with(line, "fe80")) {
+            names.insert(words(line).back());
+        }
+    }
+    if (contains(text_of(kernel, directory + "/fib_trie"), "127.255.255.255")) {
+        names.insert("lo");
+    }
+    return names;
+}
+
+} // namespace
+
+std::vector<PciDevice> read_pci_devices(const FileSystem &files)
+{
+    const std::string directory = "/sys/bus/pci/devices/";
+    std::vector<PciDevice> devices;
+    for (const std::string &address : names_in(files, directory)) {
+        // One file has it all, and a large node has a thousand devices.
+        const std::string event = replace_all(text_of(files, directory + address + "/uevent"), "=", ":");
+        std::string device_class = field_in(event, "PCI_CLASS").value_or("");
+        device_class.insert(0, 6 - std::min<size_t>(device_class.size(), 6), '0');
+        devices.push_back({address, lower(field_in(event, "PCI_ID").value_or("") + ":" + device_class),
+                           field_in(event, "DRIVER").value_or("")});
+    }
+    return devices;
+}
+
+std::vector<Adapter> read_adapters(const FileSystem &files)
+{
+    std::vector<Adapter> adapters;
+    for (const std::string &name : names_in(files, "/sys/class/infiniband")) {
+        const std::string directory = "/sys/class/infiniband/" + name;
+        const std::string driver =
+            files.is_file(directory + "/parent") ? software_driver : driver_of(files, directory + "/device");
+        adapters.push_back({name, driver, name_of_state(files, directory + "/node_type") == "RNIC",
+                            file_of_adapter(files, name), read_ports(files, directory)});
+    }
+    return adapters;
+}
+
+std::vector<DeviceFile> find_device_files(const FileSystem &files, const std::string &pattern)
+{
+    std::vector<DeviceFile> found;
+    for (const std::string &name : names_in(files, directory_of(pattern))) {
+        const std::string path = directory_of(pattern) + "/" + name;
+        if (const auto status = matches(pattern, path) ? files.status_of(path) : std::nullopt) {
+            found.push_back({path, status});
+        }
+    }
+    return found;
+}
+
+std::vector<Interface> read_interfaces(const FileSystem &kernel, const std::string &process,
+                                       const FileSystem &files)
+{
+    const std::set<std::string> addressed = interfaces_with_address(kernel, process + "/net");
+    std::vector<Interface> interfaces;
+    for (const std::string &line : lines_of(kernel.read(process + "/net/dev"))) {
+        if (!contains(line, ":")) {
+            continue;
+        }
+        const std::string name = line.substr(0, line.find(':'));
+        const std::string state = first_line_of(files, "/sys/class/net/" + name + "/operstate").value_or("");
+        interfaces.push_back({name, addressed.count(name) != 0 && !ends_with(state, "down")});
+    }
+    std::sort(interfaces.begin(), interfaces.end(),
+              [](const Interface &a, const Interface &b) { return a.name < b.name; });
+    return interfaces;
+}
+
+} // namespace ucxkit::audit

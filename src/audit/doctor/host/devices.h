@@ -1,0 +1,60 @@
+#pragma once
+
+#include "tree/file_system.h"
+
+/// The hardware, as /sys, /proc and /dev show it.
+namespace ucxkit::audit {
+
+struct PciDevice {
+    std::string address;
+    /// VENDOR:DEVICE:CLASS, in hexadecimal.
+    std::string identity;
+    /// Empty if none is bound.
+    std::string driver;
+};
+
+struct DeviceFile {
+    std::string path;
+    /// Nothing if it is not there.
+    std::optional<disk::Status> status;
+};
+
+struct Port {
+    /// As in "mlx5_0:1".
+    std::string name;
+    /// As in "ACTIVE".
+    std::string state;
+    /// The network interface of a RoCE port, if it is known.
+    std::string interface;
+    bool is_ethernet = false;
+};
+
+/// The driver of an adapter that the kernel plays on a network interface.
+constexpr const char *software_driver = "software";
+
+/// One that the kernel has an RDMA driver for.
+struct Adapter {
+    std::string name;
+    /// That of its PCI device.
+    std::string driver;
+    bool is_iwarp = false;
+    /// Through which programs reach it. The path is empty if the kernel offers none.
+    DeviceFile file;
+    std::vector<Port> ports;
+};
+
+struct Interface {
+    std::string name;
+    /// It is up, and has an address.
+    bool is_ready = false;
+};
+
+std::vector<PciDevice> read_pci_devices(const FileSystem &files);
+std::vector<Adapter> read_adapters(const FileSystem &files);
+/// The files whose paths match. Only the last part of the pattern may have wildcards.
+std::vector<DeviceFile> find_device_files(const FileSystem &files, const std::string &pattern);
+/// Those in the namespace of the process whose directory in /proc of `kernel` is given. `files` has its /sys.
+std::vector<Interface> read_interfaces(const FileSystem &kernel, const std::string &process,
+                                       const FileSystem &files);
+
+} // namespace ucxkit::audit

@@ -1,0 +1,106 @@
+#include "doctor/host/rights.h"
+
+#include "common/child.h"
+#include "doctor/host/kernel_files.h"
+
+#include <linux/capability.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+namespace ucxkit::audit {
+namespace {
+
+std::vector<unsigned> numbers_in(const std::optional<std::string> &field)
+{
+    std::vector<unsigned> numbers;
+    for (const std::string &word : words(field.value_or(""))) {
+        numbers.push_back(strtoul(word.c_str(), nullptr, 10));
+    }
+    return numbers;
+}
+
+void read_lock_limits(const std::string &limits, Rights &rights)
+{
+    constexpr std::string_view label = "Max locked memory";
+    const auto bytes_of = [](const std::string &word) {
+        return is_digit(word.front()) ? std::optional<uint64_t>(strtoull(word.c_str(), nullptr, 10))
+                                      : std::nullopt;
+    };
+    for (const std::string &line : lines_of(limits)) {
+        const Strings values = starts_with(line, label) ? words(line.substr(label.size())) : Strings();
+        if (values.size() >= 2) {
+            rights.lockable_bytes = bytes_of(values[0]);
+            rights.most_lockable_bytes = bytes_of(values[1]);
+        }
+    }
+}
+
+/// In a child, because a filter may answer with a signal.
+bool can_write_own_memory()
+{
+    const auto copy_a_byte = [] {
+        char from = 0;
+        char to = 0;
+        const iovec source{&from, 1};
+        const iovec target{&to, 1};
+        return process_vm_writev(getpid(), &source, 1, &target, 1, 0) == 1;
+    };
+    return run_in_child(copy_a_byte, std::chrono::seconds(5)).end == ChildResult::End::succeeded;
+}
+
+Strings namespaces_apart_from_ours(const std::string &directory)
+{
+    Strings kinds;
+    for (const std::string kind : {"ipc", "pid"}) {
+        if (disk::link_target(directory + "/ns/" + kind) != disk::link_target("/proc/self/ns/" + kind)) {
+            kinds.push_back(kind);
+        }
+    }
+    return kinds;
+}
+
+} // namespace
+
+bool Rights::has_on_host(unsigned capability) const
+{
+    return !is_in_user_namespace && (capabilities >> capability & 1U) != 0;
+}
+
+bool Rights::may_read_and_write(const disk::Status &file) const
+{
+    if (is_this_process) {
+        return file.is_open_to_us;
+    }
+    const unsigned shift = file.owner == user ? 6 : has(groups, file.group) ? 3 : 0;
+    return (file.mode >> shift & 6U) == 6U || has_on_host(CAP_DAC_OVERRIDE);
+}
+
+Rights read_rights(const FileSystem &files, const std::string &directory)
+{
+    const std::string status = files.read(directory + "/status");
+    const bool is_live = &files == &this_machine();
+    Rights rights;
+    rights.is_this_process = is_live && directory == "/proc/self";
+    // The last of the ids is the one for files.
+    const std::vector<unsigned> users = numbers_in(field_in(status, "Uid"));
+    const std::vector<unsigned> own_groups = numbers_in(field_in(status, "Gid"));
+    rights.user = users.empty() ? 0 : users.back();
+    rights.groups = numbers_in(field_in(status, "Groups"));
+    if (!own_groups.empty()) {
+        rights.groups.push_back(own_groups.back());
+    }
+    rights.capabilities = strtoull(field_in(status, "CapEff").value_or("").c_str(), nullptr, 16);
+    const Strings mapping = words(text_of(files, directory + "/uid_map"));
+    rights.is_in_user_namespace = files.is_file(directory + "/uid_map") && !has(mapping, "4294967295");
+    read_lock_limits(files.read(directory + "/limits"), rights);
+    if (field_in(status, "Seccomp").value_or("0") != "0") {
+        rights.may_call_process_vm =
+            rights.is_this_process ? std::optional(can_write_own_memory()) : std::nullopt;
+    }
+    if (is_live && !rights.is_this_process) {
+        rights.own_namespaces = namespaces_apart_from_ours(directory);
+    }
+    return rights;
+}
+
+} // namespace ucxkit::audit

@@ -1,0 +1,7 @@
+#include "known.h"
+
+namespace ucxkit::audit::known {
+
+#include "known.inc"
+
+} // namespace ucxkit::audit::known

@@ -1,0 +1,6 @@
+#include "common/child.cpp"
+#include "common/disk.cpp"
+#include "common/private_directory.cpp"
+#include "common/sha256.cpp"
+#include "common/text.cpp"
+#include "common/tuned_entries.cpp"

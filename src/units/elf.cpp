@@ -1,0 +1,7 @@
+#include "audit/elf/api_version.cpp"
+#include "audit/elf/arm_level.cpp"
+#include "audit/elf/binary.cpp"
+#include "audit/elf/data.cpp"
+#include "audit/elf/sections.cpp"
+#include "audit/elf/segments.cpp"
+#include "audit/elf/x86_level.cpp"

@@ -1,0 +1,7 @@
+#include "audit/tree/tree.cpp"
+#include "audit/tree/archive_reader.cpp"
+#include "audit/tree/file_system.cpp"
+#include "audit/tree/layers.cpp"
+#include "audit/tree/machine.cpp"
+#include "audit/tree/package.cpp"
+#include "audit/tree/unpack.cpp"

@@ -1,0 +1,2 @@
+#include "audit/cli.cpp"
+#include "audit/main.cpp"

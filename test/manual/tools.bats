@@ -1,0 +1,65 @@
+#!/usr/bin/env bats
+# The manual's examples that use an installed UCX, here the real one in /opt/ucx.
+. "$BATS_TEST_DIRNAME/../lib/manual.bash"
+
+setup() {
+    enter_site
+    cp -a "$prefix" "$site/opt/ucx"
+    cp "$kit/examples/ping.c" app.c
+    mpicc.openmpi "$cases/mpi_threads.c" -o solver
+    ln -s "$(command -v mpirun.openmpi)" "$site/bin/mpirun"
+    export PATH=/opt/ucx/bin:$PATH PKG_CONFIG_PATH=/opt/ucx/lib/pkgconfig LD_LIBRARY_PATH=/opt/ucx/lib
+}
+
+# Shell code that starts a process with UCX in it, whose number in the examples' own namespace is 4242.
+# shellcheck disable=SC2016
+start_4242='until ((${!:-0} >= 4241)); do : & wait; done
+LD_PRELOAD=libucp.so.0 sleep 600 >/dev/null 2>&1 &
+until grep -qs libucp /proc/$!/maps; do [[ -d /proc/$! ]] || exit; done'
+
+@test "a program, linked through pkg-config and statically" {
+    run -0 example docs/downstream.md#pkg-config-and-meson
+    same "${lines[-1]}" 'cma ib rdmacm'
+    contains "$(on_site ./a.out)" 'all intact'
+    rm "$site"/opt/ucx/lib/{,ucx/}*.so*
+    example docs/cross-and-static.md#static-builds
+    contains "$(./a.out --list)" cma/memory 'all intact'
+}
+
+@test "show, verify and abi" {
+    use_debian
+    cp "$debs"/libucx0_*.deb libucx0.deb
+    cp "$debs"/libucx-dev_*.deb libucx-dev.deb
+    run -0 example README.md#ucxkit/4 docs/audit.md#abi
+    contains "$output" 'mixed (assertions, params_check)' compatible
+    [[ -s ucx.abi ]]
+
+    conda_env 1.22.0-whole ucx=1.22.0
+    first="mount --bind $conda /opt/ucx; unset LD_LIBRARY_PATH; PATH=${audit%/*}:\$PATH" example docs/audit.md#verify
+}
+
+@test "which, here and in another system's image" {
+    first=$start_4242 run -0 example docs/audit.md#which
+    contains "$output" /opt/ucx/lib/libucp.so.0
+
+    mkdir -p "$site/srv/node-image" programs
+    cp solver programs
+    first='mount --rbind / /srv/node-image; mount --make-rprivate /srv/node-image; mount --bind programs /srv/node-image/usr/bin' \
+        example docs/audit.md#how-loading-is-judged
+}
+
+@test "doctor and nodes" {
+    # shellcheck disable=SC2016
+    supply_program srun 'shift; for rank in 0 1; do "$@" | sed "s/^/$rank: /"; done'
+    first=$start_4242 run -0 example README.md#ucxkit/3 docs/doctor.md#why-is-a-transport-missing docs/doctor.md#many-nodes
+    contains "$output" 'UCX 1.13.1 in /opt/ucx/lib' ' fine'
+}
+
+@test "ucx-tune, by a made-up clock" {
+    (($(nproc) > 1)) || lacking 'ucx-tune needs two cores'
+    cc -shared -fPIC "$cases/made_up_clock.c" -o clock.so
+    # Beside the other tests, the real clock would only show a busy machine.
+    supply_program ucx-tune "LD_PRELOAD=$PWD/clock.so exec /opt/ucx/bin/ucx-tune --seconds 900 \"\$@\""
+    example docs/tune.md#tuning-a-node
+    grep -q '^UCX_RNDV_THRESH=' "$site/opt/ucx/etc/ucx/ucx.conf"
+}

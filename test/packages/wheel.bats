@@ -1,0 +1,47 @@
+#!/usr/bin/env bats
+# A wheel of conda-forge's binaries. test/matrix/wheel.bats has one from source, and both in the guest.
+. "$BATS_TEST_DIRNAME/../lib/wheel.bash"
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    use_conda_wheel
+}
+
+@test "Python sends through it, it serves as a prefix, and pip removes it whole" {
+    install_wheel "$wheel"
+    works_beside_other_ucx
+    serves_as_a_prefix
+    uninstalls_whole libucx-cu13
+}
+
+@test "auditwheel agrees with its tag, and its RECORD and its SBOM are right" {
+    satisfies_the_standard_tools "$wheel"
+    contains "$(cat unpacked/*/*.dist-info/METADATA)" 'Name: libucx-cu13' 'AND GPL-3.0-or-later WITH GCC-exception-3.1' 'License-File: libgomp'
+    contains "$(jq -r '.relationships[] | "\(.relationshipType) \(.relatedSpdxElement)"' unpacked/*/*.dist-info/sboms/*)" \
+        'CONTAINS SPDXRef-libgomp' 'DYNAMIC_LINK SPDXRef-libibverbs.so.1'
+}
+
+@test "a module that does not load here is not taken from the prefix that it was built for" {
+    install_wheel "$wheel"
+    rm "$site/lib/ucx/libuct_ib.so.0"
+    sends_from_the_wheel_alone
+}
+
+@test "the switch takes the system's UCX, and another UCX that is already loaded is an error" {
+    install_wheel "$wheel"
+    run -0 env RAPIDS_LIBUCX_PREFER_SYSTEM_LIBRARY=True "$python" "$cases/send_by_ctypes.py"
+    lacks "$(mapped_in "$output")" "$site"
+    sends_from_the_wheel_alone RAPIDS_LIBUCX_PREFER_SYSTEM_LIBRARY=false
+    run -1 env RAPIDS_LIBUCX_PREFER_SYSTEM_LIBRARY=ture "$python" "$cases/send_by_ctypes.py"
+    contains "$output" "is 'ture'; set it to true or false"
+    run -1 "$python" -c 'import ctypes, libucx; ctypes.CDLL("libucp.so.0"); libucx.load_library()'
+    contains "$output" 'another UCX is already loaded'
+    "$python" -c 'import ctypes, libucx; ctypes.CDLL(libucx.get_prefix() + "/lib/libucp.so.0"); libucx.load_library()'
+}
+
+@test "a name that is none, and a Python with no wheel module, are refused at once" {
+    run -1 env -C "$build" WHEEL_NAME='my ucx' "$kit/scripts/package/wheel"
+    contains "$output" "WHEEL_NAME='my ucx' is no name"
+    run -1 env -C "$build" PYTHON=false "$kit/scripts/package/wheel"
+    contains "$output" 'false lacks the module wheel' python3-wheel
+}

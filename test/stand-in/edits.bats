@@ -1,7 +1,0 @@
-#!/usr/bin/env bats
-# test/matrix/edits.bats compares after every edit, also without the hooks and in a static build.
-. "$BATS_TEST_DIRNAME/../rebuild.bash"
-
-@test "after seeded edits, additions and removals of each type of file, the incremental install equals a clean one" {
-    walk 12
-}

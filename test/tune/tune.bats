@@ -1,0 +1,184 @@
+#!/usr/bin/env bats
+. "$BATS_TEST_DIRNAME/../lib/helpers.bash"
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    (($(nproc) > 1)) || lacking 'ucx-tune needs two cores'
+    use_release
+    tune=$prefix/bin/ucx-tune sample=$kit/test/formats/tuned-1.conf loads=()
+}
+
+teardown() {
+    ((${#loads[@]} == 0)) || kill "${loads[@]}"
+}
+
+on_one_core() {
+    taskset -c "$(/usr/bin/python3 -c 'import os; print(min(os.sched_getaffinity(0)))')" "$@"
+}
+
+# tune_by_made_up_clock OPTION...
+tune_by_made_up_clock() {
+    cc -shared -fPIC "$cases/made_up_clock.c" -o clock.so
+    LD_PRELOAD=$PWD/clock.so "$tune" --seconds 900 "$@"
+}
+
+@test "it adds its finding to a ucx.conf, drops the trials that fail, and UCX, doctor and both MPIs take the file" {
+    require_namespaces
+    mkdir site
+    printf '# ours\r\nUCX_LOG_LEVEL=warn' | tee original >site/real.conf
+    chmod 640 site/real.conf
+    ln -s real.conf site/ucx.conf
+    ln site/real.conf hard.conf
+    run -0 tune_by_made_up_clock --single-node --output site/ucx.conf --chart chart.svg
+    contains "$output" "UCX 1.13.1 in $prefix/lib, on cores 1021, 1022, 1023" 'trying UCX_RNDV_THRESH=32K' ' 16 KiB    1.00 0.500  2.00x' \
+        'Microseconds between far cores' '5% slower between near or far cores' \
+        '64 of them take up to 2 MiB' 'Written to site/ucx.conf' \
+        'crashed (Aborted) in ping-pong at 8 B'
+    lacks "$output" UCX_MM_SEG_SIZE
+    # Each trial draws one of 256 heap layouts and places in the queue, so few of some 70 share theirs.
+    for column in 1 2; do
+        (($(cut -d ' ' -f "$column" luck | sort -u | wc -l) > $(wc -l <luck) * 2 / 3)) ||
+            fail "column $column repeats itself: $(paste -sd, luck)"
+    done
+    cmp -n "$(wc -c <original)" original site/real.conf
+    cmp site/real.conf hard.conf
+    same "$(stat -c '%F %a' site/ucx.conf site/real.conf | xargs)" 'symbolic link 777 regular file 640'
+    same "$(/usr/bin/python3 -c 'import xml.dom.minidom as m; print(len(m.parse("chart.svg").getElementsByTagName("polyline")))')" 20
+
+    export UCX_CONFIG_DIR=$PWD/site
+    contains "$("$prefix/bin/ucx_info" -c)" UCX_RNDV_THRESH=32K
+    "$audit" doctor --json "$prefix" >doctor.json
+    prints_nothing jq '.findings[] | select(.message | contains("UCX_"))' doctor.json
+    sed 's/MPI_THREAD_MULTIPLE/MPI_THREAD_SINGLE/' "$cases/mpi_threads.c" >mpi_threads.c
+    contains "$(cases=$PWD run_open_mpi "$prefix/lib")" 'sum 3'
+    contains "$(cases=$PWD run_mpich "$prefix/lib")" 'sum 3'
+}
+
+@test "it tunes the UCX in LD_LIBRARY_PATH, into new directories, for this processor, and an old UCX still starts" {
+    conda_env 1.22.0-whole ucx=1.22.0
+    umask 077
+    MADE_UP_HANG=1 LD_LIBRARY_PATH=$conda/lib tune_by_made_up_clock --single-node --distance near --json --output etc/ucx/ucx.conf >report.json
+    same "$(jq -c '[.version, .answer, (.settings[] | .value, .withheld), (.times | length, (map(.distance) | unique))]' report.json)" \
+        '["1.22.0","proposed","64K",null,110,["near"]]'
+    contains "$(jq -r '.dropped[]' report.json)" 'UCX_ZCOPY_THRESH=' 'hung for'
+    same "$(stat -c %a etc etc/ucx etc/ucx/* | xargs)" '755 755 644'
+    export UCX_CONFIG_DIR=$PWD/etc/ucx
+    "$prefix/bin/ucx_info" -p -u t
+    # The first use of UCX's segments is not timed. The kernel may take a few pages away at any time.
+    (($(wc -l <faults) > 500 && $(awk '$1 >= 8' faults | wc -l) < 5))
+    contains "$("$conda/bin/ucx_info" -c)" UCX_RNDV_THRESH=intra:64K,inter:64K
+    "$audit" doctor --json "$conda" >doctor.json
+    prints_nothing jq '.findings[] | select(.message | contains("UCX_"))' doctor.json
+
+    sed -i 's/^CPU model=.*/CPU model=Another/' etc/ucx/ucx.conf
+    echo UCX_BCOPY_THRESH=77 >>etc/ucx/ucx.conf
+    contains "$("$conda/bin/ucx_info" -c)" UCX_RNDV_THRESH=intra:auto,inter:auto UCX_BCOPY_THRESH=77
+}
+
+@test "a value that the user edited is kept, and nothing is written that would override it" {
+    sed 's/^UCX_RNDV_THRESH=64K/UCX_RNDV_THRESH=128K/; s/^UCX_MM_SEG_SIZE=32K/UCX_MM_SEG_SIZE=16K/; 1,20d' "$sample" | tee original >site.conf
+    run -0 tune_by_made_up_clock --single-node --distance near --output site.conf
+    contains "$output" 'Not written, since it would override the entry that was edited' 'Kept UCX_RNDV_THRESH=128K in line 7' \
+        'Kept UCX_MM_SEG_SIZE=16K in line 14' 'write past the buffer'
+    cmp original site.conf
+}
+
+@test "the harmful entries of an earlier release go before UCX starts, whatever the answer, and the file keeps its links" {
+    cp "$sample" ucx.conf
+    chmod 640 ucx.conf
+    ln ucx.conf hard.conf
+    # One second is too short for an answer.
+    run -1 --separate-stderr "$tune" --seconds 1 --json --output ucx.conf
+    same "$(jq -c '[.output, .kept, (.removed[] | .value, .line)]' <<<"$output")" '["ucx.conf",[],"intra:64K,inter:auto",9,"32K",19,"32K",34]'
+    same "$(stat -c '%h %a' ucx.conf) $(grep ^UCX_ hard.conf)" '2 640 UCX_RNDV_THRESH=64K'
+    same "$(echo ucx.conf*)" ucx.conf
+
+    # These entries are from UCX 1.22. On one core, ucx-tune stops just after it has started UCX.
+    rm hard.conf
+    head -n 20 "$sample" >ucx.conf
+    run ! "$prefix/bin/ucx_info" -p -u t
+    run -2 on_one_core "$tune" --output ucx.conf
+    contains "$output" 'Removed UCX_MM_SEG_SIZE=32K from ucx.conf' 'write past the buffer' \
+        'Removed UCX_RNDV_THRESH=intra:64K,inter:auto' 'up to 1.16' 'needs two cores'
+    same "$(stat -c '%s %a' ucx.conf)" '0 640'
+}
+
+@test "on a full disk the file keeps its text, also if it has a hard link and only its copy fits" {
+    require_namespaces
+    cc -shared -fPIC "$cases/made_up_clock.c" -o clock.so
+    mkdir disk
+    page=$(getconf PAGESIZE)
+    # tune_on_disk PAGES: the file takes one of them.
+    tune_on_disk() {
+        # shellcheck disable=SC2016
+        unshare -rm sh -c 'mount -t tmpfs -o "size=$1" none disk && cp original disk/ucx.conf && ln disk/ucx.conf disk/hard || exit 9
+            LD_PRELOAD=$PWD/clock.so "$0" --seconds 900 --single-node --distance near --output disk/ucx.conf
+            echo "status $?, with" disk/*; cmp original disk/ucx.conf' "$tune" $(($1 * page))
+    }
+    cp "$sample" original
+    run -0 tune_on_disk 1
+    contains "$output" 'No space left on device; it is unchanged' 'status 2, with disk/hard disk/ucx.conf'
+    head -c $((page - 100)) /dev/zero | tr '\0' '\n' >original
+    run -0 tune_on_disk 3
+    contains "$output" 'No space left on device; it is unchanged' 'status 2, with disk/hard disk/ucx.conf'
+    lacks "$output" disk/ucx.conf.
+}
+
+@test "beside a busy loop it says so, and proposes and writes nothing" {
+    cores=$(/usr/bin/python3 -c 'import os; print(*sorted(os.sched_getaffinity(0))[:2], sep=",")')
+    for core in ${cores/,/ }; do
+        taskset -c "$core" sh -c 'while :; do :; done' 3>&- &
+        loads+=($!)
+    done
+    run -1 taskset -c "$cores" "$tune" --single-node --output etc/ucx.conf
+    contains "$output" 'too busy to tell'
+    [[ ! -e etc ]]
+}
+
+@test "bad input is refused before anything is measured, with a remedy" {
+    echo precious >notes
+    printf 'UCX_TLS=sm\n' | iconv -t UTF-16 >wide.conf
+    ln -s nowhere dangling.conf
+    seq 200000 >huge.conf
+    while IFS='|' read -r arguments words; do
+        read -ra arguments <<<"$arguments"
+        run -2 "$tune" "${arguments[@]}"
+        contains "$output" "$words" '; '
+        lacks "$output" surveying
+    done <<'TABLE'
+--fast|unknown option '--fast'
+ucx.conf|unexpected argument
+--output|need a value
+--output --json|need a value
+--distance close|near or far
+--seconds 1.5|whole number
+--seconds 0|above 0
+--output .|no regular file
+--output dangling.conf|no regular file
+--output missing/|no regular file
+--output notes/etc/ucx.conf|Not a directory
+--output dangling.conf/ucx.conf|No such file
+--output /proc/etc/ucx.conf|cannot be written
+--output huge.conf|limit of 1 MiB
+--chart missing/../notes|would be lost
+--output wide.conf|UTF-8
+--chart notes|would be lost
+--chart both --output both|a file each
+TABLE
+    same "$(<notes)" precious
+}
+
+@test "so is a node where it cannot measure" {
+    run -2 on_one_core "$tune"
+    contains "$output" 'needs two cores'
+    run -2 env UCX_RNDV_THRESH=much "$tune"
+    contains "$output" 'does not start' RNDV_THRESH 'ucx-audit doctor'
+    echo 'not a library' >libucp.so.0
+    run -2 env LD_LIBRARY_PATH="$PWD" "$tune"
+    contains "$output" 'cannot load UCX' "$PWD/libucp.so.0"
+}
+
+@test "the manual page has each option" {
+    all_among "$("$tune" --help | grep -oE -e '--[a-z-]+')" \
+        "$(sed 's/\\-/-/g' "$prefix/share/man/man1/ucx-tune.1" | grep -oE -e '--[a-z-]+')"
+}
