@@ -32,8 +32,9 @@ begin_package() {
 }
 
 refuse_unfit_build() {
-    [[ $ucx_portable != no ]] ||
+    if [[ $ucx_portable == no ]]; then
         die "this build is tuned to this machine's CPU, and a package must run elsewhere" "Configure with a baseline, such as --with-cpu=x86-64-v3."
+    fi
     [[ $ucx_audit == yes ]] ||
         die "a package is always audited, and ucx-audit is not being built" "Run contrib/install-deps, and configure with --enable-audit."
     if [[ $format != tarball ]]; then

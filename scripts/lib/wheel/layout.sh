@@ -15,7 +15,7 @@ keep_one_file_each() {
     find "$1/lib" -type l -delete
     for file in "$1"/lib/{,ucx/}*.so.*; do
         soname=$(dynamic_entries SONAME "$file")
-        [[ ${file##*/} == "$soname" ]] || mv "$file" "${file%/*}/$soname"
+        if [[ ${file##*/} != "$soname" ]]; then mv "$file" "${file%/*}/$soname"; fi
     done
 }
 
@@ -24,7 +24,7 @@ bind_to_own_files() {
     local binary path
     while IFS= read -r binary; do
         path=\$ORIGIN/$(relative_path "${binary%/*}" "$1/lib")
-        [[ $binary != "$1"/lib/ucx/* ]] || path+=:\$ORIGIN
+        if [[ $binary == "$1"/lib/ucx/* ]]; then path+=:\$ORIGIN; fi
         patchelf --remove-rpath "$binary"
         patchelf --force-rpath --set-rpath "${path%/.}" "$binary"
     done < <(list_binaries "$1")

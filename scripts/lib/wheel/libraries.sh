@@ -22,7 +22,7 @@ origin_of() {
     local pattern origin
     while read -r pattern origin; do
         # shellcheck disable=SC2053 # It is a pattern.
-        [[ ${1%%.so*} != $pattern ]] || echo "${origin/+/ WITH }"
+        if [[ ${1%%.so*} == $pattern ]]; then echo "${origin/+/ WITH }"; fi
     done < <(read_table packaging/wheel/libraries library comes_from)
 }
 
@@ -54,7 +54,7 @@ find_library() {
 conda_licence_files() {
     local file
     for file in "$(conda_package_directory "$1")"/info/licenses/*; do
-        [[ ! -f $file ]] || echo "$file"
+        if [[ -f $file ]]; then echo "$file"; fi
     done
     while IFS= read -r file; do
         echo "$ucx_from_prefix/${file#\"}"
@@ -101,7 +101,7 @@ bundle_library() {
     done
 }
 
-# bundle_libraries TREE LICENCE-DIRECTORY: adds "NAME=LICENCE" to bundled_libraries for each, and for what those need.
+# bundle_libraries TREE LICENCE-DIRECTORY: bundles each one, and what those need, and prints "NAME=LICENCE" for it.
 bundle_libraries() {
     local binaries library origin
     mapfile -t binaries < <(list_binaries "$1")
@@ -110,7 +110,7 @@ bundle_libraries() {
         if [[ $origin == @(system|host) ]] || is_hosts_library "$library"; then continue; fi
         [[ -n $origin ]] || refuse_library "$library"
         bundle_library "$library" "$@"
-        bundled_libraries+=("${library%%.so*}=$origin")
+        echo "${library%%.so*}=$origin"
         bundle_libraries "$@"
         return
     done

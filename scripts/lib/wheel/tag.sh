@@ -29,7 +29,7 @@ oldest_manylinux() {
             return
         fi
     done < <(read_table packaging/wheel/manylinux "${families[@]}")
-    [[ ${too_new[*]} != GLIBC ]] || echo "${needed[GLIBC]}"
+    if [[ ${too_new[*]} == GLIBC ]]; then echo "${needed[GLIBC]}"; fi
 }
 
 # A manylinux tag says nothing of the CPU, so pip would install the wheel on one that is too old.
