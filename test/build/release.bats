@@ -109,5 +109,5 @@
     cd other-kit
     ./configure --with-ucx="$prefix" --prefix="$PWD/prefix"
     CCACHE_STATSLOG=$PWD/statistics make -C src ucx-audit
-    same "$(grep -c '^# .*\.cpp$' statistics) $(grep -c _cache_hit statistics)" '4 4'
+    same "$(grep -c _cache_hit statistics)" "$(grep -c '^# .*\.cpp$' statistics)"
 }

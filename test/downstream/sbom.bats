@@ -32,7 +32,7 @@ relations() {
     own_stand_in
     install -D -m 644 <(printf '/* The MIT License\n   of a test */\nint khash;\n') source/src/ucs/datastruct/khash.h
     echo '/* SPDX-License-Identifier: MPL-2.0 */' >source/src/ucs/novel.h
-    run -0 configure_stand_in --prefix="$PWD/prefix" --without-cuda
+    run -0 configure_stand_in --prefix="$PWD/prefix" --without-cuda NVCC=false
     contains "$output" 'may lack the licence of src/ucs/novel.h;'
     run -2 make install SOURCE_DATE_EPOCH=yesterday
     contains "$output" "SOURCE_DATE_EPOCH is 'yesterday'"

@@ -12,7 +12,7 @@ setup() {
     try_mix 1.22 'cuda nvcc verbs'
     contains "$(jq -r '.left_out[] | select(.name == "gda") | .reason + .install' prefix/lib/ucx/build.json)" \
         "lacks GPUNetIO's headers" 'git submodule update' f44728f
-    [[ -f $stand_in/src/uct/ib/mlx5/gdaki/gdaki.cuh ]]
+    refuses_gda 1.22 'cuda nvcc verbs'
 }
 
 @test "CUDA without verbs does not count gda as built" {
@@ -23,15 +23,7 @@ setup() {
     try_mix 1.20 'cuda nvcc verbs gpunetio'
 }
 
-@test "the GPUs that the user names are the summary's, the record's and the kernels'" {
-    use_stand_in
-    run -0 install_stand_in --disable-audit --with-cuda="$toolkit" --with-nvcc-gencode=-gencode=arch=compute_90,code=sm_90
-    contains "$output" 'GPU kernels  for sm_90, with '
-    same "$(jq -c .gpu_kernels.gpus prefix/lib/ucx/build.json)" '["sm_90"]'
-    same "$(strings prefix/lib/ucx/libucx_perftest_cuda.so | grep -o 'sm_[0-9]\+' | sort -u)" sm_90
-}
-
-@test "a GPUNetIO that does not fit stops configure, and with no kernels to build it stops at the check before installing" {
+@test "a GPUNetIO that does not fit stops configure, or with no kernels to build, the install" {
     use_stand_in
     cp -R "$gpunetio" newer
     echo 'int misfit = renamed_in_version_2;' >newer/include/device/doca_gpunetio_dev_verbs_qp.cuh
@@ -43,10 +35,13 @@ setup() {
     [[ ! -e prefix ]]
 }
 
-@test "with every module, each .pc file and CMake target links a program on its own" {
+@test "with every module, the kernels are for the user's GPUs, and each .pc file and CMake target links on its own" {
     use_release
     use_stand_in 1.23
-    install_stand_in "${everything[@]}" --disable-audit
+    run -0 install_stand_in "${everything[@]}" --disable-audit --with-nvcc-gencode=-gencode=arch=compute_90,code=sm_90
+    contains "$output" 'GPU kernels  for sm_90, with '
+    same "$(jq -c .gpu_kernels.gpus prefix/lib/ucx/build.json)" '["sm_90"]'
+    same "$(strings prefix/lib/ucx/libucx_perftest_cuda.so | grep -o 'sm_[0-9]\+' | sort -u)" sm_90
     contains "$(loaded_by prefix)" uct_ib_mlx5_gda uct_cuda_gdrcopy uct_rocm uct_ze uct_gaudi uct_knem ucs_fuse
     "$audit" verify prefix --modules gda,rc,ud,dc,mad,gaudi --library-path "$toolkit/lib" --library-path "$others/lib"
     lacks "$(readelf -d prefix/lib/ucx/*.so)" hip/lib
@@ -59,7 +54,7 @@ setup() {
 @test "under /usr a module finds the one that it needs, with the hooks and without" {
     use_stand_in
     for fast in --enable-fast-build --disable-fast-build; do
-        configure_stand_in --prefix=/usr --without-cuda "$fast"
+        configure_stand_in --prefix=/usr --without-cuda "$fast" NVCC=false
         make install DESTDIR="$PWD/root$fast"
         same "$(LD_LIBRARY_PATH=$PWD/root$fast/usr/lib UCX_MODULES=rdmacm loaded_by "root$fast/usr")" 'uct_ib uct_rdmacm'
         lacks "$(readelf -d "root$fast"/usr/{bin/ucx_info,lib/libucp.so})" PATH

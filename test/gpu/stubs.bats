@@ -5,7 +5,7 @@
 device=$kit/test/device
 gdaki=uct/ib/mlx5/gdaki/gdaki.cuh
 
-# over VERSION [OPTION]: sets $cflags to what pkg-config gives for that UCX, mended.
+# over VERSION [OPTION]: sets $cflags to what pkg-config gives for that UCX with our overlay.
 over() {
     use_overlay "$@"
     export PKG_CONFIG_PATH=$prefix/lib/pkgconfig CMAKE_PREFIX_PATH=$prefix
@@ -20,9 +20,10 @@ marker() {
     echo "#include <$gdaki>" | tee use.cu >use.cpp
 }
 
-compiles_every_call() {
+# test/packages/rpm.bats does so over 1.20.1.
+@test "over 1.20.0, every device call compiles with nvcc, CMake and Meson, also without uct/cuda" {
     require nvcc
-    over "$1"
+    over 1.20.0
     run ! nvcc -c -I"$conda/include" "$cases/device_put.cu"
     contains "$output" 'gdaki.cuh: No such file'
     nvcc -c "${cflags[@]}" "$cases/device_put.cu"
@@ -37,14 +38,6 @@ compiles_every_call() {
     rm -r include/uct/cuda
     run -0 nvcc -c "${cflags[0]}" -Iinclude "$device/every_call.cu"
     same "$output" ''
-}
-
-@test "over 1.20.0, every device call compiles with nvcc, CMake and Meson, also without uct/cuda" {
-    compiles_every_call 1.20.0
-}
-
-@test "over 1.20.1, every device call compiles with nvcc, CMake and Meson, also without uct/cuda" {
-    compiles_every_call 1.20.1
 }
 
 @test "on the host, the stubs give UCS_ERR_UNSUPPORTED and the real layout; a stub that says UCS_OK is caught" {

@@ -52,8 +52,7 @@ stand_in_packaged() {
     require nvcc
     use_stand_in 1.23
     use_everything
-    share_objects_with_rpms
-    packaged "stand-in-$1" "$1" --with-ucx-source="$stand_in" "${everything[@]}" --with-novel --with-java --with-go \
+    hastily_packaged "stand-in-$1" "$1" --with-ucx-source="$stand_in" "${everything[@]}" --with-novel --with-java --with-go \
         --with-profile=prof --with-nvcc-gencode=-gencode=arch=compute_90,code=sm_90 "${@:2}"
 }
 
@@ -84,8 +83,7 @@ mock_drivers() {
 # conda_packaged FORMAT: conda-forge's 1.22.0.
 conda_packaged() {
     conda_ucx 1.22.0
-    share_objects_with_rpms
-    packaged "$1-1.22.0" "$1" --with-ucx="$conda"
+    hastily_packaged "$1-1.22.0" "$1" --with-ucx="$conda"
 }
 
 # conda_packages_load_gda FORMAT. That UCX needs a newer libibverbs than Debian 12 has.

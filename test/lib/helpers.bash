@@ -102,6 +102,12 @@ use_release() {
     audit=$prefix/bin/ucx-audit source=$build/_ucx/src
 }
 
+# hastily COMMAND...: for builds of packages, whose tools add the distribution's flags only where none are set.
+# With no CXXFLAGS, ccache has ucx-audit from the release build. test/matrix builds with those flags.
+hastily() {
+    CFLAGS=${hasty#*=} CXXFLAGS=' ' CPPFLAGS=' ' "$@"
+}
+
 # conda_env NAME ARGUMENT...: sets $conda.
 conda_env() {
     require micromamba

@@ -75,14 +75,18 @@ enter_site() {
     require_namespaces
     use_release
     site=$PWD/site
-    mkdir -p "$site"/{opt,srv,local/cuda,home,bin}
+    mkdir -p "$site"/{opt,srv,local,home,bin,local-bin}
 }
 
 # on_site COMMAND...: runs it with those directories and no network. Its processes end with it.
+# This machine's programs and CUDA toolkits in /usr/local stay in reach, since nvcc may be among them.
 on_site() {
     # shellcheck disable=SC2016
-    HOME=$site/home PATH=$site/bin:$PATH isolated unshare --mount --pid --fork --mount-proc sh -ec '
-        [ ! -d /usr/local/cuda ] || mount --bind /usr/local/cuda/ "$0/local/cuda"
+    HOME=$site/home PATH=$site/bin:$PATH:$site/local-bin isolated unshare --mount --pid --fork --mount-proc sh -ec '
+        for toolkit in /usr/local/cuda*/; do
+            if [ -d "$toolkit" ]; then mount --bind -o X-mount.mkdir "$toolkit" "$0${toolkit#/usr}"; fi
+        done
+        mount --bind /usr/local/bin "$0/local-bin"
         mount --rbind "$0/local" /usr/local
         mount --bind "$0/opt" /opt
         mount --bind "$0/srv" /srv
@@ -120,7 +124,8 @@ distribute_stand_in() {
     require dpkg-source
     use_stand_in 1.22
     once stand-in-dsc make_source_package
-    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
+    # Trying the device headers is slow, and the subject of other tests.
+    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache NVCC=false
     install -D -m 644 -t "$XDG_CACHE_HOME/ucxkit/${real[0]##*/}" "$scratch"/stand-in-dsc/ucx_*
 }
 

@@ -37,14 +37,16 @@ try_mix() {
     use_toolkit
     use_gpunetio
     expect_of "$@"
-    if [[ $features != *gda ]]; then
-        run -1 configure_mix "$@" --with-gda
-        contains "$output" 'the module gda was asked for, but: '
-    fi
     run -0 configure_mix "$@"
     contains "$output" "modules in   $features"$'\n' "GPU kernels  $(if $kernels; then echo 'for sm_80'; else echo 'none: '; fi)"
     make install
     same "$(loaded_by prefix)" "$(printf '%s\n' "${modules[@]}" | sort | xargs)"
     if has_kernels prefix/lib/ucx; then found=true; fi
     same "$found $(jq .gpu_kernels.built prefix/lib/ucx/build.json)" "$kernels $kernels"
+}
+
+# refuses_gda VERSION THINGS
+refuses_gda() {
+    run -1 configure_mix "$@" --with-gda
+    contains "$output" 'the module gda was asked for, but: '
 }

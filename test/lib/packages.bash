@@ -16,11 +16,16 @@ packaged() {
     build=$scratch/builds/$1 packages=$scratch/builds/$1/packages
 }
 
-# Gives the debs the flags of the RPMs, and builds those, after which ccache has nearly every object.
-share_objects_with_rpms() {
-    packaged rpm rpm
-    DEB_CFLAGS_SET=$(rpm --eval '%{optflags}')
-    export DEB_CFLAGS_SET DEB_CXXFLAGS_SET=$DEB_CFLAGS_SET DEB_CPPFLAGS_SET=''
+# hastily_packaged NAME FORMAT OPTION...
+hastily_packaged() {
+    use_release
+    hastily packaged "$@"
+}
+
+# Sets $packages to the RPMs of real UCX.
+use_rpms() {
+    use_release
+    hastily_packaged hasty-rpm rpm --with-ucx-source="$source"
 }
 
 # rpm_of NAME

@@ -4,8 +4,7 @@
 . "$BATS_TEST_DIRNAME/../lib/stand-in.bash"
 
 @test "a made-up module and a made-up profile reach configure, the summary, the spec, the packages and the audit" {
-    # After it, ccache has most of the RPM's ucx-audit.
-    packaged rpm rpm
+    use_release
     use_stand_in
     mock_dependency novelty novelty:novelty_init novel.h
     cp -a "$kit" kit
@@ -36,7 +35,7 @@ ENTRY
     lacks "$(rpmspec -P ucx.spec --without cma)" '%package novelty'
 
     make dist
-    HOME=$PWD/home rpmbuild -bb ucx.spec
+    HOME=$PWD/home NVCC=false hastily rpmbuild -bb ucx.spec
     packages=$PWD/home/rpmbuild/RPMS/$(uname -m)
     same "$(rpm -qp --qf '%{summary}' "$(rpm_of ucx-novelty)")" 'UCX transport by a made-up device'
     contains "$(rpm -qpR "$(rpm_of ucx-novelty)")" 'ucx-cma('

@@ -60,7 +60,16 @@ settings() {
     done
 }
 
-@test "no text that betrays a switch stands in code" {
+@test "each C++ file is in one unit" {
+    same "$(cut -d'"' -f2 src/units/*.cpp | grep '\.cpp$' | sort)" \
+        "$(find src/{audit,common,probe,tune} test/unit -name '*.cpp' | cut -d/ -f2- | sort)"
+}
+
+@test "no function answers in REPLY, and no condition is a double negative" {
+    run -1 grep -rnE 'REPLY|\[\[ (-z |! |[^|&]* != )[^|&]*\]\] \|\| ([^dre]|d[^i]|re[^tf]|e[^x])' scripts contrib
+}
+
+@test "no text that betrays a build option stands in code" {
     sed -n 's/^[a-z].* "\(..*\)"$/\1/p' config/evidence.table >"$BATS_TEST_TMPDIR/texts"
     (($(wc -l <"$BATS_TEST_TMPDIR/texts") > 20))
     run -1 grep -rFf "$BATS_TEST_TMPDIR/texts" scripts src config/m4

@@ -7,7 +7,7 @@ setup() {
     enter_clone
 }
 
-@test "quickstart installs a UCX that a program can use, and leaves the clone configured and clean" {
+@test "quickstart installs a UCX that a program can use, and the clone then builds, installs, uninstalls and cleans up" {
     run -0 example README.md#ucxkit
     same "$(sed -n '/^version  /,$p' <<<"$output")" "$(install/bin/ucx-audit show install)"
     read -ra flags < <(pkg install --cflags --libs ucx)
@@ -17,16 +17,15 @@ setup() {
 
     ROUNDS=1 SUITES=loop first="ln -s $PWD/install /opt/ucx" example docs/speed.md#measuring
     [[ -s bench/bench.json ]]
-    make distclean
-    prints_nothing git status --porcelain
-}
+    rm "$site/opt/ucx"
 
-@test "building, and then installing and uninstalling" {
     run -0 example docs/building.md#building
     contains "$output" 'all intact'
     same "$(fact "$site/opt/ucx" '[.profile, .modules]')" "$(fact "$prefix" '[.profile, .modules]')"
     example docs/installing.md#installing-upgrading-and-uninstalling
     prints_nothing find "$site/opt" ! -type d
+    make distclean
+    prints_nothing git status --porcelain
 }
 
 @test "a ppc64le build is audited, sends messages under qemu, and takes nothing from this machine" {

@@ -10,7 +10,7 @@ setup() {
 
 @test "RPMs, by make and by rpmbuild" {
     use_toolkit
-    CUDA_HOME=$toolkit NVCC=false example docs/packaging.md#packaging docs/packaging.md#rpm
+    CUDA_HOME=$toolkit hastily example docs/packaging.md#packaging docs/packaging.md#rpm
     compgen -G "$site/home/rpmbuild/RPMS/*/ucx-cuda-1.22.0-*.rpm"
     same "$(fact packages/ucx-1.22.0-*."$(uname -m)".rpm .profile)" debug
 }
@@ -39,7 +39,7 @@ setup() {
 
     mkdir ../beside
     cd ../beside
-    ../clone/contrib/configure-release-mt --prefix="$PWD/prefix"
+    ../clone/contrib/configure-release-mt --prefix="$PWD/prefix" --disable-audit
     make install dist
     same "$(fact prefix .switches.multi_thread)" true
     same_output list_archive {.,../clone}/ucxkit-*.tar.gz

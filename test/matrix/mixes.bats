@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Each mix of CUDA, nvcc, verbs and GPUNetIO. test/stand-in/gpu.bats has a sample.
+# Each mix of CUDA, nvcc, verbs and GPUNetIO. test/gpu/kernels.bats has a sample.
 . "$BATS_TEST_DIRNAME/../lib/mixes.bash"
 
 # try_every_mix VERSION
@@ -8,6 +8,7 @@ try_every_mix() {
     require nvcc
     for things in {cuda,-}\ {nvcc,-}\ {verbs,-}\ {gpunetio,-}; do
         try_mix "$1" "$things"
+        if [[ $things != cuda*verbs*gpunetio ]]; then refuses_gda "$1" "$things"; fi
     done
 }
 

@@ -10,6 +10,10 @@ profile_gives() {
     "$audit" verify "$prefix" --strict --profile "$1"
 }
 
+@test "release-mt is release with threads" {
+    profile_gives release-mt '[false,false,true,false,false,false,"debug"]'
+}
+
 @test "opt is release, tuned to this CPU, and says so" {
     profile_gives opt '[false,false,false,false,false,false,"debug"]'
     contains "$(<"$build/_ucx/obj/config.h")" --enable-optimizations

@@ -1,11 +1,11 @@
 #!/usr/bin/env bats
-# The debs and the tarball. test/matrix has conda, reproducibility, and the debs with Debian's flags.
+# The debs and the tarball. test/matrix has conda, reproducibility, the debs with Debian's flags, and a tarball from source.
 . "$BATS_TEST_DIRNAME/../lib/packages.bash"
 
-@test "the debs upgrade Debian's own, are compatible with them, and run Open MPI" {
+@test "the debs upgrade Debian's own, are compatible with them, and run MPI_THREAD_MULTIPLE in Open MPI and MPICH" {
     require_namespaces
-    share_objects_with_rpms
-    packaged deb-as-rpm deb
+    use_release
+    hastily_packaged hasty-deb deb --with-ucx-source="$source" --with-profile=release-mt
     use_debian
     run -0 apt-get -s install "$packages"/{libucx0,libucx-dev,ucx-utils,ucx-audit}_*.deb
     contains "$output" ' 0 to remove'
@@ -20,17 +20,21 @@
     validate_sbom root/usr/share/ucx/sbom.spdx.json
     lintian --fail-on error "$packages"/*.deb
     "$audit" abi --strict "$debian" root
-    contains "$(run_open_mpi "$(echo "$PWD"/root/usr/lib/*-linux-gnu)")" 'sum 3'
+    same "$(switches_of root)" '[false,false,true,false,false,false,"debug"]'
+    libdir=$(echo "$PWD"/root/usr/lib/*-linux-gnu)
+    contains "$(run_open_mpi "$libdir")" 'sum 3'
+    contains "$(run_mpich "$libdir")" 'sum 3'
 }
 
 @test "the tarball is what was configured, and works where it is unpacked" {
-    packaged tarball-release tarball
+    use_release
+    UCX_LICENSE=$source/LICENSE packaged tarball-of-release tarball --with-ucx="$prefix"
     tar -xzf "$packages"/*.tar.gz
     place=$(echo "$PWD"/ucx-*)
     contains "$("$place/bin/ucx_info" -d)" 'Transport: cma'
     "$place/bin/ucx-audit" verify --strict "$place" --profile release --threads single --modules cma,ib,rdmacm
     [[ ! -e $place/lib/ucx/manifest ]]
-    has_every_licence_text "$place/share/doc/ucx/LICENSE"
+    contains "$(<"$place/share/doc/ucx/LICENSE")" UT-Battelle 'UCX bundles khash'
     validate_sbom "$place/share/ucx/sbom.spdx.json"
     start_modules lmod
     module use "$place/share/modulefiles"

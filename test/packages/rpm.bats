@@ -2,7 +2,7 @@
 . "$BATS_TEST_DIRNAME/../lib/packages.bash"
 
 @test "make rpm gives UCX's own packages, multi-threaded, and leaves ~/rpmbuild alone" {
-    packaged rpm rpm
+    use_rpms
     same "$(rpm -qp --qf '%{name}\n' "$packages"/*.rpm | grep -v debug | sort -u | xargs)" \
         'ucx ucx-audit ucx-cma ucx-devel ucx-ib ucx-rdmacm ucx-static'
     [[ ! -e $build/home/rpmbuild ]]
@@ -17,7 +17,7 @@
 }
 
 @test "they state the whole licence, name the bundled code, and carry its texts and the SBOM" {
-    packaged rpm rpm
+    use_rpms
     same "$(rpm -qp --qf '%{license}' "$(rpm_of ucx)")" "$whole_licence"
     contains "$(rpm -qp --provides "$(rpm_of ucx)")" 'bundled(khash) = 0.2.8' 'bundled(dlmalloc) = 2.8.6' 'bundled(inih)' 'bundled(sglib)'
     unpack_rpms ucx
@@ -28,7 +28,7 @@
 
 @test "the RPMs need of each other only what they provide, work in an empty root, and leave nothing" {
     require_namespaces
-    packaged rpm rpm
+    use_rpms
     files=("$packages"/*."$(uname -m)".rpm)
     all_among "$(rpm -qpR "${files[@]}" | grep -E '^(lib)?uc')" "$(rpm -qp --provides "${files[@]}")"
     as_root=()
@@ -47,8 +47,8 @@
     prints_nothing find root -path root/db -prune -o \( ! -type d -o -name '*uc[mpstx]*' \) -print
 }
 
-@test "the spec's switches reach configure, and take dependent modules along" {
-    packaged rpm rpm
+@test "the spec's build options reach configure, and take dependent modules along" {
+    use_rpms
     run -0 rpmspec -P "$build/ucx.spec" --with debug --without mt --without ib
     contains "$output" --with-profile=./debug.conf --disable-mt --without-verbs --without-rdmacm '%package cma'
     lacks "$output" '%package rdmacm'
@@ -56,13 +56,13 @@
 }
 
 @test "rpmlint finds no error, bar those with a reason" {
-    packaged rpm rpm
+    use_rpms
     run -0 rpmlint --rpmlintrc "$kit/config/packaging/rpm/ucx.rpmlintrc" "$packages"/*.rpm
     contains "$output" ' 0 errors'
 }
 
 @test "the source RPM serves as a source, also through dnf" {
-    packaged rpm rpm
+    use_rpms
     mkdir work
     local_repository "$packages"/*.src.rpm
     for given in "$(echo "$packages"/*.src.rpm)" ''; do
@@ -86,7 +86,7 @@
 @test "conda-forge's 1.22.0 splits with no file left over, and GDAKI becomes real with its package" {
     require nvcc
     conda_ucx 1.22.0
-    packaged rpm-1.22.0 rpm --with-ucx="$conda"
+    hastily_packaged rpm-1.22.0 rpm --with-ucx="$conda"
     contains "$(ls "$packages")" ucx-ib-mlx5-1 ucx-ib-efa-1 ucx-ib-mlx5-gda-1 ucx-cuda-1
     run -0 rpm -qp --requires --recommends "$packages"/*.rpm
     lacks "$output" libcuda
@@ -108,16 +108,16 @@
     conda_ucx 1.20.1
     "$kit/configure" --with-ucx="$conda"
     make dist
-    HOME=$PWD/home isolated rpmbuild -ba ucx.spec
+    HOME=$PWD/home NVCC=false hastily isolated rpmbuild -ba ucx.spec
     packages=home/rpmbuild/RPMS unpack_rpms ucx ucx-devel
     read -ra flags <<<"$(PKG_CONFIG_SYSROOT_DIR=$PWD/root PKG_CONFIG_LIBDIR=$(echo root/usr/lib*/pkgconfig) pkg-config --cflags ucx)"
     nvcc -c "${flags[@]}" "$kit/test/device/every_call.cu"
 }
 
 @test "a module that is asked for and not built, or a file that no rule claims, stops the package build" {
-    packaged rpm rpm
+    use_rpms
     cd "$build"
-    HOME=$BATS_TEST_TMPDIR run -1 rpmbuild -bb ucx.spec --with knem
+    HOME=$BATS_TEST_TMPDIR run -1 hastily rpmbuild -bb ucx.spec --with knem
     contains "$output" 'module knem was asked for'
 
     root=$BATS_TEST_TMPDIR/root

@@ -21,14 +21,9 @@ setup() {
         'CONTAINS SPDXRef-libgomp' 'DYNAMIC_LINK SPDXRef-libibverbs.so.1'
 }
 
-@test "a module that does not load here is not taken from the prefix that it was built for" {
+@test "it loads the system's UCX only on request, and no module from the prefix that it was built for" {
     install_wheel "$wheel"
     rm "$site/lib/ucx/libuct_ib.so.0"
-    sends_from_the_wheel_alone
-}
-
-@test "the switch takes the system's UCX, and another UCX that is already loaded is an error" {
-    install_wheel "$wheel"
     run -0 env RAPIDS_LIBUCX_PREFER_SYSTEM_LIBRARY=True "$python" "$cases/send_by_ctypes.py"
     lacks "$(mapped_in "$output")" "$site"
     sends_from_the_wheel_alone RAPIDS_LIBUCX_PREFER_SYSTEM_LIBRARY=false
