@@ -1,7 +1,6 @@
 #include "commands.h"
 
-#include "checks/abi.h"
-#include "checks/which.h"
+#include "checks/which_findings.h"
 #include "common/error.h"
 
 namespace ucxkit::audit {
@@ -25,13 +24,10 @@ std::string find_program(Machine &machine, const std::string &name)
     if (const auto inside = machine.path_inside(name)) {
         return *inside;
     }
-    for (const std::string &directory :
-         contains(name, "/") || disk::is_file(name) ? Strings() : split(disk::environment("PATH"), ':')) {
-        if (machine.files().is_file(directory + "/" + name)) {
-            return directory + "/" + name;
-        }
-    }
-    return machine.bring_in(name);
+    const auto directory = contains(name, "/") || disk::is_file(name)
+                               ? std::nullopt
+                               : find_on_path(machine.files(), disk::environment("PATH"), name);
+    return directory ? *directory + "/" + name : machine.bring_in(name);
 }
 
 Report run_show(const Request &request)
@@ -74,7 +70,9 @@ Report run_abi(const Request &request)
         const abi::Abi saved = abi::load(request.targets.front()).get();
         abi::save_snapshot(saved, request.snapshot);
         report.saved = request.snapshot;
-        report.findings = judge_snapshot(saved);
+        for (const std::string &reason : saved.skipped) {
+            report.findings.push_back({"abi", Severity::warning, reason, "the snapshot lacks that part"});
+        }
         return report;
     }
     std::future<abi::Abi> old_side = abi::load(request.targets.front());
@@ -86,7 +84,7 @@ Report run_abi(const Request &request)
             request.targets.front(),
             "has no symbol to compare; give a UCX with its libraries, and a consumer that uses it");
     }
-    report.findings = judge_comparison(*report.comparison);
+    report.findings = abi::judge_comparison(*report.comparison);
     return report;
 }
 
@@ -101,10 +99,10 @@ Report run_which(const Request &request)
     Report report;
     if (request.pid != 0) {
         report.loading =
-            which_from_maps(machine.files(), disk::read("/proc/" + std::to_string(request.pid) + "/maps"));
+            loading_in_maps(machine.files(), disk::read("/proc/" + std::to_string(request.pid) + "/maps"));
     } else {
         const std::string program = find_program(machine, request.targets.front());
-        report.loading = which_for_program(machine.files(), program, own_environment());
+        report.loading = loading_of_program(machine.files(), program, own_environment());
     }
     report.findings = judge_loading(*report.loading, expected);
     return report;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ranges.h"
+
 #include <string>
 #include <vector>
 
@@ -19,6 +21,19 @@ using Findings = std::vector<Finding>;
 inline const char *name_of(Severity severity)
 {
     return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
+}
+
+inline bool has_at_least(const Findings &findings, Severity least)
+{
+    return any_of(findings, [&](const Finding &finding) { return finding.severity >= least; });
+}
+
+/// Several programs or modules may meet the same fault.
+inline void add_once(Findings &findings, const Finding &finding)
+{
+    if (none_of(findings, [&](const Finding &other) { return other.message == finding.message; })) {
+        findings.push_back(finding);
+    }
 }
 
 } // namespace ucxkit::audit

@@ -5,28 +5,6 @@
 /// What ucx-audit shares with the build scripts. scripts/build/audit-data takes it from config/.
 namespace ucxkit::audit::known {
 
-/// The part of a module's entry that tells what it needs where it runs.
-struct NodeEntry {
-    Strings carries;
-    Strings adapter_lacks;
-    Strings providers;
-    Strings pci_devices;
-    Strings device_files;
-    Strings peer_drivers;
-    Strings open_mpi_picks;
-    std::string since;
-    std::string node_needs;
-    std::string only_connects;
-    std::string adapter_driver;
-    std::string kernel_module;
-    std::string container_flag;
-    std::string hidden_by;
-    std::string needs_unseen;
-    std::string runs_with;
-    std::string comes_from;
-    std::string rpm_package;
-};
-
 /// From config/modules, whose README.md explains the members.
 struct ModuleEntry {
     std::string name;
@@ -40,7 +18,25 @@ struct ModuleEntry {
     Strings conda;
     bool needs_transport = false;
     Strings needs;
-    NodeEntry node;
+    // The rest tells what it needs where it runs.
+    Strings carries;
+    Strings adapter_lacks;
+    Strings providers;
+    Strings pci_devices;
+    Strings device_files;
+    Strings peer_drivers;
+    Strings open_mpi_picks;
+    bool only_connects = false;
+    std::string since;
+    std::string node_needs;
+    std::string adapter_driver;
+    std::string kernel_module;
+    std::string container_flag;
+    std::string hidden_by;
+    std::string needs_unseen;
+    std::string runs_with;
+    std::string comes_from;
+    std::string rpm_package;
 };
 
 /// From config/profiles.

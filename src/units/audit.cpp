@@ -1,3 +1,3 @@
 #include "audit/commands.cpp"
+#include "audit/doctor_commands.cpp"
 #include "audit/known.cpp"
-#include "audit/node_commands.cpp"

@@ -1,4 +1,4 @@
 #include "audit/doctor/cluster/census.cpp"
 #include "audit/doctor/cluster/host_list.cpp"
-#include "audit/doctor/cluster/lines.cpp"
-#include "audit/doctor/cluster/state.cpp"
+#include "audit/doctor/cluster/node_state.cpp"
+#include "audit/doctor/cluster/unlabeller.cpp"

@@ -1,5 +1,5 @@
 #include "audit/doctor/host/devices.cpp"
 #include "audit/doctor/host/kernel_files.cpp"
+#include "audit/doctor/host/node.cpp"
 #include "audit/doctor/host/processor.cpp"
 #include "audit/doctor/host/rights.cpp"
-#include "audit/doctor/host/survey.cpp"

@@ -1,3 +1,3 @@
-#include "audit/report/json.cpp"
-#include "audit/report/node_text.cpp"
-#include "audit/report/text.cpp"
+#include "audit/report/as_json.cpp"
+#include "audit/report/as_text.cpp"
+#include "audit/report/doctor_as_text.cpp"

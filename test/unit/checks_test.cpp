@@ -1,5 +1,5 @@
 // The checks of 'verify' that read files, each on a sound UCX that is damaged for it.
-#include "elf/x86_level.h"
+#include "elf/code.h"
 #include "known.h"
 #include "sound_tree.h"
 
@@ -333,11 +333,12 @@ TEST_F(Verify, ManifestTakesStrippingForAWarning)
 TEST_F(Verify, Runpath)
 {
     files.texts["/home/me/obj/Makefile"] = "all:\n";
-    cma().runpath = "$ORIGIN/..:/usr/lib::lib:/x/.libs:/home/me/obj:/gone";
+    cma().runpath = "$ORIGIN/..:/usr/lib::lib:/x/stubs:/x/.libs:/home/me/obj:/gone";
     const std::string anywhere =
         "failed\n"
         "error: libuct_cma.so.0 has an empty RUNPATH entry, which means the current folder\n"
         "error: libuct_cma.so.0 has the RUNPATH lib, relative to the current folder\n"
+        "error: libuct_cma.so.0 has a RUNPATH into a toolkit's link-time stubs: /x/stubs\n"
         "error: libuct_cma.so.0 has a RUNPATH into a build folder: /x/.libs";
     EXPECT_EQ(said_by("runpath"),
               anywhere + "\nerror: libuct_cma.so.0 has a RUNPATH into a build folder: /home/me/obj"
@@ -428,4 +429,14 @@ TEST_F(Verify, MetadataMustLinkEachPublicHeader)
     files.texts["/ucx/lib/ucx/build.json"] = R"({"format": 1, "version": "1.22.0", "switches": {}})";
     pc() += "Libs: -L${prefix}/lib -lucp -luct -lucs\n";
     EXPECT_EQ(said_by("metadata"), "failed\nerror: " + cause + "it lacks -lucm");
+}
+
+TEST(ExitStatus, AnErrorBeatsADoubtAndStrictCountsWarnings)
+{
+    const auto one = [](Severity severity) { return Findings{{"check", severity, "message", "remedy"}}; };
+    EXPECT_EQ(exit_status(one(Severity::note), false, true), 0);
+    EXPECT_EQ(exit_status(one(Severity::warning), false, false), 0);
+    EXPECT_EQ(exit_status(one(Severity::warning), false, true), 1);
+    EXPECT_EQ(exit_status(one(Severity::warning), true, false), 2);
+    EXPECT_EQ(exit_status(one(Severity::error), true, false), 1);
 }

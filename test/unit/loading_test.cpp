@@ -1,12 +1,9 @@
-// The model of loading, as 'verify' and 'which' report it. The tests in test/long hold it against the real
-// loader.
-#include "checks/which.h"
+// The model of loading, as 'verify' and 'which' report it. test/audit holds it against the real loader.
+#include "checks/which_findings.h"
 #include "sound_tree.h"
 
 using namespace ucxkit;
 using namespace ucxkit::audit;
-
-namespace {
 
 class Which : public Verify {
 protected:
@@ -19,7 +16,7 @@ protected:
         program.runpath = "/ucx/lib";
     }
 
-    Loading load() const { return which_for_program(files, "/bin/solver", environment); }
+    ProgramLoading load() const { return loading_of_program(files, "/bin/solver", environment); }
     std::string findings(const std::string &expected = "") const
     {
         return lines_for(judge_loading(load(), expected));
@@ -38,8 +35,6 @@ protected:
     MadeUpBinary &program;
     Environment environment;
 };
-
-} // namespace
 
 TEST_F(Verify, SymbolsResolveInUcxAndOnTheMachine)
 {

@@ -7,6 +7,19 @@
 using namespace ucxkit;
 using namespace ucxkit::audit;
 
+uint64_t MadeUpBinary::add_text(const std::string &text)
+{
+    const uint64_t address = data.size();
+    data += text;
+    data.resize(data.size() / 8 * 8 + 8);
+    return address;
+}
+
+uint64_t MadeUpBinary::add_words(const std::vector<uint64_t> &words)
+{
+    return add_text({reinterpret_cast<const char *>(words.data()), words.size() * 8});
+}
+
 MadeUpBinary &MemoryFiles::add_library(const std::string &directory, const std::string &stem)
 {
     const std::string name = "lib" + stem + ".so";
@@ -66,7 +79,7 @@ disk::Kind MemoryFiles::kind_of(const std::string &path) const
     if (texts.count(path) + binaries.count(path) != 0) {
         return disk::Kind::file;
     }
-    return list(path).empty() ? disk::Kind::missing : disk::Kind::directory;
+    return list(path == "/" ? "" : path).empty() ? disk::Kind::missing : disk::Kind::directory;
 }
 
 std::optional<disk::Status> MemoryFiles::status_of(const std::string &path) const
@@ -119,6 +132,12 @@ std::string MemoryFiles::sha256_of(const std::string &path) const
     return is_elf(path) ? "binary" : std::to_string(std::hash<std::string>()(read(path)));
 }
 
+std::string MemoryFiles::read(const std::string &path) const
+{
+    before_read(path);
+    return texts.at(follow(path));
+}
+
 std::unique_ptr<Binary> MemoryFiles::open_binary(const std::string &path, const std::string &label) const
 {
     if (!is_elf(path)) {
@@ -148,6 +167,10 @@ std::unique_ptr<Binary> MemoryFiles::open_binary(const std::string &path, const 
         // With its NUL, as a compiler leaves it.
         binary->constants.emplace_back(text.c_str(), text.size() + 1);
     }
+    for (const auto &[name, address] : made_up.exported_data) {
+        binary->exports.emplace(name, Export{{}, 0, address});
+    }
+    binary->segments = {{0, made_up.data, false, true}};
     binary->code = {made_up.code};
     binary->comments = made_up.comments;
     binary->rpath = made_up.rpath;

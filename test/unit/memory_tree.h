@@ -2,6 +2,7 @@
 
 #include "tree/file_system.h"
 
+#include <functional>
 #include <map>
 
 /// What a test says of an ELF file.
@@ -26,11 +27,21 @@ struct MadeUpBinary {
     bool has_symbol_table = true;
     bool executable_stack = false;
     bool text_relocations = false;
+    /// Its writable data. Each function adds to it, and returns the address of what it added.
+    std::string data = std::string(8, '\0');
+    std::map<std::string, uint64_t> exported_data;
+
+    uint64_t add_text(const std::string &text);
+    uint64_t add_words(const std::vector<uint64_t> &words);
+    uint64_t add_export(const std::string &name)
+    {
+        return exported_data.emplace(name, add_text("")).first->second;
+    }
 };
 
 /// A whole machine's files, by their absolute paths. A directory exists while something lies in it.
 /// Only the last part of a path may be a link. The hash of every binary is "binary".
-class MemoryFiles : public audit::FileSystem {
+class MemoryFiles : public ucxkit::audit::FileSystem {
 public:
     /// Adds a library with its soname and both links, and returns it.
     MadeUpBinary &add_library(const std::string &directory, const std::string &stem);
@@ -48,10 +59,10 @@ public:
     std::string identity_of(const std::string &path) const override { return real_path(path).value_or(""); }
     bool raises_privileges(const std::string &program) const override;
     std::string sha256_of(const std::string &path) const override;
-    std::string read(const std::string &path) const override { return texts.at(follow(path)); }
+    std::string read(const std::string &path) const override;
     bool is_elf(const std::string &path) const override { return binaries.count(follow(path)) != 0; }
-    std::unique_ptr<audit::Binary> open_binary(const std::string &path,
-                                               const std::string &label) const override;
+    std::unique_ptr<ucxkit::audit::Binary> open_binary(const std::string &path,
+                                                       const std::string &label) const override;
 
     std::map<std::string, std::string> texts;
     std::map<std::string, std::string> links;
@@ -60,6 +71,8 @@ public:
     std::map<std::string, ucxkit::disk::Status> statuses;
     /// Whether directories store their names backwards.
     bool is_reversed = false;
+    /// It may throw, or hang.
+    std::function<void(const std::string &)> before_read = [](const std::string &) {};
     /// Every path that was looked at.
     mutable ucxkit::Strings visited;
 

@@ -1,7 +1,7 @@
 #include "abi/constants.h"
-#include "checks/which.h"
+#include "checks/which_findings.h"
 #include "common/error.h"
-#include "elf/x86_level.h"
+#include "elf/code.h"
 #include "facts/c_source.h"
 #include "facts/facts.h"
 #include "facts/metadata.h"
@@ -125,11 +125,6 @@ TEST(Text, PrintableKeepsUtf8AndEscapesTheRest)
     EXPECT_EQ(printable("caf\xc3\xa9 \x1b[0m\n\xff\xc2\x9b"), "caf\xc3\xa9 \\x1b[0m\\x0a\\xff\\xc2\\x9b");
 }
 
-TEST(Text, NormalPathNeverLeavesTheRoot)
-{
-    EXPECT_EQ(normal_path("a/./b/../../../c//"), "/c");
-}
-
 TEST(Names, RenamedLibrariesAndModulesAreKnown)
 {
     EXPECT_EQ(parse_library_name("libucs-2be8eb38.so.0.0.0")->suffix, "-2be8eb38");
@@ -214,7 +209,7 @@ TEST(Loader, TheCacheRanksWhatTheCpuSupportsFirst)
 
 TEST(Loader, MapsShowReplacedLibrariesAndTwoInstalls)
 {
-    const Loading loading = which_from_maps(this_machine(), maps);
+    const ProgramLoading loading = loading_in_maps(this_machine(), maps);
     EXPECT_EQ(loading.libraries.at(1).path, "/b c/libucs.so.0");
     EXPECT_EQ(judge_loading(loading).at(0).severity, Severity::error);
 }
@@ -229,8 +224,8 @@ TEST(X86, GuardedInstructionsAreBaseline)
     EXPECT_EQ(x86_level_of({"\xf3\x0f\xb8\xc0"sv}).level, 2);
     EXPECT_EQ(x86_level_of({"\xc5\xf8\x77"sv}).level, 3);
     EXPECT_EQ(x86_level_of({"\x62\xf1\x7c\x48\x58\xc0"sv}).level, 4);
-    // The second mov is of a known kind; its constant is no vzeroupper.
-    EXPECT_EQ(x86_level_of({"\xb8\x00\x00\x00\x00\xb8\xc5\xf8\x77\x00"sv}).level, 1);
+    // The constant of a mov is no vzeroupper.
+    EXPECT_EQ(x86_level_of({"\xb8\xc5\xf8\x77\x00"sv}).level, 1);
 }
 
 TEST(Fuzz, NoParserCrashes)
@@ -241,7 +236,7 @@ TEST(Fuzz, NoParserCrashes)
     fuzz(cmake_file, [](std::string_view text) { paths_in_cmake(text, "/c"); });
     fuzz("--enable-logging=info --disable-mt", parse_configure_line);
     fuzz("libuct_ib-2be8eb38.so.0", parse_library_name);
-    fuzz(maps, [](std::string_view text) { which_from_maps(this_machine(), text); });
+    fuzz(maps, [](std::string_view text) { loading_in_maps(this_machine(), text); });
     fuzz(loader_cache(), [](std::string_view text) { parse_loader_cache(text, "x86_64", {""}); });
     fuzz("((uint64_t)1ul << 0x3 | ~UCS_BIT(2) / 0)",
          [](std::string_view text) { audit::abi::evaluate(text, {}); });

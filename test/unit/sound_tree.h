@@ -25,15 +25,15 @@ protected:
     /// A field that is added to it replaces the one before.
     std::string &pc() { return files.texts["/ucx/lib/pkgconfig/ucx.pc"]; }
 
-    audit::Verification run();
+    ucxkit::audit::Verification run();
     /// The check's status, then a line for each finding.
     std::string said_by(const std::string &check);
 
     MemoryFiles files;
-    audit::Demands demands;
-    audit::Tree::Origin origin = audit::Tree::Origin::directory;
-    std::vector<audit::Package> packages;
+    ucxkit::audit::Demands demands;
+    ucxkit::audit::Tree::Origin origin = ucxkit::audit::Tree::Origin::directory;
+    std::vector<ucxkit::audit::Package> packages;
 };
 
 /// A line for each, with a line break before it.
-std::string lines_for(const audit::Findings &findings);
+std::string lines_for(const ucxkit::audit::Findings &findings);

@@ -10,8 +10,6 @@
 using namespace ucxkit;
 using namespace ucxkit::audit;
 
-namespace {
-
 struct Entry {
     std::string path;
     std::string content;
@@ -61,8 +59,6 @@ protected:
     PrivateDirectory outside;
     std::string file = outside.path() + "/archive";
 };
-
-} // namespace
 
 TEST_F(Unpack, NothingIsWrittenOutside)
 {

@@ -5,16 +5,11 @@
 namespace ucxkit::audit::abi {
 namespace {
 
-using Names = std::set<std::string>;
-
 std::string library_exporting(const Abi &abi, const std::string &symbol)
 {
-    for (const auto &[stem, library] : abi.libraries) {
-        if (library.exports.count(symbol) != 0) {
-            return stem;
-        }
-    }
-    return "";
+    const auto *library =
+        find_first(abi.libraries, [&](const auto &each) { return each.second.exports.count(symbol) != 0; });
+    return library == nullptr ? "" : library->first;
 }
 
 void add_reachable(const Abi &abi, Names &types)
@@ -136,7 +131,7 @@ private:
 
     void compare_record(const std::string &name, const Record &record)
     {
-        const std::string tag = renames_.count(name) != 0 ? renames_.at(name) : name;
+        const std::string tag = value_or(renames_, name, name);
         const auto after = now_.records.find(tag);
         if (after == now_.records.end()) {
             return add({{Severity::warning, name + " is no longer declared, so it was not compared"}});
@@ -216,6 +211,23 @@ Comparison compare(const Abi &old, const Abi &now, const std::optional<Names> &u
         }
     }
     return comparison;
+}
+
+Findings judge_comparison(const Comparison &comparison)
+{
+    Findings findings;
+    for (const Verdict &verdict : comparison.verdicts) {
+        for (const Change &change : verdict.changes) {
+            findings.push_back(
+                {"abi", change.severity, verdict.library + ": " + change.message,
+                 change.severity == Severity::note ? "none needed" : "rebuild the programs that use it"});
+        }
+        if (verdict.result == "incomplete") {
+            findings.push_back({"abi", Severity::warning, verdict.library + ": only symbols were compared",
+                                "give both sides with their headers, and have a C compiler"});
+        }
+    }
+    return findings;
 }
 
 } // namespace ucxkit::audit::abi

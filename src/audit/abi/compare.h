@@ -24,9 +24,11 @@ struct Comparison {
 };
 
 /// Can programs built against `old` run on `now`? With `used`, only a program that imports these symbols.
-Comparison compare(const Abi &old, const Abi &now, const std::optional<std::set<std::string>> &used);
+Comparison compare(const Abi &old, const Abi &now, const std::optional<Names> &used);
+
+Findings judge_comparison(const Comparison &comparison);
 
 /// The symbols that these binaries take from outside; nothing if no binary is given.
-std::optional<std::set<std::string>> symbols_used_by(const Strings &consumers, const Abi &old);
+std::optional<Names> symbols_used_by(const Strings &consumers, const Abi &old);
 
 } // namespace ucxkit::audit::abi

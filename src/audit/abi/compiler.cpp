@@ -1,9 +1,8 @@
 #include "abi/compiler.h"
 
-#include "common/disk.h"
 #include "common/private_directory.h"
-#include "elf/binary.h"
 #include "loader/architectures.h"
+#include "tree/file_system.h"
 
 #include <csignal>
 #include <fcntl.h>
@@ -21,10 +20,7 @@ constexpr rlim_t max_file_size = 60UL << 20U;
 
 bool is_on_path(const std::string &program)
 {
-    const Strings directories = split(disk::environment("PATH"), ':');
-    return std::any_of(directories.begin(), directories.end(), [&](const std::string &directory) {
-        return disk::is_file(directory + "/" + program);
-    });
+    return find_on_path(this_machine(), disk::environment("PATH"), program).has_value();
 }
 
 [[noreturn]] void become_compiler(char *const *arguments, const char *directory)
@@ -54,8 +50,7 @@ Strings find_compiler(const std::string &arch, bool &foreign)
         return words(disk::environment("CC"));
     }
     if (is_on_path(triplet_of(arch) + "-gcc")) {
-        // The flags spare the preprocessor work that serves only its messages. Only GCC knows them.
-        return {triplet_of(arch) + "-gcc", "-ftrack-macro-expansion=0", "-fno-canonical-system-headers"};
+        return {triplet_of(arch) + "-gcc"};
     }
     foreign = Binary("/proc/self/exe", "ucx-audit").arch != arch;
     return {is_on_path("cc") ? "cc" : is_on_path("gcc") ? "gcc" : "clang"};

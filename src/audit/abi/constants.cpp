@@ -70,7 +70,7 @@ constexpr std::array operators = {
 bool is_integer_type(const std::string &word)
 {
     return has(Strings{"unsigned", "signed", "long", "int", "short", "char"}, word) ||
-           (ends_with(word, "_t") && std::all_of(word.begin(), word.end(), is_identifier));
+           (ends_with(word, "_t") && all_of(word, is_identifier));
 }
 
 Number convert(uint64_t value, const Strings &type)
@@ -140,10 +140,10 @@ private:
     {
         Number left = operand();
         for (;;) {
-            const auto *next = std::find_if(operators.begin(), operators.end(), [&](const Operator &each) {
+            const auto *next = find_first(operators, [&](const Operator &each) {
                 return each.precedence > weakest && starts_with(rest_, each.text);
             });
-            if (next == operators.end()) {
+            if (next == nullptr) {
                 return left;
             }
             take(next->text);
@@ -158,7 +158,7 @@ private:
     {
         const std::string_view cast = rest_.substr(0, rest_.find(')'));
         const Strings type = starts_with(cast, "(") ? words(cast.substr(1)) : Strings();
-        const bool is_cast = !type.empty() && std::all_of(type.begin(), type.end(), is_integer_type);
+        const bool is_cast = !type.empty() && all_of(type, is_integer_type);
         return is_cast && take(cast) && take(")") ? type : Strings();
     }
 

@@ -5,16 +5,16 @@
 
 namespace ucxkit::audit::abi {
 
-std::optional<std::set<std::string>> symbols_used_by(const Strings &consumers, const Abi &old)
+std::optional<Names> symbols_used_by(const Strings &consumers, const Abi &old)
 {
     if (consumers.empty()) {
         return std::nullopt;
     }
-    std::set<std::string> used;
+    Names used;
     for (const std::string &file : consumers) {
         const Binary consumer(file, file);
         const auto is_ours = [](const Import &import) { return is_ucx_symbol(import.name); };
-        if (std::none_of(consumer.imports.begin(), consumer.imports.end(), is_ours)) {
+        if (none_of(consumer.imports, is_ours)) {
             throw InputError(file, "uses nothing of UCX; give the library or plug-in that links it");
         }
         for (const Import &import : consumer.imports) {

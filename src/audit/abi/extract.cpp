@@ -22,8 +22,7 @@ bool is_public(const std::string &header)
         starts_with(header, "ucs/arch/") && std::count(header.begin(), header.end(), '/') > 2;
     return ends_with(header, ".h") && !ends_with(header, "_int.h") && !contains(header, "device") &&
            !for_one_cpu && (is_api(header) || starts_with(header, "ucs/")) &&
-           std::all_of(header.begin(), header.end(),
-                       [](char c) { return is_identifier(c) || c == '/' || c == '.'; });
+           all_of(header, [](char c) { return is_identifier(c) || c == '/' || c == '.'; });
 }
 
 /// Unlike a size or a version, a flag is spelt with bits or says so in its name.
@@ -37,15 +36,6 @@ bool is_flag(const std::string &name, const std::string &definition)
 
 /// In the preprocessor's output, a line that starts with this holds a macro's name and its expansion.
 constexpr std::string_view macro_mark = "ucx_abi_macro \"";
-
-/// With _GNU_SOURCE, glibc's math.h declares each function for five more types, which slows the
-/// compiler. A user's program need not define that macro, so no public header needs them.
-constexpr std::string_view plain_math_header = R"(#include <features.h>
-#pragma push_macro("__USE_GNU")
-#undef __USE_GNU
-#include_next <math.h>
-#pragma pop_macro("__USE_GNU")
-)";
 
 /// The preprocessor's output, less the greater part, which comes from the system's headers.
 /// A line such as '# 12 "include/ucp/api/ucp.h"' says where the text after it is from.
@@ -69,7 +59,6 @@ public:
 
     void run()
     {
-        directory_.write("include/math.h", plain_math_header);
         for (const std::string &name : headers_.names()) {
             // A copy, so that the compiler follows none of the tree's links.
             directory_.write("include/" + name, text_of(name));
@@ -152,16 +141,14 @@ private:
         return output.substr(0, start);
     }
 
-    Strings exported_among(const std::unordered_set<std::string> &names) const
+    Names exported_among(const std::unordered_set<std::string> &names) const
     {
-        Strings exported;
+        Names exported;
         for (const auto &library : abi_.libraries) {
             std::copy_if(library.second.exports.begin(), library.second.exports.end(),
-                         std::back_inserter(exported),
+                         std::inserter(exported, exported.end()),
                          [&](const std::string &name) { return names.count(name) != 0; });
         }
-        std::sort(exported.begin(), exported.end());
-        exported.erase(std::unique(exported.begin(), exported.end()), exported.end());
         return exported;
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/text.h"
+#include "ranges.h"
 
 #include <cstdint>
 #include <future>
@@ -10,6 +11,8 @@
 
 /// What programs built against one UCX depend on. A snapshot holds exactly this.
 namespace ucxkit::audit::abi {
+
+using Names = std::set<std::string>;
 
 /// A type as the machine sees it: no typedefs, qualifiers or signs.
 struct Type {
@@ -37,9 +40,7 @@ struct Record {
 
 inline const Member *member_named(const Record &record, const std::string &name)
 {
-    const auto found = std::find_if(record.members.begin(), record.members.end(),
-                                    [&](const Member &member) { return member.name == name; });
-    return found == record.members.end() ? nullptr : &*found;
+    return find_first(record.members, [&](const Member &member) { return member.name == name; });
 }
 
 struct Enum {
@@ -80,7 +81,6 @@ struct Abi {
 /// Reads a snapshot that save_snapshot wrote, or a tree, whose headers are compiled in a thread of their own.
 std::future<Abi> load(const std::string &target);
 std::future<Abi> extract(const std::string &target);
-bool is_snapshot(const std::string &file);
 Abi parse_snapshot(std::string_view text, const std::string &name);
 void save_snapshot(const Abi &abi, const std::string &file);
 

@@ -3,8 +3,6 @@
 namespace ucxkit::audit::abi {
 namespace {
 
-using Names = std::set<std::string>;
-
 /// Also the structs that are only pointed at.
 Names tags_of(const Abi &abi)
 {
@@ -146,8 +144,7 @@ Likeness compare_types(const Type &old, const Type &now, const Renames &renames)
     for (size_t i = 0; i < before.size(); i++) {
         const bool had_tag = old.uses.count(before[i].name) != 0;
         const bool has_tag = now.uses.count(after[i].name) != 0;
-        const std::string name =
-            renames.count(before[i].name) != 0 ? renames.at(before[i].name) : before[i].name;
+        const std::string name = value_or(renames, before[i].name, before[i].name);
         if (before[i].depth != after[i].depth || (had_tag && has_tag && name != after[i].name)) {
             return Likeness::different;
         }

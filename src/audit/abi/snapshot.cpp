@@ -36,8 +36,6 @@ bool may_be_replaced(const std::string &file)
     }
 }
 
-} // namespace
-
 bool is_snapshot(const std::string &file)
 {
     if (!disk::is_file(file)) {
@@ -47,6 +45,8 @@ bool is_snapshot(const std::string &file)
     std::ifstream(file, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
     return starts_with(trim(replace_all(start, "\xef\xbb\xbf", "")), "{");
 }
+
+} // namespace
 
 Abi parse_snapshot(std::string_view text, const std::string &name)
 {
@@ -61,7 +61,7 @@ Abi parse_snapshot(std::string_view text, const std::string &name)
             abi.constants = snapshot.at("constants").get<std::map<std::string, std::string>>();
         }
         const auto is_ours = [](const auto &library) { return has(core_libraries, library.first); };
-        if (abi.libraries.empty() || !std::all_of(abi.libraries.begin(), abi.libraries.end(), is_ours)) {
+        if (abi.libraries.empty() || !all_of(abi.libraries, is_ours)) {
             throw InputError(name, "names no library, or one that is not UCX's; save the snapshot anew");
         }
         return abi;

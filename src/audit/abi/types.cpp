@@ -16,15 +16,9 @@ std::string position(uint64_t bits)
 /// UCX reads and writes only the fields that the caller's mask names.
 bool has_field_mask(const Record &record)
 {
-    return std::any_of(record.members.begin(), record.members.end(), [](const Member &member) {
+    return any_of(record.members, [](const Member &member) {
         return member.name == "field_mask" || member.name == "op_attr_mask";
     });
-}
-
-template <typename Predicate> const Member *find_member(const Record &record, Predicate matches)
-{
-    const auto found = std::find_if(record.members.begin(), record.members.end(), matches);
-    return found == record.members.end() ? nullptr : &*found;
 }
 
 bool same_place(const Member &a, const Member &b, const Renames &renames)
@@ -39,7 +33,7 @@ std::string first_break(const Record &old, const Record &now, const Renames &ren
     for (const Member &member : old.members) {
         const Member *current = member_named(now, member.name);
         if (current == nullptr) {
-            current = find_member(now, [&](const Member &other) {
+            current = find_first(now.members, [&](const Member &other) {
                 return same_place(member, other, renames) && member_named(old, other.name) == nullptr;
             });
             if (current == nullptr) {
@@ -69,7 +63,7 @@ Strings added_members(const Record &old, const Record &now)
             return other.bit_offset <= member.bit_offset &&
                    member.bit_offset + member.bits <= other.bit_offset + other.bits;
         };
-        if (member_named(old, member.name) == nullptr && find_member(old, covers) == nullptr) {
+        if (member_named(old, member.name) == nullptr && none_of(old.members, covers)) {
             added.push_back(member.name);
         }
     }
@@ -78,12 +72,9 @@ Strings added_members(const Record &old, const Record &now)
 
 const Enum *enum_with(const Abi &abi, const std::string &name)
 {
-    for (const auto &entry : abi.enums) {
-        if (entry.second.values.count(name) != 0) {
-            return &entry.second;
-        }
-    }
-    return nullptr;
+    const auto *entry =
+        find_first(abi.enums, [&](const auto &each) { return each.second.values.count(name) != 0; });
+    return entry == nullptr ? nullptr : &entry->second;
 }
 
 /// The *_LAST that `name` equals both before and after, or "".

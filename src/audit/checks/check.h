@@ -2,7 +2,7 @@
 
 #include "facts/facts.h"
 #include "finding.h"
-#include "loader/rehearsal.h"
+#include "loader/tree_loading.h"
 
 namespace ucxkit::audit {
 
@@ -26,23 +26,30 @@ struct Demands {
 class Check {
 public:
     Check(std::string name, const Install &install, const Facts &facts, const Demands &demands,
-          std::optional<Rehearsal> &rehearsal)
-        : install(install), facts(facts), demands(demands), name_(std::move(name)), rehearsal_(rehearsal)
+          std::optional<TreeLoading> &loading)
+        : install(install), facts(facts), demands(demands), name_(std::move(name)), loading_(loading)
     {
     }
 
     /// How the tree loads. It is worked out once, for the first check that asks.
-    const Rehearsal &rehearsal() const;
+    const TreeLoading &loading() const;
 
-    void report(Severity severity, std::string message, std::string remedy);
-    void error(std::string message, std::string remedy)
+    void report(Severity severity, const std::string &message, const std::string &remedy)
     {
-        report(Severity::error, std::move(message), std::move(remedy));
+        add_once(findings, {name_, severity, message, remedy});
+    }
+    void error(const std::string &message, const std::string &remedy)
+    {
+        report(Severity::error, message, remedy);
     }
     /// The check, or a part of it, could not run.
     void skip(std::string reason) { skipped = std::move(reason); }
     /// As skip, for something that the user demanded.
-    void cannot_judge(std::string reason);
+    void cannot_judge(std::string reason)
+    {
+        skip(std::move(reason));
+        undecided = true;
+    }
 
     const Install &install;
     const Facts &facts;
@@ -53,7 +60,22 @@ public:
 
 private:
     std::string name_;
-    std::optional<Rehearsal> &rehearsal_;
+    std::optional<TreeLoading> &loading_;
+};
+
+/// One of these in its file makes a check known. They run in the order of the lines in units/checks.cpp.
+struct RegisteredCheck {
+    RegisteredCheck(const char *name, void (*run)(Check &), bool (*applies)(const Check &) = nullptr)
+        : name(name), run(run), applies(applies)
+    {
+        all.push_back(this);
+    }
+
+    const char *name;
+    void (*run)(Check &);
+    /// Where this says no, the report leaves the check out, rather than list it as skipped.
+    bool (*applies)(const Check &);
+    static inline std::vector<const RegisteredCheck *> all;
 };
 
 struct CheckResult {

@@ -2,8 +2,7 @@
 
 namespace ucxkit::audit {
 
-void check_claims(Check &check)
-{
+const RegisteredCheck claims_check("claims", [](Check &check) {
     const Facts &facts = check.facts;
     if (facts.claims.empty()) {
         return check.skip("no configure line and no build record");
@@ -26,6 +25,6 @@ void check_claims(Check &check)
             }
         }
     }
-}
+});
 
 } // namespace ucxkit::audit

@@ -21,9 +21,9 @@ void check_other_libdirs(Check &check)
     const Tree &tree = install.tree;
     for (const std::string &directory : Install::libdirs_below(tree, install.prefix)) {
         for (const std::string &file : tree.list(directory)) {
-            const auto name = parse_library_name(file);
             const std::string path = directory + "/" + file;
-            if (name && name->is_core() && tree.locate(path) != tree.locate(install.libdir + "/" + file) &&
+            if (has(core_libraries, stem_of(file)) &&
+                tree.locate(path) != tree.locate(install.libdir + "/" + file) &&
                 is_for_same_machine(check, path)) {
                 check.error("there is a second UCX in " + directory + ", beside the one in " + install.libdir,
                             "remove one, or a program may link one and load the other");
@@ -58,11 +58,10 @@ void check_copies_in(Check &check, const std::string &directory)
 
 } // namespace
 
-void check_copies(Check &check)
-{
+const RegisteredCheck copies_check("copies", [](Check &check) {
     check_other_libdirs(check);
     check_copies_in(check, check.install.libdir);
     check_copies_in(check, check.install.module_dir);
-}
+});
 
 } // namespace ucxkit::audit

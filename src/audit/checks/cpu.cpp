@@ -1,5 +1,5 @@
 #include "checks/check.h"
-#include "elf/x86_level.h"
+#include "elf/code.h"
 
 namespace ucxkit::audit {
 namespace {
@@ -25,8 +25,7 @@ std::optional<Baseline> parse_baseline(const std::string &name)
 
 } // namespace
 
-void check_cpu(Check &check)
-{
+const RegisteredCheck cpu_check("cpu", [](Check &check) {
     const Fact<std::string> &cpu = check.facts.cpu;
     const std::string &wanted = check.demands.cpu;
     if (wanted.empty()) {
@@ -62,6 +61,6 @@ void check_cpu(Check &check)
     } else if (cpu.value == arm_lse_or_later) {
         leave_unconfirmed();
     }
-}
+});
 
 } // namespace ucxkit::audit

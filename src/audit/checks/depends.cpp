@@ -5,6 +5,11 @@ namespace {
 
 using Packages = std::vector<Package>;
 
+bool has_library(const Package &package, const std::string &soname)
+{
+    return any_of(package.files, [&](const std::string &path) { return base_name(path) == soname; });
+}
+
 /// The package's own dependencies, and those of the given packages that it brings in.
 Strings all_dependencies(const Package &package, const Packages &given)
 {
@@ -12,9 +17,7 @@ Strings all_dependencies(const Package &package, const Packages &given)
     for (size_t i = 0; i < names.size(); i++) {
         const std::string wanted = names[i];
         for (const Package &other : given) {
-            const auto provides = [&](const std::string &path) { return base_name(path) == wanted; };
-            const bool is_by_soname =
-                contains(wanted, ".so") && std::any_of(other.files.begin(), other.files.end(), provides);
+            const bool is_by_soname = contains(wanted, ".so") && has_library(other, wanted);
             for (const std::string &name :
                  other.name == wanted || is_by_soname ? other.dependencies : Strings()) {
                 if (!has(names, name)) {
@@ -26,15 +29,6 @@ Strings all_dependencies(const Package &package, const Packages &given)
     return names;
 }
 
-const Package *package_with(const std::string &soname, const Packages &given)
-{
-    const auto is_it = [&](const std::string &path) { return base_name(path) == soname; };
-    const auto found = std::find_if(given.begin(), given.end(), [&](const Package &package) {
-        return std::any_of(package.files.begin(), package.files.end(), is_it);
-    });
-    return found == given.end() ? nullptr : &*found;
-}
-
 /// The starts of the names of packages that have this library; none if that is not known.
 /// Debian and conda name packages, so only the libraries of the modules' entries can be judged there.
 Strings providers_of(const std::string &soname, Package::Format format)
@@ -42,32 +36,25 @@ Strings providers_of(const std::string &soname, Package::Format format)
     if (format == Package::Format::rpm) {
         return {soname};
     }
-    const std::string name = soname.substr(0, soname.find('.'));
-    for (const known::ModuleEntry &entry : known::module_entries) {
-        if (starts_with(name, "lib") && has(entry.libraries, name.substr(3))) {
-            return format == Package::Format::deb ? entry.deb_depends : entry.conda;
-        }
-    }
-    return {};
+    const known::ModuleEntry *entry = entry_with_library(soname);
+    return entry == nullptr ? Strings() : format == Package::Format::deb ? entry->deb_depends : entry->conda;
 }
 
 bool is_declared(const std::string &soname, const Package &package, const Packages &given)
 {
     const Strings dependencies = all_dependencies(package, given);
-    const Package *holder = package_with(soname, given);
+    const Package *holder =
+        find_first(given, [&](const Package &other) { return has_library(other, soname); });
     if (holder != nullptr) {
         return has(dependencies, holder->name) || has(dependencies, soname);
     }
     // One of UCX's comes by the name of a package that is not at hand.
     const Strings providers = parse_library_name(soname) ? Strings() : providers_of(soname, package.format);
-    return providers.empty() ||
-           std::any_of(providers.begin(), providers.end(), [&](const std::string &provider) {
-               return std::any_of(dependencies.begin(), dependencies.end(),
-                                  [&](const std::string &name) { return starts_with(name, provider); });
+    return providers.empty() || any_of(providers, [&](const std::string &provider) {
+               return any_of(dependencies,
+                             [&](const std::string &name) { return starts_with(name, provider); });
            });
 }
-
-} // namespace
 
 void check_depends(Check &check)
 {
@@ -98,4 +85,13 @@ void check_depends(Check &check)
     }
 }
 
+/// A directory has no dependencies, so its report does not even list this check.
+bool concerns_dependencies(const Check &check)
+{
+    return check.install.tree.is_package() || has(check.demands.only, "depends");
+}
+
+const RegisteredCheck depends_check("depends", check_depends, concerns_dependencies);
+
+} // namespace
 } // namespace ucxkit::audit

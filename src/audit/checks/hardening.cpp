@@ -2,8 +2,7 @@
 
 namespace ucxkit::audit {
 
-void check_hardening(Check &check)
-{
+const RegisteredCheck hardening_check("hardening", [](Check &check) {
     for (const Binary *binary : check.install.binaries()) {
         const std::string name = base_name(check.install.path_of(*binary));
         if (binary->executable_stack) {
@@ -14,6 +13,6 @@ void check_hardening(Check &check)
             check.error(name + " has text relocations", "compile all of it with -fPIC");
         }
     }
-}
+});
 
 } // namespace ucxkit::audit

@@ -48,8 +48,7 @@ void check_version_header_ends(Check &check, Headers &headers)
         return;
     }
     // Its last line defines this as UCP_VERSION(MAJOR, MINOR).
-    const auto &macros = headers.directives(name).macros;
-    const std::string last = macros.count("UCP_API_VERSION") != 0 ? macros.at("UCP_API_VERSION") : "";
+    const std::string last = value_or(headers.directives(name).macros, "UCP_API_VERSION", "");
     if (starts_with("UCP_VERSION", last) || contains(last, "(") != contains(last, ")")) {
         check.error(name + " is cut off", "reinstall UCX's headers");
     }
@@ -70,7 +69,7 @@ void check_version(Check &check, Headers &headers)
             }
         }
         const std::string stated = join(parts, ".");
-        if (!stated.empty() && !starts_with(*actual + ".", stated + ".") && !starts_with(stated, *actual)) {
+        if (!stated.empty() && !versions_agree(*actual, stated)) {
             check.error(header + " is of UCX " + stated + ", but libucp is " + *actual,
                         "reinstall UCX into an empty prefix");
         }
@@ -102,8 +101,7 @@ void check_stubs(Check &check, Headers &headers)
 
 } // namespace
 
-void check_headers(Check &check)
-{
+const RegisteredCheck headers_check("headers", [](Check &check) {
     if (check.install.include_dir.empty()) {
         return check.skip("there are no headers");
     }
@@ -118,6 +116,6 @@ void check_headers(Check &check)
     check_version(check, headers);
     check_includes(check, headers);
     check_stubs(check, headers);
-}
+});
 
 } // namespace ucxkit::audit

@@ -114,8 +114,7 @@ void check_programs_are_not_empty(Check &check)
 
 } // namespace
 
-void check_libraries(Check &check)
-{
+const RegisteredCheck libraries_check("libraries", [](Check &check) {
     const Install &install = check.install;
     for (const std::string stem : core_libraries) {
         const Binary *library = install.library(stem);
@@ -144,6 +143,6 @@ void check_libraries(Check &check)
                         "rebuild in an empty folder, and install into an empty prefix");
         }
     }
-}
+});
 
 } // namespace ucxkit::audit

@@ -3,14 +3,13 @@
 
 namespace ucxkit::audit {
 
-void check_loading(Check &check)
-{
+const RegisteredCheck loading_check("loading", [](Check &check) {
     if (check.demands.static_only) {
         return check.skip("static libraries are not loaded");
     }
     // One wrong run path shows in every file, so each directory is named once.
     Strings directories;
-    for (const Dependency &library : check.rehearsal().foreign) {
+    for (const Dependency &library : check.loading().foreign) {
         if (has(directories, directory_of(library.path))) {
             continue;
         }
@@ -26,13 +25,13 @@ void check_loading(Check &check)
                         "--library-path");
         }
     }
-    for (const Dependency &library : check.rehearsal().others) {
+    for (const Dependency &library : check.loading().others) {
         if (is_link_time_stub(library.path)) {
             check.error(
                 library.user + " would load the link-time stub " + library.path,
                 "take that folder off the run path and the library path; the driver has the real one");
         }
     }
-}
+});
 
 } // namespace ucxkit::audit

@@ -53,9 +53,9 @@ bool looks_stripped(const Install &install, const std::string &path, bool had_de
 bool had_debug_information(const Install &install, const Strings &differing)
 {
     const std::vector<const Binary *> binaries = install.binaries();
-    return std::none_of(binaries.begin(), binaries.end(), [&](const Binary *binary) {
+    return none_of(binaries, [&](const Binary *binary) {
         const auto is_it = [&](const std::string &path) { return install.tree.locate(path) == binary->file; };
-        return !binary->has_debug_information && std::none_of(differing.begin(), differing.end(), is_it);
+        return !binary->has_debug_information && none_of(differing, is_it);
     });
 }
 
@@ -142,8 +142,7 @@ void check_strays(Check &check, const Manifest &manifest)
 
 } // namespace
 
-void check_manifest(Check &check)
-{
+const RegisteredCheck manifest_check("manifest", [](Check &check) {
     const std::optional<Manifest> manifest = read_manifest(check.install);
     if (!manifest) {
         return check.skip("there is no manifest, which 'make install' writes");
@@ -162,6 +161,6 @@ void check_manifest(Check &check)
     if (manifest->covers_ucx) {
         check_strays(check, *manifest);
     }
-}
+});
 
 } // namespace ucxkit::audit

@@ -53,7 +53,7 @@ public:
         }
         const Strings flags = flags_of(name, 0);
         // UCX's own files have never served libucm in full. Ours do.
-        const bool is_promised = stem != "ucm" || tree_.has_file(install.module_dir + "/build.json");
+        const bool is_promised = stem != "ucm" || install.is_from_kit();
         const auto refuse = [&](const std::string &cause) {
             check_.report(is_promised ? Severity::error : Severity::warning,
                           "the functions of " + headers + " do not link through " + name + ": " + cause,
@@ -65,7 +65,7 @@ public:
         }
         const auto needs_ucs = [](const std::string &needed) { return starts_with(needed, "libucs"); };
         const bool leans_on_ucs = !library->is_archive && has(library->imports, "ucs_load_modules") &&
-                                  std::none_of(library->needed.begin(), library->needed.end(), needs_ucs);
+                                  none_of(library->needed, needs_ucs);
         if (leans_on_ucs && std::find(own, flags.end(), "-lucs" + install.suffix) == flags.end()) {
             refuse("with --as-needed, -lucs must follow -l" + stem);
         }
@@ -81,7 +81,7 @@ public:
             const auto is_it = [&](const std::string &flag) {
                 return starts_with(flag, option) && !ends_with(flag, "/stubs");
             };
-            if (!is_searched && std::none_of(flags.begin(), flags.end(), is_it)) {
+            if (!is_searched && none_of(flags, is_it)) {
                 check_.error("ucx.pc has no " + option + ", so programs get another UCX or none",
                              overlay_remedy);
             }
@@ -165,7 +165,7 @@ private:
     void check_version(const std::string &stated)
     {
         const std::string actual = check_.facts.version.value.value_or(stated);
-        if (!starts_with(actual + ".", stated + ".") && !starts_with(stated, actual)) {
+        if (!versions_agree(actual, stated)) {
             check_.error("ucx.pc says " + stated + ", but libucp is " + actual,
                          "reinstall UCX into an empty prefix");
         }
@@ -190,8 +190,7 @@ private:
 
 } // namespace
 
-void check_metadata(Check &check)
-{
+const RegisteredCheck metadata_check("metadata", [](Check &check) {
     const Install &install = check.install;
     if (!install.tree.has_file(install.libdir + "/pkgconfig/ucx.pc")) {
         const bool had_one =
@@ -221,6 +220,6 @@ void check_metadata(Check &check)
             metadata.check_path(name, path);
         }
     }
-}
+});
 
 } // namespace ucxkit::audit

@@ -1,5 +1,5 @@
-#include "loader/modules.h"
 #include "checks/check.h"
+#include "loader/module_loader.h"
 
 namespace ucxkit::audit {
 namespace {
@@ -29,14 +29,10 @@ bool is_present(const Check &check, const std::string &wanted)
 bool has_transport(const Facts &facts, const std::string &wanted)
 {
     const std::string start = replace_all(wanted, "-", "_") + "_";
-    for (const auto &module : facts.transports) {
-        for (const std::string &name : module.second.value.value_or(Strings{})) {
-            if (starts_with(name + "_", start)) {
-                return true;
-            }
-        }
-    }
-    return false;
+    return any_of(facts.transports, [&](const auto &module) {
+        return any_of(module.second.value.value_or(Strings()),
+                      [&](const std::string &name) { return starts_with(name + "_", start); });
+    });
 }
 
 /// The usual path of a module that is shipped under no name that UCX opens, or "".
@@ -45,7 +41,7 @@ std::string lacking_name(const Install &install, const Binary &ucs, const std::s
     const std::string start = install.module_dir + "/lib" + stem;
     const Strings endings = module_endings(ucs, ucs.soname);
     const auto exists = [&](const std::string &ending) { return install.tree.has_file(start + ending); };
-    return std::any_of(endings.begin(), endings.end(), exists) ? "" : start + endings.front();
+    return any_of(endings, exists) ? "" : start + endings.front();
 }
 
 /// The size of a variable whose name ends in `end`, or 0.
@@ -80,8 +76,7 @@ void check_same_build(Check &check, const Binary &ucs, const std::string &stem)
 
 } // namespace
 
-void check_modules(Check &check)
-{
+const RegisteredCheck modules_check("modules", [](Check &check) {
     const Install &install = check.install;
     for (const std::string &wanted : check.demands.modules) {
         if (wanted != "none" && !is_present(check, wanted) && !has_transport(check.facts, wanted)) {
@@ -121,6 +116,6 @@ void check_modules(Check &check)
                          "remove it, if it is left from another build");
         }
     }
-}
+});
 
 } // namespace ucxkit::audit

@@ -1,5 +1,4 @@
 #include "checks/check.h"
-#include "known.h"
 
 namespace ucxkit::audit {
 namespace {
@@ -21,12 +20,9 @@ bool fits(const Facts &facts, const std::string &wanted)
     const auto is_met = [&](const std::string &demand) {
         return state_of(facts.switches, demand).value_or(false) == ends_with(demand, "=on");
     };
-    for (const known::ProfileEntry &profile : known::profile_entries) {
-        if (profile.name == wanted) {
-            return std::all_of(profile.switches.begin(), profile.switches.end(), is_met);
-        }
-    }
-    return facts.profile.value == wanted;
+    const auto *profile =
+        find_first(known::profile_entries, [&](const auto &each) { return each.name == wanted; });
+    return profile != nullptr ? all_of(profile->switches, is_met) : facts.profile.value == wanted;
 }
 
 void check_switches(Check &check)
@@ -44,6 +40,27 @@ void check_switches(Check &check)
 }
 
 } // namespace
+
+const RegisteredCheck profile_check("profile", [](Check &check) {
+    check_switches(check);
+    const Fact<std::string> &profile = check.facts.profile;
+    const std::string &wanted = check.demands.profile;
+    if (!profile.value) {
+        return wanted.empty() ? check.skip(profile.evidence) : check.cannot_judge(profile.evidence);
+    }
+    const std::string found = "it is " + *profile.value + " (" + profile.evidence + ")";
+    if (!wanted.empty() && !fits(check.facts, wanted)) {
+        check.error("not a " + wanted + " build: " + found, wanted == "mixed"
+                                                                ? "demand the profile that you mean"
+                                                                : "rebuild with contrib/configure-" + wanted);
+    } else if (wanted.empty() && check.demands.switches.empty() && profile.value != "release") {
+        // ucxkit builds such a UCX only when told to.
+        check.report(check.install.is_from_kit() ? Severity::note : Severity::warning,
+                     "not a release build: " + found,
+                     "for speed, rebuild with contrib/configure-release; 'ucx-audit abi' shows that programs "
+                     "keep working");
+    }
+});
 
 Strings profile_names()
 {
@@ -63,28 +80,6 @@ Strings switch_demands()
         demands.push_back(entry.first + std::string("=off"));
     }
     return demands;
-}
-
-void check_profile(Check &check)
-{
-    check_switches(check);
-    const Fact<std::string> &profile = check.facts.profile;
-    const std::string &wanted = check.demands.profile;
-    if (!profile.value) {
-        return wanted.empty() ? check.skip(profile.evidence) : check.cannot_judge(profile.evidence);
-    }
-    const std::string found = "it is " + *profile.value + " (" + profile.evidence + ")";
-    if (!wanted.empty() && !fits(check.facts, wanted)) {
-        check.error("not a " + wanted + " build: " + found, wanted == "mixed"
-                                                                ? "demand the profile that you mean"
-                                                                : "rebuild with contrib/configure-" + wanted);
-    } else if (wanted.empty() && check.demands.switches.empty() && profile.value != "release") {
-        // ucxkit builds such a UCX only when told to.
-        const bool meant = check.install.tree.has_file(check.install.module_dir + "/build.json");
-        check.report(meant ? Severity::note : Severity::warning, "not a release build: " + found,
-                     "for speed, rebuild with contrib/configure-release; 'ucx-audit abi' shows that programs "
-                     "keep working");
-    }
 }
 
 } // namespace ucxkit::audit

@@ -5,14 +5,11 @@ namespace {
 
 bool is_build_directory(const std::string &directory, const FileSystem *machine)
 {
-    for (const char *mark : {"/.libs/", "/_ucx/obj/", "/_ucx/stage/", "/BUILD/", "/BUILDROOT/", "/builddir/",
-                             "/debian/tmp/", "/conda-bld/", "/spack-stage/"}) {
-        if (contains(directory + "/", mark)) {
-            return true;
-        }
-    }
-    return machine != nullptr &&
-           (machine->is_file(directory + "/Makefile") || machine->is_file(directory + "/../Makefile.in"));
+    const Strings marks{"/.libs/",    "/_ucx/obj/",   "/_ucx/stage/", "/BUILD/",      "/BUILDROOT/",
+                        "/builddir/", "/debian/tmp/", "/conda-bld/",  "/spack-stage/"};
+    return any_of(marks, [&](const std::string &mark) { return contains(directory + "/", mark); }) ||
+           (machine != nullptr &&
+            (machine->is_file(directory + "/Makefile") || machine->is_file(directory + "/../Makefile.in")));
 }
 
 void check_entry(Check &check, const std::string &name, const std::string &entry)
@@ -40,8 +37,7 @@ void check_entry(Check &check, const std::string &name, const std::string &entry
 
 } // namespace
 
-void check_runpath(Check &check)
-{
+const RegisteredCheck runpath_check("runpath", [](Check &check) {
     for (const Binary *binary : check.install.binaries()) {
         for (const auto &path : {binary->rpath, binary->runpath}) {
             for (const std::string &entry : path ? split(*path, ':') : Strings{}) {
@@ -49,6 +45,6 @@ void check_runpath(Check &check)
             }
         }
     }
-}
+});
 
 } // namespace ucxkit::audit

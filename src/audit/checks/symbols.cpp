@@ -1,5 +1,4 @@
 #include "checks/check.h"
-#include "checks/faults.h"
 
 namespace ucxkit::audit {
 namespace {
@@ -25,14 +24,12 @@ void report_fault(Check &check, const Fault &fault)
 /// A machine without the GPU lacks the driver. But where the module is demanded, its runtime must be there.
 void report_runtime(Check &check, const Dependency &absent)
 {
-    const std::string stem = parse_library_name(absent.user).value_or(LibraryName()).stem;
+    const std::string stem = stem_of(absent.user);
     const known::ModuleEntry *entry = entry_of(stem);
     if (entry == nullptr || !is_runtime_library(absent.name)) {
         return;
     }
-    const Strings &demanded = check.demands.modules;
-    if (std::any_of(demanded.begin(), demanded.end(),
-                    [&](const std::string &name) { return is_called(*entry, name); })) {
+    if (any_of(check.demands.modules, [&](const std::string &name) { return is_called(*entry, name); })) {
         check.report(starts_with(stem, "ucx_perftest") ? Severity::warning : Severity::error,
                      absent.user + " needs the runtime " + absent.name + ", which is not found",
                      "install it; if it is somewhere else, give --library-path");
@@ -41,26 +38,25 @@ void report_runtime(Check &check, const Dependency &absent)
 
 } // namespace
 
-void check_symbols(Check &check)
-{
+const RegisteredCheck symbols_check("symbols", [](Check &check) {
     if (check.demands.static_only) {
         return check.skip("static libraries are resolved when a program is linked");
     }
-    const Rehearsal &rehearsal = check.rehearsal();
-    for (const Fault &fault : rehearsal.faults) {
+    const TreeLoading &loading = check.loading();
+    for (const Fault &fault : loading.faults) {
         report_fault(check, fault);
     }
-    for (const Dependency &absent : rehearsal.presumed) {
+    for (const Dependency &absent : loading.presumed) {
         if (parse_library_name(absent.name)) {
             check.report(Severity::note, absent.user + " needs " + absent.name,
                          "it may be in another package");
-        } else if (rehearsal.knows_machine) {
+        } else if (loading.knows_machine) {
             report_runtime(check, absent);
         }
     }
-    if (!rehearsal.knows_machine) {
+    if (!loading.knows_machine) {
         check.skip("only UCX's own symbols were resolved: the other libraries are another machine's");
     }
-}
+});
 
 } // namespace ucxkit::audit

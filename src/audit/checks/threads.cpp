@@ -2,8 +2,7 @@
 
 namespace ucxkit::audit {
 
-void check_threads(Check &check)
-{
+const RegisteredCheck threads_check("threads", [](Check &check) {
     const Fact<bool> &multi = check.facts.switches.multi_thread;
     const std::string &wanted = check.demands.threads;
     if (!multi.value) {
@@ -16,6 +15,6 @@ void check_threads(Check &check)
                      "multi-threading is off, so Open MPI refuses MPI_THREAD_MULTIPLE",
                      "rebuild with --enable-mt");
     }
-}
+});
 
 } // namespace ucxkit::audit

@@ -1,6 +1,6 @@
 // What the transports of RDMA need.
 #include "doctor/host/kernel_files.h"
-#include "doctor/needs.h"
+#include "doctor/reach.h"
 
 #include <fmt/format.h>
 #include <linux/capability.h>
@@ -18,11 +18,9 @@ struct AdapterKind {
 };
 
 /// The entry that stands for adapters of all kinds.
-const known::NodeEntry &general_entry()
+const known::ModuleEntry &general_entry()
 {
-    return std::find_if(known::module_entries.begin(), known::module_entries.end(),
-                        [](const known::ModuleEntry &entry) { return !entry.node.providers.empty(); })
-        ->node;
+    return *find_first(known::module_entries, [](const auto &entry) { return !entry.providers.empty(); });
 }
 
 std::optional<AdapterKind> kind_with_driver(const std::string &driver)
@@ -35,12 +33,13 @@ std::optional<AdapterKind> kind_with_driver(const std::string &driver)
     return std::nullopt;
 }
 
-bool can_carry(const std::string &driver, const std::string &transport)
+/// Whether an adapter with that driver carries the transport. `wanted_driver` is empty if any will do.
+bool can_carry(const std::string &driver, const std::string &transport, const std::string &wanted_driver)
 {
-    return std::none_of(
-        known::module_entries.begin(), known::module_entries.end(), [&](const known::ModuleEntry &entry) {
-            return entry.node.adapter_driver == driver && has(entry.node.adapter_lacks, transport);
-        });
+    const auto rules_it_out = [&](const known::ModuleEntry &entry) {
+        return entry.adapter_driver == driver && has(entry.adapter_lacks, transport);
+    };
+    return (wanted_driver.empty() || wanted_driver == driver) && none_of(known::module_entries, rules_it_out);
 }
 
 /// The providers that the files in libibverbs's directory and the environment name.
@@ -72,10 +71,10 @@ std::optional<Obstacle> provider_obstacle(const Subject &subject, const Adapter 
     const std::string &provider = kind->provider;
     const std::string remedy = "install ibverbs-providers (apt), libibverbs (dnf) or rdma-core (conda)";
     const Strings names = named_providers(subject, directories.front());
-    const auto named = std::find_if(names.begin(), names.end(), [&](const std::string &name) {
+    const std::string *named = find_first(names, [&](const std::string &name) {
         return name == provider || base_name(name) == "lib" + provider;
     });
-    if (named == names.end()) {
+    if (named == nullptr) {
         return Obstacle{Step::device,
                         fmt::format("{} needs the provider {}, which no file in {} names", adapter.name,
                                     provider, directories.front()),
@@ -155,8 +154,7 @@ Reach reach_without_adapter(const Node &node, const std::string &transport, cons
     if (has_others) {
         return {Obstacle{Step::device, "no adapter here is of a kind that carries it", "use another node"}};
     }
-    if (device == nullptr || !(driver.empty() || driver == device->driver) ||
-        !can_carry(device->driver, transport)) {
+    if (device == nullptr || !can_carry(device->driver, transport, driver)) {
         return {Obstacle{Step::device, "no RDMA adapter is here", "use another node, or Soft-RoCE"}};
     }
     const std::optional<AdapterKind> kind = kind_with_driver(device->driver);
@@ -192,8 +190,7 @@ Reach reach_adapters(const Situation &situation, const std::string &transport, c
     std::optional<Progress> best;
     Strings ports;
     for (const Adapter &adapter : *node.adapters.value) {
-        if (adapter.is_iwarp || !(driver.empty() || driver == adapter.driver) ||
-            !can_carry(adapter.driver, transport)) {
+        if (adapter.is_iwarp || !can_carry(adapter.driver, transport, driver)) {
             continue;
         }
         const Progress progress = examine_adapter(situation, adapter);

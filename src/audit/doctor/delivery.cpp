@@ -1,7 +1,6 @@
 #include "doctor/delivery.h"
 
-#include "checks/faults.h"
-#include "loader/modules.h"
+#include "loader/module_loader.h"
 
 namespace ucxkit::audit {
 namespace {
@@ -14,23 +13,11 @@ std::string parent_of(const std::string &stem)
     return stem.substr(0, stem.rfind('_'));
 }
 
-const known::ModuleEntry *entry_with_library(const std::string &soname)
-{
-    const std::string name = soname.substr(0, soname.find('.'));
-    for (const known::ModuleEntry &entry : known::module_entries) {
-        if (has(entry.driver_libraries, name) || has(entry.runtime_libraries, name) ||
-            (starts_with(name, "lib") && has(entry.libraries, name.substr(3)))) {
-            return &entry;
-        }
-    }
-    return nullptr;
-}
-
 /// What to install for a library of that entry.
 std::string source_of(const std::string &soname, const known::ModuleEntry &entry)
 {
-    const bool is_from_toolkit = is_runtime_library(soname) && !entry.node.comes_from.empty();
-    return is_from_toolkit || entry.node.runs_with.empty() ? entry.node.comes_from : entry.node.runs_with;
+    const bool is_from_toolkit = is_runtime_library(soname) && !entry.comes_from.empty();
+    return is_from_toolkit || entry.runs_with.empty() ? entry.comes_from : entry.runs_with;
 }
 
 class DeliveryExaminer {
@@ -41,6 +28,9 @@ public:
             if (const auto object = subject.core(stem)) {
                 libraries[stem] = object->binary;
             }
+        }
+        if (libraries.count("ucp") != 0) {
+            version = version_of(*libraries.at("ucp")).value.value_or("");
         }
         Environment values = settings.values();
         values.erase("UCX_MODULES");
@@ -57,14 +47,13 @@ public:
             all.push_back({name, nullptr, "uct"});
         }
         for (const known::ModuleEntry &entry : known::module_entries) {
-            for (const std::string &name : entry.node.carries) {
+            for (const std::string &name : entry.carries) {
                 all.push_back(examine(name, entry));
             }
         }
         for (const auto &[stem, binary] : libraries) {
             for (const std::string &name : transports_in(*binary)) {
-                if (std::none_of(all.begin(), all.end(),
-                                 [&](const Transport &known) { return known.name == name; })) {
+                if (!has(names_of(all), name)) {
                     all.push_back({name, entry_of(stem), stem, load_obstacle(stem)});
                 }
             }
@@ -73,6 +62,7 @@ public:
     }
 
     Libraries libraries;
+    std::string version;
 
 private:
     void add_load(const ModuleLoad &load)
@@ -157,9 +147,14 @@ private:
                                    ? Strings()
                                    : modules_listed_in(*libraries.at(parent), parent, {stem});
         if (has(listed, stem.substr(parent.size() + 1))) {
-            const std::string package = entry == nullptr ? "" : entry->node.rpm_package;
+            const std::string package = entry == nullptr ? "" : entry->rpm_package;
             return {Step::shipped, "lib" + stem + " was built, but is not installed",
                     "install the package that has it" + (package.empty() ? "" : " (RPM: " + package + ")")};
+        }
+        // No option builds a module that came with a later UCX.
+        if (entry != nullptr && !version.empty() && minor_of(version) < minor_of(entry->since)) {
+            return {Step::built, "newer than this UCX",
+                    "build " + entry->since + " or later --with-" + entry->name};
         }
         return {Step::built, "not built",
                 "build --with-" + (entry == nullptr ? module_name(stem) : entry->name)};
@@ -197,8 +192,7 @@ private:
 
 Obstacle obstacle_of(const std::vector<Fault> &faults, const known::ModuleEntry *entry)
 {
-    const Fault &fault =
-        *std::find_if(faults.begin(), faults.end(), [](const Fault &each) { return each.stops_load; });
+    const Fault &fault = *find_first(faults, [](const Fault &each) { return each.stops_load; });
     const known::ModuleEntry *owner = fault.library.empty() ? entry : entry_with_library(fault.library);
     const std::string source =
         owner == nullptr || concerns_ucx(fault) ? "" : source_of(fault.library, *owner);
@@ -220,7 +214,7 @@ Delivery examine_delivery(Subject &subject, const Settings &settings)
         load_modules(selective.emplace(subject.process), settings.values(), ModuleOrder::as_stored);
     }
     const DeliveryExaminer examiner(subject, settings);
-    Delivery delivery{examiner.transports(), examiner.libraries, {}};
+    Delivery delivery{examiner.transports(), examiner.libraries, examiner.version, {}};
     for (const auto &[stem, binary] : delivery.libraries) {
         if (selective && subject.process.library(stem) && !selective->library(stem)) {
             delivery.unselected.push_back(stem);

@@ -11,6 +11,8 @@ struct Delivery {
     Transports transports;
     /// The libraries and the modules' files, whether they load or not.
     Libraries libraries;
+    /// Empty if it is not known.
+    std::string version;
     /// The stems of the modules that would load, but for UCX_MODULES.
     Strings unselected;
 };

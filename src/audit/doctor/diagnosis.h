@@ -42,7 +42,8 @@ struct Transport {
     std::string stem;
     /// Nothing if it is usable.
     std::optional<Obstacle> obstacle = {};
-    /// The ports or interfaces that it can use.
+    /// The ports or interfaces that the node lets it use, and those of them that the settings take.
+    Strings reached_devices = {};
     Strings devices = {};
     /// Whether the node has what it is for, so that losing it costs something.
     bool has_hardware = false;
@@ -63,11 +64,23 @@ struct Transport {
         }
     }
     /// False for one that only makes connections, which UCX_TLS does not govern.
-    bool carries_data() const { return entry == nullptr || entry->node.only_connects != "yes"; }
+    bool carries_data() const { return entry == nullptr || !entry->only_connects; }
+    /// By the key node_needs of its module's entry.
+    bool needs(std::string_view what) const { return entry != nullptr && entry->node_needs == what; }
     bool is_blocked() const { return obstacle && obstacle->is_certain; }
+    bool is_stopped_before_selection() const { return is_blocked() && obstacle->step != Step::selected; }
 };
 
 using Transports = std::vector<Transport>;
+
+inline Strings names_of(const Transports &transports)
+{
+    Strings names;
+    for (const Transport &transport : transports) {
+        names.push_back(transport.name);
+    }
+    return names;
+}
 
 struct OpenMpiChoice {
     /// Nothing if a transport that would decide it is unknown.

@@ -1,10 +1,11 @@
 #include "doctor/doctor.h"
 
+#include "common/error.h"
+#include "doctor/checkup.h"
 #include "doctor/open_mpi.h"
 #include "doctor/platform.h"
-#include "doctor/selection.h"
-#include "doctor/trial.h"
 #include "doctor/verdict.h"
+#include "loader/program_loading.h"
 
 namespace ucxkit::audit {
 namespace {
@@ -23,7 +24,6 @@ void describe_build(const Subject &subject, const Node &node, const Libraries &l
                     Diagnosis &diagnosis)
 {
     if (const auto ucp = subject.core("ucp")) {
-        diagnosis.version = version_of(*ucp->binary).value.value_or("");
         diagnosis.arch = ucp->binary->arch;
         diagnosis.libdir = directory_of(subject.system->files().real_path(ucp->path).value_or(ucp->path));
     }
@@ -51,43 +51,40 @@ std::optional<Obstacle> obstacle_to_all(const Subject &subject, const Diagnosis 
     return std::nullopt;
 }
 
-/// No option builds a module that came with a later UCX.
-void ask_for_newer_source(const std::string &version, Transports &transports)
+void look_for_findings(Topic topic, const Situation &situation, Diagnosis &diagnosis)
 {
-    for (Transport &transport : transports) {
-        const std::string since = transport.entry == nullptr ? "" : transport.entry->node.since;
-        const bool came_later = !version.empty() && !since.empty() && minor_of(version) < minor_of(since);
-        if (came_later && transport.obstacle && transport.obstacle->step == Step::built) {
-            transport.obstacle = {Step::built, "newer than this UCX",
-                                  "build " + since + " or later --with-" + transport.entry->name};
+    Checkup checkup(situation, topic, diagnosis);
+    for (const RegisteredFinding *finding : RegisteredFinding::all) {
+        if (finding->topic == topic) {
+            finding->look(checkup);
         }
     }
 }
 
 } // namespace
 
-Diagnosis diagnose(Subject &subject, const Viewpoint &viewpoint, const Questions &questions)
+Diagnosis diagnose(Subject &subject, const Host &host, const Strings &need_words)
 {
     const Environment &environment = subject.environment;
     const std::optional<Object> ucs = subject.core("ucs");
     const Node node =
-        survey(viewpoint, ucs ? conf_paths(*ucs, environment, subject.current_directory) : Strings(),
-               open_mpi_conf_paths(*viewpoint.files, environment));
+        read_node(host, ucs ? conf_paths(*ucs, environment, subject.current_directory) : Strings(),
+                  open_mpi_conf_paths(*host.files, environment));
     const Settings settings =
         ucs ? read_settings(*ucs->binary, node.ucx_confs, environment, node.processor) : Settings();
     const Delivery delivery = examine_delivery(subject, settings);
     const Vocabulary vocabulary = ucs ? read_vocabulary(delivery.libraries) : Vocabulary();
 
     Diagnosis diagnosis;
-    diagnosis.host = node.host;
+    diagnosis.host = node.name;
+    diagnosis.version = delivery.version;
     diagnosis.rank = rank_in(environment);
     describe_build(subject, node, delivery.libraries, diagnosis);
     for (const auto &winner : settings.winners) {
         diagnosis.settings.push_back(winner.second);
     }
     Transports &transports = diagnosis.transports = delivery.transports;
-    ask_for_newer_source(diagnosis.version, transports);
-    const Needs needs = resolve_needs(questions.needs, vocabulary, transports);
+    const Needs needs = resolve_needs(need_words, vocabulary, transports);
     const Situation situation{node, subject, delivery, settings, vocabulary, minor_of(diagnosis.version)};
     if (const std::optional<Obstacle> obstacle = obstacle_to_all(subject, diagnosis)) {
         for (Transport &transport : transports) {
@@ -95,19 +92,57 @@ Diagnosis diagnose(Subject &subject, const Viewpoint &viewpoint, const Questions
             transport.obstacle = is_absent ? transport.obstacle : obstacle;
         }
     } else {
-        examine_needs(situation, transports);
-        append(diagnosis.findings, apply_selection(situation, transports));
-        append(diagnosis.findings, check_settings(situation, transports));
-        if (questions.run_limit) {
-            confirm_by_running(subject, *questions.run_limit, diagnosis);
+        examine_reach(situation, transports);
+        apply_selection(situation, transports);
+        look_for_findings(Topic::settings, situation, diagnosis);
+        if (host.confirm) {
+            host.confirm(subject, diagnosis);
         }
     }
-    append(diagnosis.findings, check_tuned_entries(node.ucx_confs));
+    look_for_findings(Topic::conf_files, situation, diagnosis);
     judge_transports(needs, diagnosis);
-    append(diagnosis.findings, advise(situation, transports));
+    look_for_findings(Topic::node, situation, diagnosis);
     diagnosis.open_mpi = predict_open_mpi(node, environment, transports);
     std::stable_sort(diagnosis.findings.begin(), diagnosis.findings.end(),
                      [](const Finding &a, const Finding &b) { return a.severity > b.severity; });
+    return diagnosis;
+}
+
+Diagnosis diagnose_process(const Host &host, const Strings &need_words)
+{
+    const FileSystem &kernel = *host.kernel;
+    const std::string option = "--pid " + base_name(host.process);
+    if (!kernel.is_directory(host.process)) {
+        throw InputError(option, "no such process runs here; run doctor on its node");
+    }
+    if (!kernel.is_directory(host.process + "/root/.")) {
+        throw InputError(option, "cannot be looked into; run doctor as its user or as root, while it runs");
+    }
+    // The kernel writes the paths of a process in a chroot as we see them.
+    const std::string top = kernel.link_target(host.process + "/root");
+    const auto inside = [&](const std::string &path) {
+        const std::string whole = replace_all(path, " (deleted)", "");
+        return top != "/" && is_within(whole, top) ? normal_path(whole.substr(top.size())) : whole;
+    };
+    Strings mapped;
+    std::string replaced;
+    for (const std::string &path : files_in_maps(kernel.read(host.process + "/maps"))) {
+        mapped.push_back(inside(path));
+        if (ends_with(path, " (deleted)") && !stem_of(mapped.back()).empty() && replaced.empty()) {
+            replaced = mapped.back();
+        }
+    }
+    const Environment environment = environment_of(split(kernel.read(host.process + "/environ"), '\0'));
+    Subject subject = Subject::of_program(*host.files, inside(kernel.link_target(host.process + "/exe")),
+                                          environment, mapped);
+    subject.current_directory = inside(kernel.link_target(host.process + "/cwd"));
+    Diagnosis diagnosis = diagnose(subject, host, need_words);
+    if (!replaced.empty()) {
+        diagnosis.findings.push_back(
+            {"node", Severity::warning,
+             replaced + " was replaced after the process loaded it, and the new files are judged",
+             "restart the process"});
+    }
     return diagnosis;
 }
 

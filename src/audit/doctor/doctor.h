@@ -1,19 +1,13 @@
 #pragma once
 
-#include "doctor/diagnosis.h"
-#include "doctor/host/survey.h"
-#include "doctor/subject.h"
+#include "doctor/host/host.h"
 
 namespace ucxkit::audit {
 
-struct Questions {
-    /// The words of --need.
-    Strings needs;
-    /// The time for each child of --run. Nothing if UCX is not to be run.
-    std::optional<std::chrono::seconds> run_limit;
-};
+/// Takes each transport of the subject through the six steps. `need_words` are those of --need.
+Diagnosis diagnose(Subject &subject, const Host &host, const Strings &need_words);
 
-/// Takes each transport of the subject through the six steps, on the node that `viewpoint` shows.
-Diagnosis diagnose(Subject &subject, const Viewpoint &viewpoint, const Questions &questions);
+/// The same, for the UCX in the running process that the host names.
+Diagnosis diagnose_process(const Host &host, const Strings &need_words);
 
 } // namespace ucxkit::audit

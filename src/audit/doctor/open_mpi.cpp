@@ -44,7 +44,7 @@ bool list_takes(const std::string &list, const std::string &name)
 bool is_considered(const Transport &transport, const Parameters &parameters)
 {
     if (parameters.count("pml_ucx_tls") == 0) {
-        return transport.entry != nullptr && has(transport.entry->node.open_mpi_picks, transport.name);
+        return transport.entry != nullptr && has(transport.entry->open_mpi_picks, transport.name);
     }
     const std::string &list = parameters.at("pml_ucx_tls").value;
     return list == "any" || list_takes(list, transport.name);
@@ -56,8 +56,8 @@ bool is_preferred(const Transport &transport, const Node &node, const Parameters
         parameters.count("pml_ucx_devices") == 0 ? "mlx*" : parameters.at("pml_ucx_devices").value;
     bool found = patterns == "any";
     for (const Adapter &adapter : node.adapters.value.value_or(std::vector<Adapter>())) {
-        const bool is_used = std::any_of(adapter.ports.begin(), adapter.ports.end(),
-                                         [&](const Port &port) { return has(transport.devices, port.name); });
+        const bool is_used =
+            any_of(adapter.ports, [&](const Port &port) { return has(transport.devices, port.name); });
         for (const std::string &pattern : items_of(patterns)) {
             found |= is_used && matches(pattern, adapter.driver);
         }
@@ -69,12 +69,8 @@ bool is_preferred(const Transport &transport, const Node &node, const Parameters
 
 Strings open_mpi_conf_paths(const FileSystem &files, const Environment &environment)
 {
-    std::string prefix;
-    for (const std::string &directory : split(value_in(environment, "PATH"), ':')) {
-        if (prefix.empty() && files.is_file(directory + "/ompi_info")) {
-            prefix = directory_of(files.real_path(directory).value_or(directory));
-        }
-    }
+    const auto bin = find_on_path(files, value_in(environment, "PATH"), "ompi_info");
+    const std::string prefix = bin ? directory_of(files.real_path(*bin).value_or(*bin)) : "";
     const std::string name = "/openmpi-mca-params.conf";
     // Debian and Fedora keep it apart from the prefix.
     const std::string system = prefix == "/usr"                 ? "/etc/openmpi"
@@ -100,7 +96,7 @@ OpenMpiChoice predict_open_mpi(const Node &node, const Environment &environment,
     }
     const std::string force = "--mca pml ucx";
     const std::string flags = considers ? force : force + " --mca pml_ucx_tls any --mca pml_ucx_devices any";
-    const Setting pml = parameters.count("pml") == 0 ? Setting() : parameters.at("pml");
+    const Setting pml = value_or(parameters, "pml", Setting());
     if (!starts) {
         return {false, "UCX has no transport", ""};
     }

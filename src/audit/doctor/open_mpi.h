@@ -1,6 +1,6 @@
 #pragma once
 
-#include "doctor/needs.h"
+#include "doctor/host/node.h"
 
 namespace ucxkit::audit {
 

@@ -7,11 +7,15 @@
 namespace ucxkit::audit {
 namespace {
 
-constexpr const char *auxiliary_mark = ":aux";
 /// UCS_CONFIG_ARRAY_MAX: UCX ignores the rest of a list.
 constexpr size_t most_list_items = 128;
 /// Each word of a list may have a finding that quotes all of it.
 constexpr size_t longest_quoted_value = 1000;
+
+Obstacle left_out_by(const Setting &setting, const std::string &remedy)
+{
+    return {Step::selected, describe(setting) + " leaves it out", remedy};
+}
 
 void apply_module_choice(const Situation &situation, Transport &transport)
 {
@@ -58,9 +62,8 @@ Use use_under(const Choice &choice, const std::string &name, const Situation &si
     Strings marked;
     std::copy_if(choice.words.begin(), choice.words.end(), std::back_inserter(marked),
                  [](const std::string &word) { return ends_with(word, auxiliary_mark); });
-    const bool can_help =
-        std::any_of(vocabulary.aliases.begin(), vocabulary.aliases.end(),
-                    [&](const auto &alias) { return has(alias.second, name + auxiliary_mark); });
+    const bool can_help = any_of(vocabulary.aliases,
+                                 [&](const auto &alias) { return has(alias.second, name + auxiliary_mark); });
     return can_help && use_named_by(marked, name, vocabulary) == Use::none ? Use::auxiliary : Use::none;
 }
 
@@ -79,50 +82,44 @@ void apply_transport_choice(const Situation &situation, const Choice &choice, Tr
     }
 }
 
-Findings check_transport_names(const Situation &situation, const Choice &choice, const Transports &transports)
+/// "a[1-3]b" is a1b, a2b and a3b.
+Strings expand_range(const std::string &word)
 {
-    Findings findings;
-    Strings known;
-    for (const auto &alias : situation.vocabulary.aliases) {
-        known.push_back(alias.first);
+    const size_t open = word.find('[');
+    const size_t close = word.find(']', open);
+    const Strings ends =
+        close == std::string::npos ? Strings() : split(word.substr(open + 1, close - open - 1), '-');
+    if (ends.size() != 2 || !matches("[0-9]*", ends[0]) || !matches("[0-9]*", ends[1])) {
+        return {word};
     }
-    for (const Transport &transport : transports) {
-        known.push_back(transport.name);
+    Strings words;
+    for (unsigned long i = strtoul(ends[0].c_str(), nullptr, 10);
+         i <= strtoul(ends[1].c_str(), nullptr, 10) && words.size() < most_list_items; i++) {
+        words.push_back(word.substr(0, open) + std::to_string(i) + word.substr(close + 1));
     }
-    for (const std::string &word : choice.words) {
-        const std::string bare =
-            replace_all(word.substr(starts_with(word, "\\") ? 1 : 0), auxiliary_mark, "");
-        const Strings named = transports_named(bare, situation.vocabulary, transports);
-        const Transport *furthest = nullptr;
-        for (const Transport &transport : transports) {
-            const auto progress = [](const Transport &each) {
-                return each.is_blocked() ? each.obstacle->step : Step::selected;
-            };
-            if (has(named, transport.name) &&
-                (furthest == nullptr || progress(transport) > progress(*furthest))) {
-                furthest = &transport;
-            }
-        }
-        if (!has(known, bare)) {
-            const std::string guess = nearest(bare, known);
-            findings.push_back(
-                {"settings", Severity::error,
-                 fmt::format("{} names '{}', which is no transport", describe(*choice.setting), word),
-                 guess.empty() ? "take it out" : "write " + guess});
-        } else if (!choice.excludes && furthest != nullptr && furthest->is_blocked() &&
-                   furthest->obstacle->step != Step::selected) {
-            findings.push_back({"settings", Severity::warning,
-                                fmt::format("{} asks for {}: {}", describe(*choice.setting), word,
-                                            furthest->obstacle->reason),
-                                "take it out, or " + furthest->obstacle->remedy});
-        }
+    return words;
+}
+
+void apply_device_choice(const DeviceChoice &choice, Transport &transport)
+{
+    if (choice.setting == nullptr || transport.devices.empty()) {
+        return;
     }
-    return findings;
+    Strings &devices = transport.devices;
+    const auto is_left_out = [&](const std::string &device) {
+        return choice.names(device) == choice.excludes;
+    };
+    devices.erase(std::remove_if(devices.begin(), devices.end(), is_left_out), devices.end());
+    if (devices.empty()) {
+        transport.is_auxiliary = false;
+        transport.stop(
+            left_out_by(*choice.setting, "unset it, or let it take " + join(transport.reached_devices, ",")));
+    }
 }
 
 void apply_hiding(const Environment &environment, Transport &transport)
 {
-    const std::string name = transport.entry == nullptr ? "" : transport.entry->node.hidden_by;
+    const std::string name = transport.entry == nullptr ? "" : transport.entry->hidden_by;
     if (!name.empty() && environment.count(name) != 0 &&
         has(Strings{"", "-1", "NoDevFiles"}, environment.at(name))) {
         transport.stop(Obstacle{Step::selected, name + "=" + environment.at(name) + " hides every device",
@@ -133,7 +130,7 @@ void apply_hiding(const Environment &environment, Transport &transport)
 /// Two reliable connections find each other through a transport that needs no connection.
 void require_helper_for_connections(Transports &transports)
 {
-    const bool has_helper = std::any_of(transports.begin(), transports.end(), [](const Transport &transport) {
+    const bool has_helper = any_of(transports, [](const Transport &transport) {
         const bool can_help = starts_with(transport.name, "ud_") || starts_with(transport.name, "dc_") ||
                               transport.name == "tcp";
         return can_help && (transport.is_auxiliary || !transport.is_blocked());
@@ -163,9 +160,37 @@ Choice choice_in(const Situation &situation, const std::string &name)
     return is_all ? Choice() : Choice{setting, excludes, words};
 }
 
-Obstacle left_out_by(const Setting &setting, const std::string &remedy)
+DeviceChoice::DeviceChoice(const Situation &situation) : Choice(choice_in(situation, "UCX_NET_DEVICES"))
 {
-    return {Step::selected, describe(setting) + " leaves it out", remedy};
+    const Variable *variable = situation.vocabulary.find("UCX_NET_DEVICES");
+    is_lenient_ = variable != nullptr && ends_with(variable->syntax.kind, "_with_ranges");
+    Strings expanded;
+    for (const std::string &word : words) {
+        append(expanded, is_lenient_ ? expand_range(word) : Strings{word});
+    }
+    words = expanded;
+}
+
+bool DeviceChoice::names(const std::string &device) const
+{
+    return any_of(words, [&](const std::string &word) { return is_among(word, {device}); });
+}
+
+bool DeviceChoice::is_among(const std::string &word, const Strings &devices) const
+{
+    return any_of(devices, [&](const std::string &device) {
+        return word == device || (is_lenient_ && starts_with(device, word + ":"));
+    });
+}
+
+Strings words_for_transports(const Vocabulary &vocabulary, const Transports &transports)
+{
+    Strings known;
+    for (const auto &alias : vocabulary.aliases) {
+        known.push_back(alias.first);
+    }
+    append(known, names_of(transports));
+    return known;
 }
 
 std::string describe(const Setting &setting)
@@ -185,20 +210,19 @@ Strings transports_named(const std::string &word, const Vocabulary &vocabulary, 
     return names;
 }
 
-Findings apply_selection(const Situation &situation, Transports &transports)
+void apply_selection(const Situation &situation, Transports &transports)
 {
     const Choice choice = choice_in(situation, "UCX_TLS");
+    const DeviceChoice devices(situation);
     for (Transport &transport : transports) {
         apply_module_choice(situation, transport);
         apply_hiding(situation.subject.environment, transport);
         if (transport.carries_data()) {
             apply_transport_choice(situation, choice, transport);
+            apply_device_choice(devices, transport);
         }
     }
-    Findings findings = check_transport_names(situation, choice, transports);
-    append(findings, apply_device_choice(situation, transports));
     require_helper_for_connections(transports);
-    return findings;
 }
 
 } // namespace ucxkit::audit

@@ -1,21 +1,18 @@
 #pragma once
 
-#include "doctor/needs.h"
+#include "doctor/situation.h"
 
 /// The step selected: what the settings leave of the transports that could work.
 namespace ucxkit::audit {
 
-/// Stops the transports that the settings leave out, and returns what is wrong with the names in them.
-Findings apply_selection(const Situation &situation, Transports &transports);
+/// After a name in UCX_TLS, it takes that transport only to set up connections.
+constexpr const char *auxiliary_mark = ":aux";
 
-/// The part of that which UCX_NET_DEVICES governs.
-Findings apply_device_choice(const Situation &situation, Transports &transports);
+/// Stops the transports that the settings leave out.
+void apply_selection(const Situation &situation, Transports &transports);
 
-/// What is wrong with the variables and their values. One that keeps UCX from starting stops every transport.
-Findings check_settings(const Situation &situation, Transports &transports);
-
-/// The entries of ucx-tune that can harm another program, whether or not this UCX on this CPU takes them.
-Findings check_tuned_entries(const Texts &confs);
+/// The aliases and the transports.
+Strings words_for_transports(const Vocabulary &vocabulary, const Transports &transports);
 
 /// The transports that a word of UCX_TLS stands for, without those that only set up connections.
 Strings transports_named(const std::string &word, const Vocabulary &vocabulary, const Transports &transports);
@@ -29,7 +26,19 @@ struct Choice {
 };
 
 Choice choice_in(const Situation &situation, const std::string &name);
-Obstacle left_out_by(const Setting &setting, const std::string &remedy);
+
+/// UCX_NET_DEVICES, with the ranges among its words expanded.
+struct DeviceChoice : Choice {
+    explicit DeviceChoice(const Situation &situation);
+
+    bool names(const std::string &device) const;
+    /// Whether the word stands for one of the devices.
+    bool is_among(const std::string &word, const Strings &devices) const;
+
+private:
+    /// This UCX takes ranges, and an adapter's name for all its ports. The two came together.
+    bool is_lenient_ = false;
+};
 
 /// As in "UCX_TLS=rc (the environment)".
 std::string describe(const Setting &setting);

@@ -1,6 +1,5 @@
 #include "doctor/subject.h"
 
-#include "checks/faults.h"
 #include "common/error.h"
 #include "loader/plugins.h"
 
@@ -14,17 +13,11 @@ Search search_with(const Environment &environment, const Strings &mapped)
     return search;
 }
 
-bool has_stem(const std::string &path, const std::string &stem)
-{
-    return parse_library_name(base_name(path)).value_or(LibraryName()).stem == stem;
-}
-
 /// Takes the faults of an attempt if it tried to bring UCX in.
 void add_faults_about_ucx(const Attempt &attempt, Attempt &start)
 {
-    const auto is_ucp = [](const Object &object) { return has_stem(object.path, "ucp"); };
-    if (std::any_of(attempt.mapped.begin(), attempt.mapped.end(), is_ucp) ||
-        std::any_of(attempt.faults.begin(), attempt.faults.end(), concerns_ucx)) {
+    const auto is_ucp = [](const Object &object) { return stem_of(object.path) == "ucp"; };
+    if (any_of(attempt.mapped, is_ucp) || any_of(attempt.faults, concerns_ucx)) {
         append(start.faults, attempt.faults);
     }
 }
@@ -39,13 +32,6 @@ Subject::Subject(const FileSystem &files, const Binary &sample, Environment envi
 {
 }
 
-void Subject::require_ucx(const std::string &name, const std::string &remedy) const
-{
-    if (!core("ucp") && start.succeeded()) {
-        throw InputError(name, remedy);
-    }
-}
-
 Subject Subject::in_libdir(const FileSystem &files, const std::string &libdir, const Environment &environment)
 {
     // The list is sorted, so a soname's link comes before the file that it leads to.
@@ -56,19 +42,14 @@ Subject Subject::in_libdir(const FileSystem &files, const std::string &libdir, c
             libraries.push_back(libdir + "/" + file);
         }
     }
-    const auto ucp = std::find_if(libraries.begin(), libraries.end(),
-                                  [](const std::string &path) { return has_stem(path, "ucp"); });
-    if (ucp == libraries.end()) {
+    const std::string *ucp =
+        find_first(libraries, [](const std::string &path) { return stem_of(path) == "ucp"; });
+    if (ucp == nullptr) {
         throw InputError(libdir, "has no shared libucp; doctor cannot tell what a static UCX is linked with");
     }
     Subject subject(files, *files.open_binary(*ucp, *ucp), environment, libraries);
     subject.start = subject.process.start(*ucp);
     return subject;
-}
-
-Subject Subject::of_program(const FileSystem &files, const std::string &path, const Environment &environment)
-{
-    return of_process(files, path, {}, environment);
 }
 
 Subject Subject::by_default(const FileSystem &files, const Environment &environment)
@@ -91,13 +72,13 @@ Subject Subject::by_default(const FileSystem &files, const Environment &environm
     throw InputError(name, "is not found by this shell, nor is ucx_info; name a prefix or a program");
 }
 
-Subject Subject::of_process(const FileSystem &files, const std::string &program, const Strings &mapped,
-                            const Environment &environment)
+Subject Subject::of_program(const FileSystem &files, const std::string &program,
+                            const Environment &environment, const Strings &mapped)
 {
     Subject subject(files, *files.open_binary(program, program), environment, mapped);
     add_faults_about_ucx(subject.process.start(program), subject.start);
     for (const std::string &path : mapped) {
-        if (has_stem(path, "ucp") && !subject.core("ucp")) {
+        if (stem_of(path) == "ucp" && !subject.core("ucp")) {
             add_faults_about_ucx(subject.process.open(path, "loaded", Process::Visibility::global),
                                  subject.start);
         }
@@ -110,8 +91,10 @@ Subject Subject::of_process(const FileSystem &files, const std::string &program,
         // One plug-in that gets UCX is enough.
         subject.start = subject.core("ucp") || plugins.faults.empty() ? subject.start : plugins;
     }
-    subject.require_ucx(
-        program, "loads no libucp, as far as its files show; name the prefix, or use --pid once it runs");
+    if (!subject.core("ucp") && subject.start.succeeded()) {
+        throw InputError(
+            program, "loads no libucp, as far as its files show; name the prefix, or use --pid once it runs");
+    }
     return subject;
 }
 

@@ -11,13 +11,11 @@ public:
     /// Each throws InputError if it finds no UCX. `files` must outlive the subject.
     static Subject in_libdir(const FileSystem &files, const std::string &libdir,
                              const Environment &environment);
-    static Subject of_program(const FileSystem &files, const std::string &path,
-                              const Environment &environment);
+    /// `mapped` are the files that are in the program, if it is running.
+    static Subject of_program(const FileSystem &files, const std::string &program,
+                              const Environment &environment, const Strings &mapped = {});
     /// The libucp that a program with no run path would get.
     static Subject by_default(const FileSystem &files, const Environment &environment);
-    /// `mapped` are the files that are in the running program.
-    static Subject of_process(const FileSystem &files, const std::string &program, const Strings &mapped,
-                              const Environment &environment);
 
     /// One of the four libraries, all of which are there unless a fault in `start` says why not.
     std::optional<Object> core(const std::string &stem) const { return process.library(stem); }
@@ -30,8 +28,6 @@ public:
 
 private:
     Subject(const FileSystem &files, const Binary &sample, Environment environment, const Strings &mapped);
-
-    void require_ucx(const std::string &name, const std::string &remedy) const;
 };
 
 } // namespace ucxkit::audit

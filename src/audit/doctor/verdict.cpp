@@ -11,15 +11,15 @@ namespace {
 /// An adapter or an accelerator, as against a helper of either or a way between processes.
 bool is_for_hardware(const Transport &transport)
 {
-    return transport.entry != nullptr && !transport.entry->node.pci_devices.empty();
+    return transport.entry != nullptr && !transport.entry->pci_devices.empty();
 }
 
 /// Whether some transport of that module, or of one for a kind of its adapters, still reaches the hardware.
 bool reaches_hardware_of(const known::ModuleEntry &entry, const Transports &transports)
 {
-    return std::any_of(transports.begin(), transports.end(), [&](const Transport &other) {
-        const bool shares_adapters = entry.node.node_needs == "adapter" && other.entry != nullptr &&
-                                     has(other.entry->needs, entry.name);
+    return any_of(transports, [&](const Transport &other) {
+        const bool shares_adapters =
+            entry.node_needs == "adapter" && other.entry != nullptr && has(other.entry->needs, entry.name);
         const bool is_kin = other.entry == &entry || shares_adapters;
         return is_kin && other.carries_data() && !other.is_blocked();
     });
@@ -90,16 +90,11 @@ void report(const Obstacle &obstacle, Severity severity, const Strings &wanted, 
 Needs resolve_needs(const Strings &words, const Vocabulary &vocabulary, const Transports &transports)
 {
     Needs needs;
-    Strings known;
-    for (const auto &alias : vocabulary.aliases) {
-        known.push_back(alias.first);
-    }
     for (const std::string &typed : words) {
         const std::string word = lower(std::string(trim(typed)));
         Strings &names = needs[word] = transports_named(word, vocabulary, transports);
         const bool is_ucx_word = !names.empty();
         for (const Transport &transport : transports) {
-            known.push_back(transport.name);
             // The first word of a name also serves where UCX's aliases cannot be read.
             const bool is_module = transport.entry != nullptr && is_called(*transport.entry, word);
             if (!is_ucx_word && (is_module || starts_with(transport.name, word + "_"))) {
@@ -107,7 +102,7 @@ Needs resolve_needs(const Strings &words, const Vocabulary &vocabulary, const Tr
             }
         }
         if (names.empty()) {
-            const std::string guess = nearest(word, known);
+            const std::string guess = nearest(word, words_for_transports(vocabulary, transports));
             throw InputError(
                 "--need",
                 fmt::format("'{}' is no transport, alias or module; {}", typed,
@@ -139,18 +134,12 @@ void judge_transports(const Needs &needs, Diagnosis &diagnosis)
             }
         }
     }
-    const bool has_error =
-        std::any_of(diagnosis.findings.begin(), diagnosis.findings.end(),
-                    [](const Finding &finding) { return finding.severity == Severity::error; });
-    const bool has_none = std::all_of(transports.begin(), transports.end(), [](const Transport &transport) {
+    const bool has_none = all_of(transports, [](const Transport &transport) {
         return transport.is_blocked() || !transport.carries_data();
     });
-    if (has_none && !has_error) {
-        Strings all;
-        for (const Transport &transport : transports) {
-            all.push_back(transport.name);
-        }
-        report(transports.front().obstacle.value_or(Obstacle()), Severity::error, all, diagnosis);
+    if (has_none && !has_at_least(diagnosis.findings, Severity::error)) {
+        report(transports.front().obstacle.value_or(Obstacle()), Severity::error, names_of(transports),
+               diagnosis);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "doctor/needs.h"
+#include "doctor/situation.h"
 
 /// Which obstacles are faults.
 namespace ucxkit::audit {
@@ -13,8 +13,5 @@ Needs resolve_needs(const Strings &words, const Vocabulary &vocabulary, const Tr
 
 /// Adds a finding for each obstacle that costs something, or that stops what is needed.
 void judge_transports(const Needs &needs, Diagnosis &diagnosis);
-
-/// What works, but may not in a real job.
-Findings advise(const Situation &situation, const Transports &transports);
 
 } // namespace ucxkit::audit

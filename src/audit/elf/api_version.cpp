@@ -1,6 +1,4 @@
-#include "elf/api_version.h"
-
-#include <cstring>
+#include "elf/code.h"
 
 namespace ucxkit::audit {
 namespace {
@@ -16,8 +14,7 @@ std::vector<size_t> references(const Segment &code, std::string_view opcode,
     for (size_t at = code.bytes.find(opcode);
          at != std::string_view::npos && at + length <= code.bytes.size();
          at = code.bytes.find(opcode, at + 1)) {
-        int32_t distance = 0;
-        memcpy(&distance, code.bytes.data() + at + opcode.size(), sizeof distance);
+        const auto distance = record_at<int32_t>(code.bytes, at + opcode.size());
         if (has(targets, code.address + at + length + static_cast<uint64_t>(distance))) {
             found.push_back(at);
         }

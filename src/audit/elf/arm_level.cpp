@@ -1,7 +1,5 @@
-#include "elf/arm_level.h"
+#include "elf/code.h"
 
-#include <cstdint>
-#include <cstring>
 #include <endian.h>
 
 namespace ucxkit::audit {
@@ -25,12 +23,12 @@ bool is_guard(uint32_t instruction)
 bool needs_arm_lse(std::string_view code)
 {
     uint32_t previous = 0;
-    for (uint32_t word = 0; code.size() >= sizeof word; code.remove_prefix(sizeof word)) {
-        memcpy(&word, code.data(), sizeof word);
-        if (is_lse(le32toh(word)) && !is_guard(previous)) {
+    for (size_t at = 0; at < code.size(); at += sizeof previous) {
+        const uint32_t instruction = le32toh(record_at<uint32_t>(code, at));
+        if (is_lse(instruction) && !is_guard(previous)) {
             return true;
         }
-        previous = le32toh(word);
+        previous = instruction;
     }
     return false;
 }

@@ -134,8 +134,7 @@ bool Binary::is_elf(const std::string &file)
 
 bool Binary::holds(std::string_view text) const
 {
-    return std::any_of(constants.begin(), constants.end(),
-                       [&](std::string_view section) { return contains(section, text); });
+    return any_of(constants, [&](std::string_view section) { return contains(section, text); });
 }
 
 Strings Binary::strings_with(std::string_view part) const
@@ -172,6 +171,14 @@ Strings Binary::paths_ending_in(const std::string &end) const
         }
     }
     return found;
+}
+
+std::string_view Binary::bytes_at(uint64_t address) const
+{
+    const Segment *segment = find_first(segments, [&](const Segment &each) {
+        return address >= each.address && address - each.address < each.bytes.size();
+    });
+    return segment == nullptr ? "" : segment->bytes.substr(address - segment->address);
 }
 
 std::optional<std::string> Binary::producer() const

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "common/text.h"
+#include "ranges.h"
 
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <optional>
 #include <unordered_map>
@@ -12,6 +14,23 @@ struct Elf;
 namespace ucxkit::audit {
 
 constexpr const char *cut_off_or_corrupt = "is cut off or corrupt; get a whole copy";
+
+/// Zeroes for what lies beyond the bytes.
+template <typename Record> Record record_at(std::string_view bytes, uint64_t offset)
+{
+    Record record{};
+    if (offset <= bytes.size() && bytes.size() - offset >= sizeof record) {
+        memcpy(&record, bytes.data() + offset, sizeof record);
+    }
+    return record;
+}
+
+/// Up to the next NUL, or to the end of the bytes.
+inline std::string_view string_at(std::string_view bytes, uint64_t offset)
+{
+    bytes.remove_prefix(std::min<uint64_t>(offset, bytes.size()));
+    return bytes.substr(0, bytes.find('\0'));
+}
 
 struct Export {
     /// Empty if the symbol has none.
@@ -68,6 +87,8 @@ public:
     Strings strings_with(std::string_view part) const;
     /// Each absolute path in the constant data that ends in `end`.
     Strings paths_ending_in(const std::string &end) const;
+    /// From an address to the end of its segment; empty if no segment has it.
+    std::string_view bytes_at(uint64_t address) const;
     /// What the first C unit's debug information says of its compiler and flags.
     std::optional<std::string> producer() const;
 

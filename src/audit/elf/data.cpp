@@ -1,28 +1,8 @@
 #include "elf/data.h"
 
-#include <cstring>
 #include <elf.h>
 
 namespace ucxkit::audit {
-namespace {
-
-/// Zeroes for a record that lies beyond the table.
-template <typename Record> Record record_in(std::string_view table, uint64_t index)
-{
-    Record record{};
-    if (index < table.size() / sizeof record) {
-        memcpy(&record, table.data() + index * sizeof record, sizeof record);
-    }
-    return record;
-}
-
-std::string_view string_in(std::string_view bytes, uint64_t offset)
-{
-    bytes.remove_prefix(std::min<uint64_t>(offset, bytes.size()));
-    return bytes.substr(0, bytes.find('\0'));
-}
-
-} // namespace
 
 Data::Data(const std::vector<const Binary *> &libraries)
 {
@@ -30,9 +10,10 @@ Data::Data(const std::vector<const Binary *> &libraries)
         Library library{binary, {}, {}};
         const DynamicTables &tables = binary->tables;
         for (uint64_t i = 0; i < tables.relocations.size() / sizeof(Elf64_Rela); i++) {
-            const auto relocation = record_in<Elf64_Rela>(tables.relocations, i);
-            const auto symbol = record_in<Elf64_Sym>(tables.symbols, ELF64_R_SYM(relocation.r_info));
-            library.pointers[relocation.r_offset] = {string_in(tables.names, symbol.st_name),
+            const auto relocation = record_at<Elf64_Rela>(tables.relocations, i * sizeof(Elf64_Rela));
+            const auto symbol =
+                record_at<Elf64_Sym>(tables.symbols, ELF64_R_SYM(relocation.r_info) * sizeof(Elf64_Sym));
+            library.pointers[relocation.r_offset] = {string_at(tables.names, symbol.st_name),
                                                      static_cast<uint64_t>(relocation.r_addend)};
         }
         for (const auto &[name, exported] : binary->exports) {
@@ -44,14 +25,13 @@ Data::Data(const std::vector<const Binary *> &libraries)
 
 std::vector<Data::Place> Data::words_of(const Binary &library) const
 {
-    const auto own = std::find_if(libraries_.begin(), libraries_.end(),
-                                  [&](const Library &each) { return each.binary == &library; });
+    const Library *own = find_first(libraries_, [&](const Library &each) { return each.binary == &library; });
     std::vector<Place> words;
     for (const Segment &segment : library.segments) {
         const uint64_t first = (segment.address + word_bytes - 1) / word_bytes * word_bytes;
         for (uint64_t at = first; segment.is_writable && at - segment.address < segment.bytes.size();
              at += word_bytes) {
-            words.push_back({this, &*own, at});
+            words.push_back({this, own, at});
         }
     }
     return words;
@@ -59,15 +39,7 @@ std::vector<Data::Place> Data::words_of(const Binary &library) const
 
 std::string_view Data::Place::bytes() const
 {
-    if (library_ == nullptr) {
-        return {};
-    }
-    for (const Segment &segment : library_->binary->segments) {
-        if (address_ >= segment.address && address_ - segment.address < segment.bytes.size()) {
-            return segment.bytes.substr(address_ - segment.address);
-        }
-    }
-    return {};
+    return library_ == nullptr ? "" : library_->binary->bytes_at(address_);
 }
 
 Data::Place Data::Place::operator[](int64_t words) const
@@ -78,7 +50,7 @@ Data::Place Data::Place::operator[](int64_t words) const
 std::optional<uint64_t> Data::Place::number() const
 {
     const bool is_pointer = library_ != nullptr && library_->pointers.count(address_) != 0;
-    return is_pointer ? std::nullopt : std::optional(record_in<uint64_t>(bytes(), 0));
+    return is_pointer ? std::nullopt : std::optional(record_at<uint64_t>(bytes(), 0));
 }
 
 Data::Place Data::Place::target() const
@@ -102,7 +74,7 @@ Data::Place Data::Place::target() const
 std::optional<std::string_view> Data::Place::text() const
 {
     const std::string_view pointed_to = target().bytes();
-    return pointed_to.empty() ? std::nullopt : std::optional(string_in(pointed_to, 0));
+    return pointed_to.empty() ? std::nullopt : std::optional(string_at(pointed_to, 0));
 }
 
 std::string_view Data::Place::symbol() const
@@ -111,8 +83,7 @@ std::string_view Data::Place::symbol() const
         return library_->pointers.at(address_).symbol;
     }
     const Place pointed_to = target();
-    const bool is_exported = pointed_to && library_->exported_at.count(pointed_to.address_) != 0;
-    return is_exported ? library_->exported_at.at(pointed_to.address_) : "";
+    return pointed_to ? value_or(library_->exported_at, pointed_to.address_, "") : "";
 }
 
 } // namespace ucxkit::audit

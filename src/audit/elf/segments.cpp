@@ -11,8 +11,7 @@ constexpr unsigned version_index_mask = 0x7fff;
 std::string_view text_at(std::string_view bytes, uint64_t offset)
 {
     require(offset < bytes.size());
-    bytes.remove_prefix(offset);
-    return bytes.substr(0, bytes.find('\0'));
+    return string_at(bytes, offset);
 }
 
 bool is_copy_relocation(unsigned machine, uint64_t type)
@@ -65,22 +64,18 @@ private:
         uint64_t slot = 0;
     };
 
-    uint64_t tag(int64_t name) const { return tags_.count(name) == 0 ? 0 : tags_.at(name); }
+    uint64_t tag(int64_t name) const { return value_or(tags_, name, 0); }
 
     std::optional<std::string> text_of(int64_t name) const
     {
         return tags_.count(name) == 0 ? std::nullopt : std::optional<std::string>(text_at(names_, tag(name)));
     }
 
-    /// From `address` to the end of its segment.
     std::string_view bytes_at(uint64_t address) const
     {
-        for (const Segment &segment : binary_.segments) {
-            if (address >= segment.address && address - segment.address < segment.bytes.size()) {
-                return segment.bytes.substr(address - segment.address);
-            }
-        }
-        throw Corrupt();
+        const std::string_view bytes = binary_.bytes_at(address);
+        require(!bytes.empty());
+        return bytes;
     }
 
     Elf_Data *table_in(std::string_view bytes, Elf_Type type) const
@@ -224,8 +219,7 @@ private:
             gelf_getversym(indexes, i, &index);
             const std::string_view name = text_at(names_, symbol.st_name);
             const std::string_view version = version_names_[index & version_index_mask];
-            const auto found = uses_.find(i);
-            const Use use = found == uses_.end() ? Use() : found->second;
+            const Use use = value_or(uses_, i, Use());
             if (symbol.st_shndx != SHN_UNDEF) {
                 binary_.exports.emplace(name, Export{version, symbol.st_size, symbol.st_value});
             }

@@ -71,9 +71,8 @@ std::vector<Claim> find_claims(const Install &install)
             }
         }
     }
-    const std::string record = install.module_dir + "/build.json";
-    if (install.tree.has_file(record)) {
-        claims.push_back(read_record(install.tree, record));
+    if (install.is_from_kit()) {
+        claims.push_back(read_record(install.tree, install.record_path()));
     }
     return claims;
 }

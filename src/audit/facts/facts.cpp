@@ -51,6 +51,11 @@ void judge_profile(Facts &facts)
 
 } // namespace
 
+bool versions_agree(const std::string &actual, const std::string &stated)
+{
+    return starts_with(actual + ".", stated + ".") || starts_with(stated, actual);
+}
+
 int minor_of(const std::string &version)
 {
     const Strings parts = split(version, '.');
@@ -116,8 +121,7 @@ Fact<std::string> find_version(const Install &install)
 Facts gather_facts(const Install &install)
 {
     Facts facts;
-    const Binary *ucp = install.library("ucp");
-    const Binary &sample = ucp != nullptr ? *ucp : *install.binaries().front();
+    const Binary &sample = install.sample();
     facts.version = find_version(install);
     facts.arch = {sample.arch, "the ELF header of " + base_name(sample.file)};
     facts.switches = find_switches(install.libraries(), facts.version.value);

@@ -92,6 +92,8 @@ Strings transports_in(const Binary &library);
 std::vector<Claim> find_claims(const Install &install);
 Claim parse_configure_line(std::string_view line);
 
+/// Whether a file that states "1.13" or "1.13.1-rc1" may belong to the libraries of "1.13.1".
+bool versions_agree(const std::string &actual, const std::string &stated);
 /// The 13 of "1.13.1".
 int minor_of(const std::string &version);
 

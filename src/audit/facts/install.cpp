@@ -7,8 +7,7 @@ namespace {
 
 bool is_core_file(const std::string &path)
 {
-    const auto name = parse_library_name(base_name(path));
-    return name && name->is_core();
+    return has(core_libraries, stem_of(path));
 }
 
 std::string prefix_of(const std::string &libdir)
@@ -40,7 +39,7 @@ std::string find_libdir(const Tree &tree)
     }
     for (const std::string &directory : directories) {
         const Strings names = tree.list(directory);
-        if (std::any_of(names.begin(), names.end(), is_core_file)) {
+        if (any_of(names, is_core_file)) {
             return directory;
         }
     }

@@ -30,8 +30,13 @@ public:
     const Binary *program(const std::string &name) const;
     /// Libraries, modules and programs.
     std::vector<const Binary *> binaries() const;
+    /// The one that speaks for the build: libucp, if it is there.
+    const Binary &sample() const { return library("ucp") != nullptr ? *library("ucp") : *binaries().front(); }
     /// Another file of the tree, read anew. Throws InputError unless it is a whole binary or archive.
     std::unique_ptr<Binary> read_binary(const std::string &path) const;
+    /// Where ucxkit puts its record of the build.
+    std::string record_path() const { return module_dir + "/build.json"; }
+    bool is_from_kit() const { return tree.has_file(record_path()); }
     /// The path of a binary in the tree.
     const std::string &path_of(const Binary &binary) const { return paths_.at(&binary); }
 

@@ -8,7 +8,7 @@ namespace {
 /// libdir may lie at any depth. The build record, which lies beside the manifest, shows at which.
 std::string prefix_of(const Manifest &manifest, const Install &install)
 {
-    const std::string record = install.module_dir + "/build.json";
+    const std::string record = install.record_path();
     for (const auto &entry : manifest.contents) {
         if (ends_with(record, "/" + entry.first)) {
             return record.substr(0, record.size() - entry.first.size() - 1);

@@ -3,12 +3,16 @@
 namespace ucxkit::audit {
 namespace {
 
-bool is_among(std::string_view soname, Strings known::ModuleEntry::*list)
+/// "libibverbs.so.1" is "libibverbs".
+std::string_view without_ending(std::string_view soname)
 {
-    return std::any_of(known::module_entries.begin(), known::module_entries.end(),
-                       [&](const known::ModuleEntry &entry) {
-                           return has(entry.*list, soname.substr(0, soname.find('.')));
-                       });
+    return soname.substr(0, soname.find('.'));
+}
+
+const known::ModuleEntry *entry_listing(std::string_view soname, Strings known::ModuleEntry::*list)
+{
+    return find_first(known::module_entries,
+                      [&](const auto &entry) { return has(entry.*list, without_ending(soname)); });
 }
 
 } // namespace
@@ -26,6 +30,11 @@ std::optional<LibraryName> parse_library_name(std::string_view file_name)
                         name.extension.find_first_not_of(".0123456789", 3) == std::string::npos;
     const bool ours = name.is_core() || is_ucx_symbol(name.stem) || starts_with(name.stem, "ucx_perftest_");
     return ours && (shared || name.extension == ".a") ? std::optional(name) : std::nullopt;
+}
+
+std::string stem_of(const std::string &path)
+{
+    return parse_library_name(base_name(path)).value_or(LibraryName()).stem;
 }
 
 bool is_module_file(std::string_view file_name)
@@ -47,12 +56,12 @@ bool is_ucx_symbol(std::string_view name)
 
 bool is_driver_library(std::string_view name)
 {
-    return is_among(name, &known::ModuleEntry::driver_libraries) || is_runtime_library(name);
+    return entry_listing(name, &known::ModuleEntry::driver_libraries) != nullptr || is_runtime_library(name);
 }
 
 bool is_runtime_library(std::string_view name)
 {
-    return is_among(name, &known::ModuleEntry::runtime_libraries);
+    return entry_listing(name, &known::ModuleEntry::runtime_libraries) != nullptr;
 }
 
 bool is_link_time_stub(const std::string &path)
@@ -62,9 +71,16 @@ bool is_link_time_stub(const std::string &path)
 
 const known::ModuleEntry *entry_of(const std::string &stem)
 {
-    const auto found = std::find_if(known::module_entries.begin(), known::module_entries.end(),
-                                    [&](const known::ModuleEntry &entry) { return has(entry.files, stem); });
-    return found == known::module_entries.end() ? nullptr : &*found;
+    return find_first(known::module_entries, [&](const auto &entry) { return has(entry.files, stem); });
+}
+
+const known::ModuleEntry *entry_with_library(std::string_view soname)
+{
+    const std::string_view name = without_ending(soname);
+    return find_first(known::module_entries, [&](const known::ModuleEntry &entry) {
+        return has(entry.driver_libraries, name) || has(entry.runtime_libraries, name) ||
+               (starts_with(name, "lib") && has(entry.libraries, name.substr(3)));
+    });
 }
 
 bool is_called(const known::ModuleEntry &entry, const std::string &name)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "known.h"
+#include "ranges.h"
 
 #include <array>
 #include <optional>
@@ -22,6 +23,8 @@ struct LibraryName {
 /// Nothing unless `file_name` is one of UCX's libraries or modules.
 std::optional<LibraryName> parse_library_name(std::string_view file_name);
 
+/// "" unless the file is one of those.
+std::string stem_of(const std::string &path);
 bool is_module_file(std::string_view file_name);
 
 /// "uct_ib_mlx5" is "ib-mlx5", and "ucm_cuda" is "ucm-cuda".
@@ -38,6 +41,8 @@ bool is_link_time_stub(const std::string &path);
 
 /// The entry in config/modules that has a file with this stem, or null.
 const known::ModuleEntry *entry_of(const std::string &stem);
+/// The one that links this library, or null.
+const known::ModuleEntry *entry_with_library(std::string_view soname);
 /// Whether --modules NAME means that entry: by UCX's name for it, or by configure's.
 bool is_called(const known::ModuleEntry &entry, const std::string &name);
 

@@ -1,6 +1,5 @@
 // Each switch leaves text in the libraries that the compiler drops when it is off.
 #include "facts/facts.h"
-#include "known.h"
 
 namespace ucxkit::audit {
 namespace {
@@ -18,7 +17,7 @@ Fact<std::string> find_value(const Libraries &libraries, const std::string &name
                                    : Fact<std::string>{row.value, lacking};
         }
         const std::string file = "lib" + row.library;
-        const Binary *library = libraries.count(row.library) == 0 ? nullptr : libraries.at(row.library);
+        const Binary *library = value_or(libraries, row.library, nullptr);
         if (library == nullptr) {
             missing = missing.empty() ? file + " is missing" : missing;
         } else if (!row.import.empty() && !has(library->imports, row.import)) {

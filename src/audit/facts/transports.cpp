@@ -1,6 +1,5 @@
 // A module exports uct_NAME_tl for each transport that it holds.
 #include "facts/facts.h"
-#include "known.h"
 
 namespace ucxkit::audit {
 namespace {
@@ -11,8 +10,7 @@ Strings transports_below(const Install &install, const std::string &stem)
     Strings names;
     for (const std::string &module : install.module_stems) {
         if (starts_with(module + "_", stem + "_")) {
-            const Strings own = transports_in(*install.library(module));
-            append(names, own);
+            append(names, transports_in(*install.library(module)));
         }
     }
     std::sort(names.begin(), names.end());

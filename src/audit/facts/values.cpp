@@ -120,8 +120,7 @@ std::optional<std::string> expected_of_choice(const std::string &value, const Sy
     };
     const Strings chosen = syntax.kind == "bitmap" ? items_of(value) : Strings{value};
     const bool takes_number = syntax.kind == "uint_enum";
-    if (syntax.words.empty() || std::all_of(chosen.begin(), chosen.end(), is_choice) ||
-        (takes_number && is_integer(value))) {
+    if (syntax.words.empty() || all_of(chosen, is_choice) || (takes_number && is_integer(value))) {
         return std::nullopt;
     }
     return (takes_number ? "a whole number, or one of " : "one of ") + join(syntax.words, ", ");

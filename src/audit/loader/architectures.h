@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/text.h"
+#include "ranges.h"
 
 #include <array>
 #include <cstdint>
@@ -23,9 +24,8 @@ inline Architecture architecture_named(std::string_view name)
         Architecture{"ppc64le", "/lib64/ld64.so.2", 0x0503},
         Architecture{"riscv64", "/lib/ld-linux-riscv64-lp64d.so.1", 0x1003},
     };
-    const auto *found =
-        std::find_if(all.begin(), all.end(), [&](const Architecture &each) { return each.name == name; });
-    return found == all.end() ? Architecture() : *found;
+    const auto *found = find_first(all, [&](const Architecture &each) { return each.name == name; });
+    return found == nullptr ? Architecture() : *found;
 }
 
 /// The GNU triplet of an architecture, as in /usr/lib/x86_64-linux-gnu.

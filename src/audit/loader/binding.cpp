@@ -16,15 +16,14 @@ bool defines(const Binary &binary, const Import &import)
 
 } // namespace
 
-std::vector<Fault> check_versions(const Object &object, const std::vector<Object> &process)
+std::vector<Fault> version_faults(const Object &object, const std::vector<Object> &process)
 {
     std::vector<Fault> faults;
     for (const VersionNeed &need : object.binary->version_needs) {
-        const auto library = std::find_if(process.begin(), process.end(), [&](const Object &other) {
-            return has(other.names, need.library);
-        });
+        const Object *library =
+            find_first(process, [&](const Object &other) { return has(other.names, need.library); });
         // The loader takes a library with no versions at all for one with every version.
-        if (library == process.end() || library->binary == nullptr || library->binary->versions.empty() ||
+        if (library == nullptr || library->binary == nullptr || library->binary->versions.empty() ||
             has(library->binary->versions, need.version)) {
             continue;
         }
@@ -37,7 +36,7 @@ std::vector<Fault> check_versions(const Object &object, const std::vector<Object
     return faults;
 }
 
-std::vector<Fault> check_symbols(const Object &object, const std::vector<const Object *> &scope,
+std::vector<Fault> symbol_faults(const Object &object, const std::vector<const Object *> &scope,
                                  bool binds_now)
 {
     // A library that is only presumed may define anything of its own kind.
@@ -57,8 +56,7 @@ std::vector<Fault> check_symbols(const Object &object, const std::vector<const O
     for (const Import &import : object.binary->imports) {
         const bool is_ours = is_ucx_symbol(import.name);
         const auto defines_it = [&](const Binary *binary) { return defines(*binary, import); };
-        if ((is_ours ? knows_ours : knows_others) &&
-            std::none_of(binaries.begin(), binaries.end(), defines_it)) {
+        if ((is_ours ? knows_ours : knows_others) && none_of(binaries, defines_it)) {
             Fault &fault = is_ours ? ours : others;
             fault.symbols.emplace_back(import.name);
             fault.stops_load |= binds_now || object.binary->binds_now || !import.is_lazy;

@@ -1,27 +1,19 @@
 #include "loader/cache.h"
 
+#include "elf/binary.h"
 #include "loader/architectures.h"
 
 #include <bitset>
-#include <cstdint>
-#include <cstring>
+#include <climits>
 
 namespace ucxkit::audit {
 namespace {
 
-template <typename Number> Number number_at(std::string_view bytes, size_t offset)
+/// The path to which a word of the cache points.
+std::string path_at(std::string_view bytes, size_t word)
 {
-    Number number = 0;
-    if (offset <= bytes.size() && bytes.size() - offset >= sizeof number) {
-        memcpy(&number, bytes.data() + offset, sizeof number);
-    }
-    return number;
-}
-
-std::string string_at(std::string_view bytes, size_t offset)
-{
-    const std::string_view rest = bytes.substr(std::min(offset, bytes.size()), 4096);
-    return std::string(rest.substr(0, rest.find('\0')));
+    const size_t start = record_at<uint32_t>(bytes, word);
+    return std::string(string_at(bytes.substr(0, start + PATH_MAX), start));
 }
 
 /// An entry's hardware word marks glibc-hwcaps/NAME, or has one bit for each legacy directory.
@@ -45,22 +37,21 @@ LoaderCache parse_loader_cache(std::string_view bytes, const std::string &arch, 
     constexpr size_t entry_size = 24;
     // An old table may come first. Offsets count from the new one's header.
     bytes.remove_prefix(std::min(bytes.find("glibc-ld.so.cache1.1"), bytes.size()));
-    const size_t count = std::min<size_t>(number_at<uint32_t>(bytes, 20), bytes.size() / entry_size);
+    const size_t count = std::min<size_t>(record_at<uint32_t>(bytes, 20), bytes.size() / entry_size);
     const uint32_t flags = architecture_named(arch).cache_flags;
     LoaderCache cache;
     std::map<std::string, std::ptrdiff_t> ranks;
     for (size_t entry = header_size; entry < header_size + count * entry_size; entry += entry_size) {
-        const std::string path = string_at(bytes, number_at<uint32_t>(bytes, entry + 8));
-        const std::string subdirectory = subdirectory_of(path, number_at<uint64_t>(bytes, entry + 16));
+        const std::string path = path_at(bytes, entry + 8);
+        const std::string subdirectory = subdirectory_of(path, record_at<uint64_t>(bytes, entry + 16));
         const auto place = std::find(subdirectories.begin(), subdirectories.end(), subdirectory);
-        if (place == subdirectories.end() || (flags != 0 && number_at<uint32_t>(bytes, entry) != flags)) {
+        if (place == subdirectories.end() || (flags != 0 && record_at<uint32_t>(bytes, entry) != flags)) {
             continue;
         }
         // The best level wins; among the rest, the first entry.
         const auto rank = (starts_with(subdirectory, "glibc-hwcaps/") ? place : subdirectories.end()) -
                           subdirectories.begin();
-        const auto [best, is_new] =
-            ranks.emplace(string_at(bytes, number_at<uint32_t>(bytes, entry + 4)), rank);
+        const auto [best, is_new] = ranks.emplace(path_at(bytes, entry + 4), rank);
         if (is_new || rank < best->second) {
             best->second = rank;
             cache[best->first] = path;

@@ -18,7 +18,7 @@ const Binary &empty_program()
 
 bool Attempt::succeeded() const
 {
-    return std::none_of(faults.begin(), faults.end(), [](const Fault &fault) { return fault.stops_load; });
+    return none_of(faults, [](const Fault &fault) { return fault.stops_load; });
 }
 
 Process::Process(System &system, Search search) : system_(&system), search_(std::move(search))
@@ -173,7 +173,7 @@ void Process::link(size_t first_new, size_t root, Attempt &attempt)
     attempt.mapped.assign(objects_.begin() + static_cast<std::ptrdiff_t>(first_new), objects_.end());
     for (const Object &object : attempt.mapped) {
         if (object.binary != nullptr) {
-            append(attempt.faults, check_versions(object, objects_));
+            append(attempt.faults, version_faults(object, objects_));
         }
     }
     // Symbols that a missing library or version would have brought are no news.
@@ -189,7 +189,7 @@ void Process::link(size_t first_new, size_t root, Attempt &attempt)
     }
     for (size_t place = first_new; place < objects_.size(); place++) {
         if (objects_[place].binary != nullptr) {
-            append(attempt.faults, check_symbols(objects_[place], scope, search_.binds_now));
+            append(attempt.faults, symbol_faults(objects_[place], scope, search_.binds_now));
         }
     }
 }

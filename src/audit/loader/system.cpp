@@ -118,8 +118,8 @@ std::string System::cached_path_of(const std::string &name)
 
 bool System::is_in_default_directory(const std::string &path) const
 {
-    return std::any_of(default_directories_.begin(), default_directories_.end(),
-                       [&](const std::string &directory) { return is_within(path, directory); });
+    return any_of(default_directories_,
+                  [&](const std::string &directory) { return is_within(path, directory); });
 }
 
 std::string System::expand(std::string path, const std::string &origin) const

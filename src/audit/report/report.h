@@ -4,7 +4,7 @@
 #include "checks/check.h"
 #include "doctor/cluster/census.h"
 #include "doctor/diagnosis.h"
-#include "loader/which.h"
+#include "loader/program_loading.h"
 
 namespace ucxkit::audit {
 
@@ -13,7 +13,7 @@ struct Report {
     std::optional<Facts> facts;
     std::vector<CheckResult> checks;
     std::optional<abi::Comparison> comparison;
-    std::optional<Loading> loading;
+    std::optional<ProgramLoading> loading;
     std::optional<Diagnosis> diagnosis;
     std::vector<NodeGroup> groups;
     Findings findings;

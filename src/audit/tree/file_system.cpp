@@ -46,4 +46,15 @@ const FileSystem &this_machine()
     return machine;
 }
 
+std::optional<std::string> find_on_path(const FileSystem &files, const std::string &search_path,
+                                        const std::string &name)
+{
+    for (const std::string &directory : split(search_path, ':')) {
+        if (files.is_file(directory + "/" + name)) {
+            return directory;
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace ucxkit::audit

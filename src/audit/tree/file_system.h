@@ -6,7 +6,7 @@
 namespace ucxkit::audit {
 
 /// The one way from a tree or a check to files, so that a test can keep them in memory.
-/// Each function behaves as its namesake in base/ or Binary.
+/// Each function behaves as its namesake in common/disk.h or Binary.
 class FileSystem {
 public:
     virtual ~FileSystem() = default;
@@ -28,5 +28,9 @@ public:
 };
 
 const FileSystem &this_machine();
+
+/// The first of the directories in `search_path`, such as "/bin:/usr/bin", that has a file of that name.
+std::optional<std::string> find_on_path(const FileSystem &files, const std::string &search_path,
+                                        const std::string &name);
 
 } // namespace ucxkit::audit

@@ -104,27 +104,6 @@ LayeredFiles::Entry LayeredFiles::target_of(const std::string &path) const
     return real ? look_up(real == "/" ? "" : *real) : Entry();
 }
 
-disk::Kind LayeredFiles::kind_of(const std::string &path) const
-{
-    return entry_at(path).kind;
-}
-
-std::optional<disk::Status> LayeredFiles::status_of(const std::string &path) const
-{
-    const Entry entry = target_of(path);
-    return entry.files->status_of(entry.path);
-}
-
-bool LayeredFiles::is_file(const std::string &path) const
-{
-    return target_of(path).kind == disk::Kind::file;
-}
-
-bool LayeredFiles::is_directory(const std::string &path) const
-{
-    return target_of(path).kind == disk::Kind::directory;
-}
-
 std::string LayeredFiles::link_target(const std::string &path) const
 {
     const Entry link = entry_at(path);
@@ -135,42 +114,6 @@ Strings LayeredFiles::list(const std::string &directory) const
 {
     const Entry entry = target_of(directory);
     return entry.path.empty() ? Strings() : entry.files->list(entry.path);
-}
-
-Strings LayeredFiles::list_as_stored(const std::string &directory) const
-{
-    const Entry entry = target_of(directory);
-    return entry.files->list_as_stored(entry.path);
-}
-
-std::string LayeredFiles::identity_of(const std::string &path) const
-{
-    const Entry entry = target_of(path);
-    return entry.files->identity_of(entry.path);
-}
-
-bool LayeredFiles::raises_privileges(const std::string &program) const
-{
-    const Entry entry = target_of(program);
-    return entry.files->raises_privileges(entry.path);
-}
-
-std::string LayeredFiles::sha256_of(const std::string &path) const
-{
-    const Entry entry = target_of(path);
-    return entry.files->sha256_of(entry.path);
-}
-
-std::string LayeredFiles::read(const std::string &path) const
-{
-    const Entry entry = target_of(path);
-    return entry.files->read(entry.path);
-}
-
-bool LayeredFiles::is_elf(const std::string &path) const
-{
-    const Entry entry = target_of(path);
-    return entry.files->is_elf(entry.path);
 }
 
 std::unique_ptr<Binary> LayeredFiles::open_binary(const std::string &path, const std::string &label) const

@@ -24,19 +24,37 @@ class LayeredFiles : public FileSystem {
 public:
     explicit LayeredFiles(std::vector<Layer> layers) : layers_(std::move(layers)) {}
 
-    disk::Kind kind_of(const std::string &path) const override;
-    std::optional<disk::Status> status_of(const std::string &path) const override;
-    bool is_file(const std::string &path) const override;
-    bool is_directory(const std::string &path) const override;
+    disk::Kind kind_of(const std::string &path) const override { return entry_at(path).kind; }
+    std::optional<disk::Status> status_of(const std::string &path) const override
+    {
+        return ask(&FileSystem::status_of, path);
+    }
+    bool is_file(const std::string &path) const override { return target_of(path).kind == disk::Kind::file; }
+    bool is_directory(const std::string &path) const override
+    {
+        return target_of(path).kind == disk::Kind::directory;
+    }
     std::optional<std::string> real_path(const std::string &path) const override;
     std::string link_target(const std::string &path) const override;
     Strings list(const std::string &directory) const override;
-    Strings list_as_stored(const std::string &directory) const override;
-    std::string identity_of(const std::string &path) const override;
-    bool raises_privileges(const std::string &program) const override;
-    std::string sha256_of(const std::string &path) const override;
-    std::string read(const std::string &path) const override;
-    bool is_elf(const std::string &path) const override;
+    Strings list_as_stored(const std::string &path) const override
+    {
+        return ask(&FileSystem::list_as_stored, path);
+    }
+    std::string identity_of(const std::string &path) const override
+    {
+        return ask(&FileSystem::identity_of, path);
+    }
+    bool raises_privileges(const std::string &path) const override
+    {
+        return ask(&FileSystem::raises_privileges, path);
+    }
+    std::string sha256_of(const std::string &path) const override
+    {
+        return ask(&FileSystem::sha256_of, path);
+    }
+    std::string read(const std::string &path) const override { return ask(&FileSystem::read, path); }
+    bool is_elf(const std::string &path) const override { return ask(&FileSystem::is_elf, path); }
     std::unique_ptr<Binary> open_binary(const std::string &path, const std::string &label) const override;
 
 private:
@@ -52,6 +70,14 @@ private:
     Entry entry_at(const std::string &path) const;
     /// As entry_at, but follows a final link.
     Entry target_of(const std::string &path) const;
+
+    /// Passes a question on to the layer that has the file.
+    template <typename Answer>
+    Answer ask(Answer (FileSystem::*question)(const std::string &) const, const std::string &path) const
+    {
+        const Entry entry = target_of(path);
+        return (entry.files->*question)(entry.path);
+    }
 
     std::vector<Layer> layers_;
     mutable std::map<std::string, Entry> seen_;

@@ -38,11 +38,6 @@ std::optional<std::string_view> next_line(std::istream &input, std::string &spac
     return std::string_view(space).substr(0, input.eof() ? count : count - 1);
 }
 
-std::string entry_in(const Table &table, const std::string &name, const std::string &otherwise)
-{
-    return table.count(name) == 0 ? otherwise : table.at(name);
-}
-
 /// The names whose entries differ, by the pair of the entries.
 std::map<std::pair<std::string, std::string>, Strings> differences(const Table &own, const Table &usual,
                                                                    const std::string &absent)
@@ -51,7 +46,7 @@ std::map<std::pair<std::string, std::string>, Strings> differences(const Table &
     all.insert(usual.begin(), usual.end());
     std::map<std::pair<std::string, std::string>, Strings> found;
     for (const auto &each : all) {
-        const std::pair entries(entry_in(own, each.first, absent), entry_in(usual, each.first, absent));
+        const std::pair entries(value_or(own, each.first, absent), value_or(usual, each.first, absent));
         if (entries.first != entries.second) {
             found[entries].push_back(each.first);
         }
@@ -63,8 +58,7 @@ Findings findings_of(const NodeState &own, const NodeState &usual)
 {
     Findings findings = own.findings;
     const auto is_told = [&](const std::string &text) {
-        return std::any_of(findings.begin(), findings.end(),
-                           [&](const Finding &finding) { return contains(finding.message, text); });
+        return any_of(findings, [&](const Finding &finding) { return contains(finding.message, text); });
     };
     const auto add = [&](const std::string &message) {
         findings.push_back(
@@ -91,8 +85,7 @@ Findings findings_of(const NodeState &own, const NodeState &usual)
         // A transport that a setting leaves out is no news beside that setting.
         const std::string &verdict = verdicts.first;
         const bool follows_setting =
-            std::any_of(changed.begin(), changed.end(),
-                        [&](const std::string &start) { return contains(verdict, start); });
+            any_of(changed, [&](const std::string &start) { return contains(verdict, start); });
         const bool is_explained = contains(verdict, ": ") && is_told(verdict.substr(verdict.find(": ") + 2));
         const bool both_lack_it =
             starts_with(verdict, "not usable") && starts_with(verdicts.second, "not usable");

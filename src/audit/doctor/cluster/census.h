@@ -1,7 +1,7 @@
 #pragma once
 
-#include "doctor/cluster/lines.h"
-#include "doctor/cluster/state.h"
+#include "doctor/cluster/node_state.h"
+#include "doctor/cluster/unlabeller.h"
 
 #include <istream>
 #include <unordered_map>

@@ -67,8 +67,9 @@ std::set<std::string> interfaces_with_address(const FileSystem &kernel, const st
 
 } // namespace
 
-std::vector<PciDevice> read_pci_devices(const FileSystem &files)
+std::vector<PciDevice> read_pci_devices(const Host &host)
 {
+    const FileSystem &files = *host.files;
     const std::string directory = "/sys/bus/pci/devices/";
     std::vector<PciDevice> devices;
     for (const std::string &address : names_in(files, directory)) {
@@ -82,8 +83,9 @@ std::vector<PciDevice> read_pci_devices(const FileSystem &files)
     return devices;
 }
 
-std::vector<Adapter> read_adapters(const FileSystem &files)
+std::vector<Adapter> read_adapters(const Host &host)
 {
+    const FileSystem &files = *host.files;
     std::vector<Adapter> adapters;
     for (const std::string &name : names_in(files, "/sys/class/infiniband")) {
         const std::string directory = "/sys/class/infiniband/" + name;
@@ -107,17 +109,17 @@ std::vector<DeviceFile> find_device_files(const FileSystem &files, const std::st
     return found;
 }
 
-std::vector<Interface> read_interfaces(const FileSystem &kernel, const std::string &process,
-                                       const FileSystem &files)
+std::vector<Interface> read_interfaces(const Host &host)
 {
-    const std::set<std::string> addressed = interfaces_with_address(kernel, process + "/net");
+    const std::set<std::string> addressed = interfaces_with_address(*host.kernel, host.process + "/net");
     std::vector<Interface> interfaces;
-    for (const std::string &line : lines_of(kernel.read(process + "/net/dev"))) {
+    for (const std::string &line : lines_of(host.kernel->read(host.process + "/net/dev"))) {
         if (!contains(line, ":")) {
             continue;
         }
         const std::string name = line.substr(0, line.find(':'));
-        const std::string state = first_line_of(files, "/sys/class/net/" + name + "/operstate").value_or("");
+        const std::string state =
+            first_line_of(*host.files, "/sys/class/net/" + name + "/operstate").value_or("");
         interfaces.push_back({name, addressed.count(name) != 0 && !ends_with(state, "down")});
     }
     std::sort(interfaces.begin(), interfaces.end(),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tree/file_system.h"
+#include "doctor/host/host.h"
 
 /// The hardware, as /sys, /proc and /dev show it.
 namespace ucxkit::audit {
@@ -49,12 +49,11 @@ struct Interface {
     bool is_ready = false;
 };
 
-std::vector<PciDevice> read_pci_devices(const FileSystem &files);
-std::vector<Adapter> read_adapters(const FileSystem &files);
+std::vector<PciDevice> read_pci_devices(const Host &host);
+std::vector<Adapter> read_adapters(const Host &host);
 /// The files whose paths match. Only the last part of the pattern may have wildcards.
 std::vector<DeviceFile> find_device_files(const FileSystem &files, const std::string &pattern);
-/// Those in the namespace of the process whose directory in /proc of `kernel` is given. `files` has its /sys.
-std::vector<Interface> read_interfaces(const FileSystem &kernel, const std::string &process,
-                                       const FileSystem &files);
+/// Those in the namespace of the process.
+std::vector<Interface> read_interfaces(const Host &host);
 
 } // namespace ucxkit::audit

@@ -38,8 +38,7 @@ int Processor::x86_level() const
     for (const char *added : {"cx16 popcnt sse4_1 sse4_2 ssse3", "avx avx2 bmi1 bmi2 f16c fma movbe abm",
                               "avx512f avx512bw avx512cd avx512dq avx512vl"}) {
         const Strings needed = words(added);
-        if (!std::all_of(needed.begin(), needed.end(),
-                         [&](const std::string &name) { return has(present, name); })) {
+        if (!all_of(needed, [&](const std::string &name) { return has(present, name); })) {
             break;
         }
         level++;

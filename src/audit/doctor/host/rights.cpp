@@ -35,30 +35,6 @@ void read_lock_limits(const std::string &limits, Rights &rights)
     }
 }
 
-/// In a child, because a filter may answer with a signal.
-bool can_write_own_memory()
-{
-    const auto copy_a_byte = [] {
-        char from = 0;
-        char to = 0;
-        const iovec source{&from, 1};
-        const iovec target{&to, 1};
-        return process_vm_writev(getpid(), &source, 1, &target, 1, 0) == 1;
-    };
-    return run_in_child(copy_a_byte, std::chrono::seconds(5)).end == ChildResult::End::succeeded;
-}
-
-Strings namespaces_apart_from_ours(const std::string &directory)
-{
-    Strings kinds;
-    for (const std::string kind : {"ipc", "pid"}) {
-        if (disk::link_target(directory + "/ns/" + kind) != disk::link_target("/proc/self/ns/" + kind)) {
-            kinds.push_back(kind);
-        }
-    }
-    return kinds;
-}
-
 } // namespace
 
 bool Rights::has_on_host(unsigned capability) const
@@ -75,12 +51,13 @@ bool Rights::may_read_and_write(const disk::Status &file) const
     return (file.mode >> shift & 6U) == 6U || has_on_host(CAP_DAC_OVERRIDE);
 }
 
-Rights read_rights(const FileSystem &files, const std::string &directory)
+Rights read_rights(const Host &host)
 {
+    const FileSystem &files = *host.kernel;
+    const std::string &directory = host.process;
     const std::string status = files.read(directory + "/status");
-    const bool is_live = &files == &this_machine();
     Rights rights;
-    rights.is_this_process = is_live && directory == "/proc/self";
+    rights.is_this_process = host.try_process_vm != nullptr;
     // The last of the ids is the one for files.
     const std::vector<unsigned> users = numbers_in(field_in(status, "Uid"));
     const std::vector<unsigned> own_groups = numbers_in(field_in(status, "Gid"));
@@ -95,12 +72,27 @@ Rights read_rights(const FileSystem &files, const std::string &directory)
     read_lock_limits(files.read(directory + "/limits"), rights);
     if (field_in(status, "Seccomp").value_or("0") != "0") {
         rights.may_call_process_vm =
-            rights.is_this_process ? std::optional(can_write_own_memory()) : std::nullopt;
+            rights.is_this_process ? std::optional(host.try_process_vm()) : std::nullopt;
     }
-    if (is_live && !rights.is_this_process) {
-        rights.own_namespaces = namespaces_apart_from_ours(directory);
+    for (const std::string kind : {"ipc", "pid"}) {
+        if (directory != "/proc/self" &&
+            files.link_target(directory + "/ns/" + kind) != files.link_target("/proc/self/ns/" + kind)) {
+            rights.own_namespaces.push_back(kind);
+        }
     }
     return rights;
+}
+
+bool try_process_vm()
+{
+    const auto copy_a_byte = [] {
+        char from = 0;
+        char to = 0;
+        const iovec source{&from, 1};
+        const iovec target{&to, 1};
+        return process_vm_writev(getpid(), &source, 1, &target, 1, 0) == 1;
+    };
+    return run_in_child(copy_a_byte, std::chrono::seconds(5)).end == ChildResult::End::succeeded;
 }
 
 } // namespace ucxkit::audit

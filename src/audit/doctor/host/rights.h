@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tree/file_system.h"
+#include "doctor/host/host.h"
 
 namespace ucxkit::audit {
 
@@ -26,7 +26,10 @@ struct Rights {
     bool may_read_and_write(const disk::Status &file) const;
 };
 
-/// `directory` is /proc/self or /proc/PID. Throws InputError if its files cannot be read.
-Rights read_rights(const FileSystem &files, const std::string &directory);
+/// Throws InputError if the files of the process cannot be read.
+Rights read_rights(const Host &host);
+
+/// Host::try_process_vm for this machine. It starts a child, because a filter may answer with a signal.
+bool try_process_vm();
 
 } // namespace ucxkit::audit

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "doctor/diagnosis.h"
+#include "doctor/subject.h"
+
+#include <chrono>
+
+namespace ucxkit::audit {
+
+/// The one way from doctor to a machine, so that a test can make one up.
+struct Host {
+    /// What the process sees. A read that hangs keeps its share.
+    std::shared_ptr<const FileSystem> files;
+    /// What has `process`, which is the directory /proc/self or /proc/PID. A container's own /proc may not.
+    std::shared_ptr<const FileSystem> kernel;
+    std::string process = "/proc/self";
+    /// For each part of the node that is read.
+    std::chrono::milliseconds time_limit{3000};
+    /// Only set if the process is this one: whether seccomp lets it reach into another process.
+    std::function<bool()> try_process_vm = nullptr;
+    /// Only set if UCX is to be run: holds the diagnosis against what UCX does.
+    std::function<void(const Subject &, Diagnosis &)> confirm = nullptr;
+};
+
+} // namespace ucxkit::audit

@@ -1,0 +1,116 @@
+// The commands that look at nodes: doctor and nodes.
+#include "commands.h"
+#include "common/error.h"
+#include "doctor/doctor.h"
+#include "doctor/host/rights.h"
+#include "doctor/trial.h"
+
+#include <fstream>
+#include <iostream>
+#include <unistd.h>
+
+namespace ucxkit::audit {
+namespace {
+
+/// The files live as long as any read that is left behind.
+std::shared_ptr<const FileSystem> share_files(Machine machine)
+{
+    const auto owner = std::make_shared<Machine>(std::move(machine));
+    return {owner, &owner->files()};
+}
+
+Host host_of_process(int pid)
+{
+    return {share_files(Machine::of_process(pid)), share_files(Machine("")), "/proc/" + std::to_string(pid)};
+}
+
+Host host_for(const Request &request, Machine machine)
+{
+    Host host;
+    if (!machine.is_other()) {
+        host.try_process_vm = try_process_vm;
+    }
+    if (request.runs_ucx) {
+        host.confirm = [limit = std::chrono::seconds(request.run_seconds)](const Subject &subject,
+                                                                           Diagnosis &diagnosis) {
+            confirm_by_running(subject, limit, diagnosis);
+        };
+    }
+    host.files = host.kernel = share_files(std::move(machine));
+    return host;
+}
+
+/// A prefix or a program, or neither for the default.
+Diagnosis diagnose_target(const Request &request)
+{
+    Machine machine(request.root);
+    const std::string target = request.targets.empty() ? "" : request.targets.front();
+    const std::optional<std::string> inside = machine.path_inside(target);
+    const bool is_prefix = inside ? machine.files().is_directory(*inside) : disk::is_directory(target);
+    std::string path;
+    if (is_prefix) {
+        const Tree tree({target}, machine);
+        const std::string libdir = tree.locate(find_libdir(tree)).value_or("");
+        path = inside ? libdir : machine.bring_in(tree.root()) + libdir.substr(tree.root().size());
+    } else if (!request.targets.empty()) {
+        path = find_program(machine, target);
+    }
+    const Host host = host_for(request, std::move(machine));
+    const FileSystem &files = *host.files;
+    if (!is_prefix && !request.targets.empty() && !files.is_elf(path)) {
+        throw InputError(
+            target,
+            files.is_file(path)
+                ? "is no ELF program; name the program that it starts, or the prefix of an installed UCX"
+                : "is neither a prefix nor a program");
+    }
+    Subject subject = is_prefix      ? Subject::in_libdir(files, path, own_environment())
+                      : path.empty() ? Subject::by_default(files, own_environment())
+                                     : Subject::of_program(files, path, own_environment());
+    return diagnose(subject, host, request.needs);
+}
+
+} // namespace
+
+Report run_doctor(const Request &request)
+{
+    if (request.targets.size() > (request.pid == 0 ? 1 : 0)) {
+        throw InputError("doctor", "give one PREFIX or PROGRAM, or --pid PID");
+    }
+    Report report;
+    report.diagnosis = request.pid != 0 ? diagnose_process(host_of_process(request.pid), request.needs)
+                                        : diagnose_target(request);
+    report.findings = report.diagnosis->findings;
+    report.undecided = report.diagnosis->is_undecided;
+    return report;
+}
+
+Report run_nodes(const Request &request)
+{
+    if (request.targets.empty() && isatty(STDIN_FILENO) != 0) {
+        throw InputError("nodes",
+                         "has nothing to read; pipe the output of doctor --json into it, or name files");
+    }
+    Census census;
+    for (const std::string &name : request.targets.empty() ? Strings{"-"} : request.targets) {
+        std::ifstream file;
+        if (name != "-") {
+            file.open(name);
+        }
+        if (!file) {
+            throw InputError(name, "cannot be opened; give files that hold the output of doctor --json");
+        }
+        census.read(name == "-" ? std::cin : file, name == "-" ? "input" : name);
+    }
+    Report report;
+    report.groups = census.conclude();
+    for (const NodeGroup &group : report.groups) {
+        for (const Finding &finding : group.findings) {
+            report.findings.push_back(
+                {finding.check, finding.severity, group.nodes + ": " + finding.message, finding.remedy});
+        }
+    }
+    return report;
+}
+
+} // namespace ucxkit::audit
