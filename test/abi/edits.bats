@@ -40,7 +40,7 @@ judged() {
 
 @test "parameters and pointers" {
     local function pair
-    start_drawing 12
+    start_drawing 6
     for ((round = 0; round < rounds; round++)); do
         draw function ucp_worker_progress ucp_worker_fence ucp_cleanup ucp_ep_destroy uct_iface_close
         draw pair ucp_ep_create ucp_mem_map ucp_listener_create ucp_worker_create ucp_mem_unmap
@@ -58,7 +58,7 @@ judged() {
 
 @test "members, values and tags" {
     local masked plain value tag
-    start_drawing 20
+    start_drawing 10
     for ((round = 0; round < rounds; round++)); do
         draw masked ucp_params ucp_ep_params ucp_worker_params ucp_mem_map_params
         draw plain ucp_generic_dt_ops ucp_stream_poll_ep ucp_tag_recv_info
@@ -88,7 +88,7 @@ value_of() {
 
 @test "a flag is broken just when the compiler gives it another value, however it is spelt" {
     local flag bit
-    start_drawing 20
+    start_drawing 12
     mapfile -t flags < <(sed -nE 's/^#define (UCT_IFACE_FLAG_[A-Z_]+) +UCS_BIT\(([0-9]+)\).*/\1:\2/p' "$prefix/include/uct/api/uct.h")
     broken=0
     for ((round = 0; round < rounds; round++)); do
@@ -99,7 +99,7 @@ value_of() {
             "enum { $name = ${number}l };" "#define OTHER UCS_BIT($bit)\n#define $name OTHER" "#define $name ((uint"{32,64}"_t)$number)")
         edit "s/^#define $name +UCS_BIT\([0-9]+\)/${spellings[round % ${#spellings[@]}]}/"
         expected=1
-        [[ $(value_of new "$name") != "$(value_of "$prefix" "$name")" ]] || expected=0
+        if [[ $(value_of new "$name") == "$(value_of "$prefix" "$name")" ]]; then expected=0; fi
         broken=$((broken + expected))
         run "$audit" abi old.abi new
         same "$status in round $round" "$expected in round $round"

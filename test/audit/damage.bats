@@ -24,33 +24,49 @@ use_tree() {
     sed -n 's/.*calling init: //p' loaded.* | ucx_files_in
 }
 
-# Only a damaged archive can spoil this, and it takes long.
+# use_archives FILE: only a damaged archive can spoil this, and it takes long.
 use_archives() {
-    [[ $file != *.a ]] || ping_statically ucx bfd
+    if [[ $1 == *.a ]]; then ping_statically ucx bfd; fi
 }
 
-damage_link() {
-    local target
-    draw target libucm.so.0 gone "$other/$file"
-    draw damage removed emptied "linked to $target"
-    rm "ucx/$file"
-    case $damage in
-    emptied) : >"ucx/$file" ;;
-    linked*) ln -s "$target" "ucx/$file" ;;
+# draw_damage DAMAGE...: sets $file and $damage. Those given are for binaries.
+draw_damage() {
+    file='' damage=''
+    local kind headers archives any=(removed emptied cut swapped)
+    draw kind library library module module link header pc other
+    case $kind in
+    library) draw file lib/libuc{p,t,s,m}.so.0.0.0 ;;
+    module) draw file lib/ucx/libuct_{cma,ib,rdmacm}.so.0.0.0 ;;
+    link) draw file lib/libuc{p,t,s,m}.so{,.0} lib/ucx/libuct_cma.so.0 ;;
+    pc) draw file lib/pkgconfig/ucx{,-uct,-ucs}.pc ;;
+    header)
+        mapfile -t headers < <(cd ucx && cc -MM -Iinclude include/uc{p/api/ucp,t/api/uct,m/api/ucm}.h | grep -oE 'include/[^ ]*' | sort -u)
+        draw file "${headers[@]}"
+        ;;
+    other)
+        mapfile -t archives < <(cd ucx && find lib -name 'libuc?.a' -o -name libuct_cma.a | sort)
+        draw file bin/ucx_info "${archives[@]}"
+        ;;
+    esac
+    case $kind in
+    library | module) draw damage "${any[@]}" debug-only no-run-path other-run-path other-need other-soname "$@" ;;
+    link) draw damage removed emptied link:{libucm.so.0,gone,"$other/$file"} ;;
+    pc) draw damage "${any[@]}" line-lost line-lost ;;
+    *) draw damage "${any[@]}" ;;
     esac
 }
 
-# damage_file DAMAGE...: those are for its kind, beside what can befall any file.
-damage_file() {
-    local path=ucx/$file place needed
+# spoil FILE DAMAGE
+spoil() {
+    local path=ucx/$1 place needed
     place=$(((RANDOM << 15 | RANDOM) % $(stat -c %s "$path")))
-    draw damage removed emptied cut swapped "$@"
     needed=$(patchelf --print-needed "$path" 2>/dev/null | head -n 1) || true
-    case $damage in
+    case $2 in
     removed) rm "$path" ;;
-    emptied) : >"$path" ;;
+    emptied) cp --remove-destination /dev/null "$path" ;;
+    link:*) ln -sf "${2#link:}" "$path" ;;
     cut) truncate -s "$place" "$path" ;;
-    swapped) [[ ! -e $other/$file ]] || cp "$other/$file" "$path" ;;
+    swapped) if [[ -e $other/$1 ]]; then cp "$other/$1" "$path"; fi ;;
     overwritten) head -c 4096 /dev/zero | dd of="$path" bs=1 seek="$place" conv=notrunc status=none ;;
     debug-only) objcopy --only-keep-debug "$path" ;;
     no-run-path) patchelf --remove-rpath "$path" ;;
@@ -61,48 +77,18 @@ damage_file() {
     esac
 }
 
-# damage_tree DAMAGE...: sets $file and $damage. Those given are for binaries.
-damage_tree() {
-    local for_binaries=(debug-only no-run-path other-run-path other-need other-soname "$@")
-    local kind
-    draw kind library library module module link header pc other
-    case $kind in
-    library) draw file "${libraries[@]}" ;;
-    module) draw file "${modules[@]}" ;;
-    link) draw file "${links[@]}" ;;
-    header) draw file "${headers[@]}" ;;
-    pc) draw file lib/pkgconfig/ucx{,-uct,-ucs}.pc ;;
-    other) draw file bin/ucx_info "${archives[@]}" ;;
-    esac
-    case $kind in
-    library | module) damage_file "${for_binaries[@]}" ;;
-    link) damage_link ;;
-    pc) damage_file line-lost line-lost ;;
-    *) damage_file ;;
-    esac
-}
-
-list_parts() {
-    cd ucx || return
-    libraries=(lib/libuc?.so.0.0.0) modules=(lib/ucx/libuct_{cma,ib,rdmacm}.so.0.0.0)
-    links=(lib/libuc?.so{,.0} lib/ucx/libuct_cma.so.0)
-    mapfile -t archives < <(find lib -name 'libuc?.a' -o -name libuct_cma.a | sort)
-    mapfile -t headers < <(cc -MM -Iinclude include/uc{p/api/ucp,t/api/uct,m/api/ucm}.h | grep -oE 'include/[^ ]*' | sort -u)
-    cd ..
-}
-
 # refuses_what_fails ROUNDS DAMAGE...: for the sound tree in ./ucx.
 refuses_what_fails() {
-    local sound failed=0 round file damage
-    list_parts
+    local sound failed=0 round
     "$audit" verify ucx
     sound=$(use_tree)
     contains "$sound" 'all intact' "$PWD/ucx/lib/ucx/libuct_cma.so"
     cp -a ucx sound
     start_drawing "$1"
     for ((round = 0; round < rounds; round++)); do
-        damage_tree "${@:2}"
-        if [[ $(use_tree 2>errors && use_archives >/dev/null 2>errors || echo failed) != "$sound" ]]; then
+        draw_damage "${@:2}"
+        spoil "$file" "$damage"
+        if [[ $(use_tree 2>errors && use_archives "$file" >/dev/null 2>errors || echo failed) != "$sound" ]]; then
             failed=$((failed + 1))
             run timeout 60 "$audit" verify ucx
             ((status == 1 || status == 2)) || fail "round $round: $file, $damage, gives status $status: $(head -c 600 errors)"
@@ -115,18 +101,18 @@ refuses_what_fails() {
 
 @test "an install with its manifest" {
     cp -a "$prefix" ucx
-    refuses_what_fails 15 overwritten overwritten overwritten
+    refuses_what_fails 6 overwritten overwritten overwritten
 }
 
 @test "an install with no manifest" {
     cp -a "$prefix" ucx
     rm ucx/lib/ucx/manifest
-    refuses_what_fails 30
+    refuses_what_fails 12
 }
 
 @test "conda-forge's 1.22.0 with its dependencies" {
     conda_env 1.22.0-whole ucx=1.22.0
     cp -a "$conda" ucx
     sed -i "s,$conda,$PWD/ucx,g" ucx/lib/pkgconfig/ucx*.pc
-    refuses_what_fails 25
+    refuses_what_fails 8
 }

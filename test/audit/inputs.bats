@@ -17,7 +17,7 @@ flip_bit() {
 }
 
 @test "an archive that its own tool finds corrupt or cut off is refused" {
-    start_drawing 4
+    start_drawing 2
     for tool in gzip xz zstd bzip2; do
         tar -C ucx -c lib | "$tool" -1 >whole
         "$audit" verify whole --modules none

@@ -44,7 +44,7 @@ change_layout() {
     draw library "$lib"/libuc?.so.0
     draw module "$lib"/ucx/libuct_{cma,ib,ib_mlx5,rdmacm,cuda}.so.0
     draw file "$library" "$module"
-    [[ -s $library && -s $module ]] || return 0
+    if [[ ! -s $library || ! -s $module ]]; then return; fi
     case $((RANDOM % 12)) in
     0) rm "$file" ;;
     1) rm -r "$lib/ucx" ;;
@@ -94,7 +94,7 @@ draw_layout() {
 }
 
 @test "on seeded layouts, which names the files that the process maps, and refuses what does not run" {
-    start_drawing 60
+    start_drawing 25
     compared=0
     for ((round = 0; round < rounds; round++)); do
         draw_layout

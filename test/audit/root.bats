@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # --root, on a small system that can also be entered.
-. "$BATS_TEST_DIRNAME/../lib/seeded.bash"
+. "$BATS_TEST_DIRNAME/../lib/doctor.bash"
 
 # A program, the libraries that it and the modules need, and a UCX in /opt/ucx that only the cache knows.
 setup() {
@@ -71,4 +71,12 @@ run_in_node() {
     run -1 "$audit" verify ucx.tar --root node
     contains "$output" 'needs librdmacm.so.1, which is not found'
     run -2 "$audit" verify ucx.tar --root ucx.tar
+}
+
+@test "doctor judges by that system's libraries, and without its /sys knows nothing of devices" {
+    run -0 "$audit" doctor --json /opt/ucx --root node
+    same "$(verdict_on self) $(verdict_on posix) $(jq .host <<<"$output")" 'usable unknown null'
+    conda_ucx 1.22.0
+    run -1 "$audit" doctor --json "$conda" --root node --need cuda
+    contains "$(verdict_on cuda_copy)" 'loads: ' 'which is not found'
 }

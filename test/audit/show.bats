@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-. "$BATS_TEST_DIRNAME/../lib/helpers.bash"
+. "$BATS_TEST_DIRNAME/../lib/seeded.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -15,13 +15,14 @@ agrees() {
     mkdir bare
     cp -a "$2" bare/lib
     find bare -name '*.so.*' -type f -exec strip --strip-all -R .comment {} +
+    contains "$modules" ib
     for target in "$1" bare; do
         same "$(switches_of "$target")" "$(switches_in <<<"$truth")"
-        contains "$modules" ib
-        same "$(fact "$target" '.modules | join(" ")')" "$modules"
-        contains "$(LD_LIBRARY_PATH=$2 "$1/bin/ucx_info" -v)" "$(fact "$target" .version)"
-        same "$(fact "$target" .findings)" '[]'
-        same "$(fact "$target" '[.ib_transports[][:2] | select(IN("dc", "rc", "ud"))] | unique | join(" ")')" \
+        "$audit" show --json "$target" >shown
+        same "$(jq -r '.modules | join(" ")' shown)" "$modules"
+        contains "$(LD_LIBRARY_PATH=$2 "$1/bin/ucx_info" -v)" "$(jq -r .version shown)"
+        same "$(jq -c .findings shown)" '[]'
+        same "$(jq -r '[.ib_transports[][:2] | select(IN("dc", "rc", "ud"))] | unique | join(" ")' shown)" \
             "$(sed -nE 's/^#define HAVE_TL_(DC|RC|UD) +1/\L\1/p' <<<"$truth" | sort | xargs)"
     done
 }
@@ -63,7 +64,7 @@ agrees() {
     contains "$output" 'lists the module cma, which is not shipped'
 }
 
-@test "the device API is broken in 1.20.0 as shipped, and a stub once mended" {
+@test "the device API is broken in 1.20.0 as shipped, and a stub with the overlay" {
     conda_ucx 1.20.0
     same "$(fact "$conda" .device_api)" broken
     use_overlay 1.20.0
@@ -102,9 +103,7 @@ agrees() {
     "$audit" which --json "$prefix/bin/ucx_info" >which.json
     "$audit" doctor --json --run "$prefix" >doctor.json || (($? == 1))
     "$audit" nodes --json doctor.json >nodes.json || (($? == 1))
-    for file in *.json; do
-        /usr/bin/python3 -m jsonschema -i "$file" "$kit/docs/ucx-audit.schema.json"
-    done
+    /usr/bin/python3 -m jsonschema --instance={show,verify,abi,which,doctor,nodes}.json "$kit/docs/ucx-audit.schema.json"
 }
 
 @test "a build record of format 1 still opens" {
@@ -148,7 +147,7 @@ agrees() {
     chmod 0 locked/lib
     # Root reads everything, unless it gives that right up.
     drop=()
-    ((EUID != 0)) || drop=(setpriv --bounding-set "-dac_override,-dac_read_search")
+    if ((EUID == 0)); then drop=(setpriv --bounding-set "-dac_override,-dac_read_search"); fi
     run -2 "${drop[@]}" "$audit" show locked
     chmod 755 locked/lib
     contains "$output" locked/lib 'Permission denied'
@@ -160,8 +159,8 @@ agrees() {
     strip lib/*
     cp lib/libucm.so.0 whole
     size=$(stat -c %s whole)
-    RANDOM=7
-    for ((round = 0; round < 60; round++)); do
+    start_drawing 25
+    for ((round = 0; round < rounds; round++)); do
         cp whole lib/libucm.so.0
         # The headers and tables lie at both ends.
         for offset in $((RANDOM % 64)) $((RANDOM % 8000)) $((size - 1 - RANDOM % 2000)) $((size - 1 - RANDOM % 2000)); do

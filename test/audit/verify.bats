@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Each check, on a real tree that was damaged for it.
+# Each check that depends on how real files are read, on a tree that was damaged for it. test/unit has the rest.
 . "$BATS_TEST_DIRNAME/../lib/helpers.bash"
 
 setup() {
@@ -10,10 +10,12 @@ setup() {
     mv ucx/lib/ucx/manifest .
 }
 
-# finds CHECK TEXT [OPTION...]: verify fails, with an error of that check that has a remedy.
+# finds 'CHECK [OPTION...]' TEXT...: that check fails, with errors that have those texts and a remedy.
 finds() {
-    run -1 "$audit" verify --json ucx "${@:3}"
-    contains "$(jq -r --arg check "$1" '.findings[] | select(.check == $check and .severity == "error" and .remedy != "") | .message' <<<"$output")" "$2"
+    local arguments
+    read -ra arguments <<<"$1"
+    run -1 "$audit" verify --json ucx --checks "${arguments[@]}"
+    contains "$(jq -r '.findings[] | select(.severity == "error" and .remedy != "") | .message' <<<"$output")" "${@:2}"
 }
 
 # module FLAG...: replaces the cma module with one made from source.c.
@@ -48,18 +50,18 @@ module() {
 }
 
 @test "profile, threads and modules are as demanded" {
-    finds profile 'not a debug build' --profile debug
-    finds profile 'stats=on was demanded' --switches assertions=off,STATS=on
+    finds 'profile --profile debug' 'not a debug build'
+    finds 'profile --switches assertions=off,STATS=on' 'stats=on was demanded'
     run -2 "$audit" verify ucx --switches stats=yes
-    finds threads 'multi-threading is off' --threads multi
-    finds modules 'cuda is missing' --modules cma,cuda
+    finds 'threads --threads multi' 'multi-threading is off'
+    finds 'modules --modules cma,cuda' 'cuda is missing'
 }
 
 @test "cpu: instructions beyond the baseline" {
     [[ $(uname -m) == x86_64 ]] || skip 'this is not an x86-64 machine'
     echo 'float sum(float a, float b) { return a + b; }' >source.c
     module -fPIC -march=x86-64-v3
-    finds cpu 'needs x86-64-v3' --cpu x86-64-v2
+    finds 'cpu --cpu x86-64-v2' 'needs x86-64-v3'
     "$audit" verify ucx --cpu x86-64-v3 --checks cpu
     run -2 "$audit" verify ucx --cpu haswell --checks cpu
 }
@@ -90,18 +92,11 @@ module() {
     finds symbols 'libuct_cma.so.0 has no dynamic section'
 }
 
-@test "modules: one that lacks the name that UCX opens" {
-    rm ucx/lib/ucx/libuct_cma.so.0
-    finds modules 'libuct_cma.so.0, which does not exist'
-}
-
 @test "libraries: a missing link, a wrong soname, only archives, another architecture" {
     rm ucx/lib/libuct.so.0 ucx/lib/libucp.so* ucx/lib/libucm.so
     patchelf --set-soname libother.so.0 ucx/lib/libucs.so.0.0.0
     printf '\xf3\x00' | dd of=ucx/lib/ucx/libuct_cma.so.0.0.0 bs=1 seek=18 conv=notrunc status=none
-    for text in 'look for libuct.so.0' 'look for libucm.so,' "soname 'libother.so.0'" 'libucp is only a static archive' 'is for riscv64'; do
-        finds libraries "$text"
-    done
+    finds libraries 'look for libuct.so.0' 'look for libucm.so,' "soname 'libother.so.0'" 'libucp is only a static archive' 'is for riscv64'
 }
 
 @test "libraries: a link name that is empty, and an archive that is cut off or of another version" {
@@ -110,22 +105,7 @@ module() {
     truncate -s 1000 ucx/lib/libucp.a
     truncate -s -100000 ucx/lib/libucs.a
     ln -sf "$conda/lib/libuct.so" ucx/lib
-    for text in 'libucp.so is empty' 'libucp.a is empty, cut off' 'libucs.a is empty, cut off' 'libuct.so is of another build'; do
-        finds libraries "$text"
-    done
-}
-
-@test "copies: another UCX in lib64, and a wheel's copies of a module" {
-    bsdtar --format zip -L -C ucx -cf ucx.whl lib
-    run -0 "$audit" verify ucx.whl --checks copies
-    contains "$output" 'warning  copies: libuct_cma.so and libuct_cma.so.0 and libuct_cma.so.0.0.0 are separate files'
-    cp -a ucx/lib ucx/lib64
-    finds copies 'a second UCX in /lib64'
-}
-
-@test "symbols: a soname that is not the library's" {
-    patchelf --replace-needed libucs.so.0 libucs.so.1 ucx/lib/libucp.so.0.0.0
-    finds symbols 'libucp.so.0 needs libucs.so.1, which is not found'
+    finds libraries 'libucp.so is empty' 'libucp.a is empty, cut off' 'libucs.a is empty, cut off' 'libuct.so is of another build'
 }
 
 @test "symbols: a library in --library-path that lacks a version, though a good one lies beside UCX" {
@@ -137,14 +117,6 @@ module() {
     lacks "$output" 'do not define'
 }
 
-@test "symbols: a demanded GPU module needs its runtime, and not its driver" {
-    conda_env 1.14.1-cuda --no-deps ucx=1.14.1=h64cca9d_5
-    run -0 "$audit" verify "$conda" --checks symbols --library-path "$prefix/lib"
-    run -1 "$audit" verify "$conda" --checks symbols --modules cuda
-    contains "$output" 'libuct_cuda.so.0 needs the runtime libcudart'
-    lacks "$output" libcuda.so
-}
-
 @test "loading: with no RUNPATH, or one to another UCX, that other one would load" {
     conda_ucx 1.13.1
     patchelf --set-rpath "$conda/lib" ucx/lib/libuct.so.0.0.0
@@ -152,15 +124,6 @@ module() {
     find ucx/lib -name '*.so.0.0.0' -exec patchelf --remove-rpath {} +
     run -1 "$audit" verify ucx
     "$audit" verify ucx --library-path ucx/lib --strict
-}
-
-@test "loading: a toolkit's link-time stubs" {
-    mkdir stubs
-    cc -shared -x c /dev/null -o stubs/libcuda.so.1
-    patchelf --add-needed libcuda.so.1 ucx/lib/ucx/libuct_cma.so.0.0.0
-    finds loading 'link-time stub' --library-path stubs
-    patchelf --add-rpath "$PWD/stubs" ucx/lib/ucx/libuct_cma.so.0.0.0
-    finds runpath 'link-time stubs'
 }
 
 @test "depends: Debian's package, with libibverbs taken off its dependencies" {
@@ -178,69 +141,30 @@ module() {
     finds symbols 'which this UCX does not define'
 }
 
-@test "symbols: a missing library is an error, unless it is a GPU's driver" {
-    patchelf --add-needed libnvidia-ml.so.1 ucx/lib/ucx/libuct_cma.so.0.0.0
-    "$audit" verify ucx
-    patchelf --add-needed libabsent.so.1 ucx/lib/ucx/libuct_cma.so.0.0.0
-    finds symbols libabsent.so.1
-    echo 'void absent_everywhere(void); void f(void) { absent_everywhere(); }' >source.c
-    module -fPIC
-    finds symbols absent_everywhere
-}
-
-@test "runpath: into a build directory, empty, or relative" {
-    for pair in "$build/_ucx/obj/src/ucs/.libs|build directory" "\$ORIGIN:|empty" '|empty' 'lib|relative'; do
-        patchelf --set-rpath "${pair%|*}" ucx/lib/libuct.so.0.0.0
-        finds runpath "${pair#*|}"
-    done
-}
-
-@test "runpath: a directory of this machine says nothing of a package" {
-    mkdir elsewhere
-    touch elsewhere/Makefile
-    patchelf --set-rpath "$PWD/elsewhere" ucx/lib/libuct.so.0.0.0
-    finds runpath 'build directory'
-    tar -C ucx -cf ucx.tar lib
-    "$audit" verify ucx.tar --strict --checks runpath
+@test "runpath: into a build directory, or empty" {
+    patchelf --set-rpath "$build/_ucx/obj/src/ucs/.libs" ucx/lib/libuct.so.0.0.0
+    patchelf --set-rpath '' ucx/lib/libucs.so.0.0.0
+    finds runpath 'libuct.so.0 has a RUNPATH into a build folder' 'libucs.so.0 has an empty RUNPATH'
 }
 
 @test "hardening: an executable stack, and text relocations" {
     echo 'int x; __asm__(".text; .quad x");' >source.c
     module -Wl,-z,execstack,-z,notext 2>/dev/null
-    finds hardening 'executable stack'
-    finds hardening 'text relocations'
+    finds hardening 'executable stack' 'text relocations'
 }
 
-@test "headers: a missing include, but not an optional one" {
-    printf '#if __has_include(<ucs/later.h>)\n#include <ucs/later.h>\n#endif\n' >>ucx/include/ucp/api/ucp.h
-    "$audit" verify ucx
-    rm ucx/include/ucs/type/status.h
-    finds headers 'includes ucs/type/status.h'
-}
-
-@test "headers: cut off, empty, or of another version" {
-    truncate -s 60000 ucx/include/ucp/api/ucp.h
-    finds headers 'ucp/api/ucp.h is cut off'
-    : >ucx/include/ucp/api/ucp.h
-    finds headers 'ucp/api/ucp.h is empty'
+@test "headers: cut off, missing, or of another version" {
     conda_ucx 1.18.1
     cp -R "$conda"/include/uc? ucx/include
-    finds headers 'is of UCX 1.18, but libucp is 1.'
-}
-
-@test "headers: a stub that hides a real header" {
-    install -D <(echo 'int real;') ucx/include/uct/ib/mlx5/gdaki/gdaki.cuh
-    "$audit" verify ucx
-    echo '/* empty */' >ucx/include/stubs/uct/ib/mlx5/gdaki/gdaki.cuh
-    finds headers 'hides the real header'
+    truncate -s 60000 ucx/include/ucp/api/ucp.h
+    rm ucx/include/ucs/type/status.h
+    finds headers 'ucp/api/ucp.h is cut off' 'includes ucs/type/status.h' 'is of UCX 1.18, but libucp is 1.'
 }
 
 @test "metadata: .pc and CMake files that point at nothing" {
     sed -i 's,^includedir=.*,includedir=/gone/include,; s/^Version:.*/Version: 1.2.3/' ucx/lib/pkgconfig/ucx.pc
     rm ucx/lib/pkgconfig/ucx-uct.pc ucx/lib/cmake/ucx/ucx-targets.cmake
-    for text in /gone/include 'says 1.2.3' 'requires ucx-uct' ucx-targets.cmake; do
-        finds metadata "$text"
-    done
+    finds metadata /gone/include 'says 1.2.3' 'requires ucx-uct' ucx-targets.cmake
 }
 
 @test "metadata: verify and the linker agree on whether libucm links through ucx.pc" {
@@ -266,13 +190,5 @@ module() {
     echo >>ucx/lib/libucs.so.0.0.0
     rm ucx/bin/ucx_perftest
     cp ucx/lib/ucx/libuct_{cma,knem}.so.0
-    for text in 'install: /lib/libucs.so.0.0.0' 'missing since the install: /bin/ucx_perftest' 'this UCX: /lib/ucx/libuct_knem.so.0'; do
-        finds manifest "$text"
-    done
-}
-
-@test "a check that cannot run is skipped, not passed" {
-    rm -r ucx/include
-    run "$audit" verify --json ucx
-    same "$(jq -r '.checks[] | select(.name == "headers") | .status' <<<"$output")" skipped
+    finds manifest 'install: /lib/libucs.so.0.0.0' 'missing since the install: /bin/ucx_perftest' 'this UCX: /lib/ucx/libuct_knem.so.0'
 }

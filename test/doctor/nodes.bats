@@ -102,7 +102,6 @@ odd_ones() {
 }
 
 @test "an input that is endless, or long and strange, gets an error in bounded time and memory" {
-    reports_of n1 >report
     while IFS='@' read -r source words; do
         run -2 bash -c "ulimit -v 2000000; $source | timeout 60 \"\$0\" nodes" "$audit"
         contains "$output" "$words" '; '
@@ -110,7 +109,6 @@ odd_ones() {
 cat /dev/zero@a line of more than 16 MiB
 yes@than fit in 256 MiB
 yes ''@10 million lines
-yes "$(<report)"@than fit in 256 MiB
 { echo '{'; yes '  "a": 1,'; }@a report of more than 16 MiB
 seq -f '%.0f: {"host":' inf@unfinished reports
 yes 'x]<std' | head -n 2000000 | tr -d '\n'@no whole report

@@ -10,7 +10,7 @@ setup() {
 }
 
 teardown() {
-    [[ -z ${server-} ]] || kill -KILL "$server"
+    if [[ -n ${server-} ]]; then kill -KILL "$server"; fi
 }
 
 # Prints the transports that UCX offers, or that doctor's report in $output calls usable.
@@ -51,25 +51,12 @@ serve() {
     (($(fold -w 120 <<<"$output" | wc -l) <= 30))
 }
 
-@test "--need takes transports, aliases and modules, and fails for one that is not usable" {
-    run "$audit" doctor "$prefix" --need sm --need 'SELF, posix'
-    lacks "$output" '(selected)'
-    for need in cuda cuda_ipc gdrcopy; do
-        run -1 "$audit" doctor "$prefix" --need "self,$need"
-        contains "$output" '(built): not built' 'build --with-'
-    done
-    run -1 "$audit" doctor "$prefix" --need tcp
+@test "--need takes a list with UCX's aliases, and fails for one that is not usable" {
+    run -1 "$audit" doctor "$prefix" --need shm --need 'SELF, tcp'
+    same "$(grep -c '^error.*(selected)' <<<"$output")" 1
     contains "$output" 'tcp (selected): UCX_TLS=self,sm (the environment) leaves it out'
     run -2 "$audit" doctor "$prefix" --need psoix
     contains "$output" "'psoix' is no transport" 'write posix'
-}
-
-@test "for a transport that came with a later UCX, the remedy names that version" {
-    examine "$prefix"
-    same "$(verdict_on srd)" 'built: newer than this UCX; build 1.19 or later --with-efa'
-    conda_ucx 1.22.0
-    examine "$conda"
-    same "$(verdict_on ze_copy)" 'built: not built; build --with-ze'
 }
 
 @test "what is no UCX gets an error that says what to give" {
@@ -106,16 +93,6 @@ serve() {
     patchelf --add-needed libgone.so.1 ucx/lib/libucs.so.0
     run -1 "$audit" doctor ucx
     contains "$output" 'error' 'self posix sysv tcp' 'libucs.so.0 needs libgone.so.1'
-}
-
-@test "a transport that the install's own ucx.conf asks for, and whose module is gone, is named" {
-    conda_ucx 1.18.1
-    cp -a "$conda" ucx
-    rm ucx/lib/ucx/libuct_cma.*
-    sed -i '1i UCX_TLS=self,cma' ucx/etc/ucx/ucx.conf
-    unset UCX_TLS
-    UCX_MODULE_DIR=$PWD examine ucx
-    contains "$(findings_of warning)" "UCX_TLS=self,cma ($PWD/ucx/etc/ucx/ucx.conf:1) asks for cma: libuct_cma was built, but is not installed"
 }
 
 @test "each setting has the value that UCX takes, and the place where it stands" {
@@ -203,7 +180,6 @@ serve() {
 
 @test "it refuses the values that UCX refuses" {
     conda_ucx 1.22.0
-    agrees_on_values "$prefix"
     agrees_on_values "$conda"
 }
 

@@ -29,9 +29,10 @@ add_adapter() {
 
 # For teardown_file.
 stop_guest() {
-    [[ -f $guest/pid ]] || return 0
-    kill "$(<"$guest/pid")"
-    rm "$guest/pid"
+    if [[ -f $guest/pid ]]; then
+        kill "$(<"$guest/pid")"
+        rm "$guest/pid"
+    fi
 }
 
 answer_of_guest() {
@@ -79,7 +80,7 @@ is_stopped() {
     # A UCX that cannot lock memory repeats its error for ever.
     # shellcheck disable=SC2016
     run as_user sh -c '"$0" --list 2>&1 | head -n 200' "$guest/$2"
-    [[ $output != *" $1/"* || $output != *'all intact'* ]] || fail "UCX used $1 all the same:"$'\n'"$output"
+    if [[ $output == *" $1/"* && $output == *'all intact'* ]]; then fail "UCX used $1 all the same:"$'\n'"$output"; fi
 }
 
 # follow COMMAND: runs in the guest the shell text that $remedy holds.

@@ -92,3 +92,13 @@ errors_of() {
         agrees_on_values "$conda"
     done
 }
+
+@test "the seeded tests hold for many more rounds" {
+    UCXKIT_ROUNDS=60 bats "$kit"/test/audit/{damage,layouts,show}.bats "$kit/test/abi/edits.bats"
+}
+
+@test "nodes refuses an endless row of whole reports" {
+    examine "$prefix"
+    run -2 timeout 120 "$audit" nodes < <(yes "$output")
+    contains "$output" 'than fit in 256 MiB'
+}
