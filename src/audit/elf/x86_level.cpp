@@ -1,5 +1,8 @@
 #include "elf/code.h"
 
+#include <algorithm>
+#include <cstdint>
+
 #ifdef HAVE_ZYDIS
 #include <Zydis/Zydis.h>
 #endif
@@ -36,6 +39,49 @@ int level_of(const ZydisDecodedInstruction &instruction)
     }
 }
 
+/// Zydis takes most of the time of `show`. Instructions that differ only in
+/// their constants have one length and one level, so each kind is decoded once.
+class SeenInstructions {
+public:
+    /// The length of the instruction that starts `code`, or 0 if its kind is new.
+    size_t length_at(std::string_view code) const
+    {
+        uint64_t key = 1;
+        for (size_t i = 0; i < std::min(code.size(), max_key_size); i++) {
+            key = extend(key, code[i]);
+            const uint64_t entry = slots_[slot_of(key)];
+            if (entry >> 8U == key) {
+                return std::min<size_t>(entry & 0xffU, code.size());
+            }
+        }
+        return 0;
+    }
+
+    void add(std::string_view code, const ZydisDecodedInstruction &instruction)
+    {
+        const auto &raw = instruction.raw;
+        const size_t size = raw.disp.size != 0     ? raw.disp.offset
+                            : raw.imm[0].size != 0 ? raw.imm[0].offset
+                                                   : instruction.length;
+        uint64_t key = 1;
+        if (size <= max_key_size) {
+            for (const char byte : code.substr(0, size)) {
+                key = extend(key, byte);
+            }
+            slots_[slot_of(key)] = key << 8U | instruction.length;
+        }
+    }
+
+private:
+    static constexpr size_t max_key_size = 6;
+    static constexpr unsigned slot_bits = 15;
+
+    static uint64_t extend(uint64_t key, char byte) { return key << 8U | static_cast<unsigned char>(byte); }
+    static size_t slot_of(uint64_t key) { return key * 0x9e3779b97f4a7c15U >> (64 - slot_bits); }
+
+    std::vector<uint64_t> slots_ = std::vector<uint64_t>(1U << slot_bits);
+};
+
 } // namespace
 
 bool can_decode_x86()
@@ -49,15 +95,20 @@ X86Level x86_level_of(const std::vector<std::string_view> &pieces)
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     ZydisDecoderEnableMode(&decoder, ZYDIS_DECODER_MODE_MINIMAL, ZYAN_TRUE);
     X86Level highest;
+    SeenInstructions seen;
     ZydisDecodedInstruction instruction;
     for (size_t piece = 0; piece < pieces.size(); piece++) {
         for (std::string_view code = pieces[piece]; !code.empty();) {
-            const bool is_decoded = ZYAN_SUCCESS(
-                ZydisDecoderDecodeInstruction(&decoder, nullptr, code.data(), code.size(), &instruction));
-            if (is_decoded && level_of(instruction) > highest.level) {
-                highest = {level_of(instruction), ZydisMnemonicGetString(instruction.mnemonic), piece};
+            size_t length = seen.length_at(code);
+            if (length == 0 && ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, nullptr, code.data(),
+                                                                          code.size(), &instruction))) {
+                if (level_of(instruction) > highest.level) {
+                    highest = {level_of(instruction), ZydisMnemonicGetString(instruction.mnemonic), piece};
+                }
+                seen.add(code, instruction);
+                length = instruction.length;
             }
-            code.remove_prefix(is_decoded ? instruction.length : 1);
+            code.remove_prefix(std::max<size_t>(length, 1));
         }
     }
     return highest;
