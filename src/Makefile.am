@@ -10,16 +10,18 @@ AM_CXXFLAGS = -std=c++17 -pthread -O1 -Wall -Wextra $(WERROR_CXXFLAGS) \
 # Each file in units/ includes the sources of one directory, so that their templates are compiled once.
 noinst_LIBRARIES =
 noinst_PROGRAMS =
+LDADD = libprobe.a libcommon.a $(AUDIT_LIBS) -ldl
 
 if AUDIT
-noinst_LIBRARIES += libcommon.a libaudit.a
+noinst_LIBRARIES += libcommon.a libprobe.a libaudit.a
 noinst_PROGRAMS += ucx-audit
 endif
-libcommon_a_SOURCES = units/common.cpp
+libcommon_a_SOURCES = units/command-line.cpp units/common.cpp
+libprobe_a_SOURCES = units/probe.cpp
 libaudit_a_SOURCES = units/abi.cpp units/audit.cpp units/checks.cpp units/cluster.cpp units/doctor.cpp units/elf.cpp \
 	units/facts.cpp units/host.cpp units/loader.cpp units/report.cpp units/tree.cpp
 ucx_audit_SOURCES = units/ucx-audit.cpp
-ucx_audit_LDADD = libaudit.a libcommon.a $(AUDIT_LIBS) -ldl
+ucx_audit_LDADD = libaudit.a $(LDADD)
 
 units/audit.$(OBJEXT): known.inc
 known.inc: $(top_srcdir)/scripts/build/audit-data $(top_srcdir)/config/evidence.table \
@@ -31,20 +33,19 @@ if TUNE
 noinst_LIBRARIES += libtune.a
 noinst_PROGRAMS += ucx-tune
 endif
-libtune_a_SOURCES = units/tune.cpp
-ucx_tune_SOURCES = units/ucx-tune.cpp units/measure.cpp
+libtune_a_SOURCES = units/measure.cpp units/tune.cpp
+ucx_tune_SOURCES = units/ucx-tune.cpp
 ucx_tune_CPPFLAGS = $(AM_CPPFLAGS) $(TUNE_CPPFLAGS)
 ucx_tune_LDFLAGS = $(TUNE_LDFLAGS)
-ucx_tune_LDADD = libtune.a libcommon.a $(AUDIT_LIBS) -ldl
+ucx_tune_LDADD = libtune.a $(LDADD)
 
 if UNIT_TESTS
 check_PROGRAMS = unit-tests
 TESTS = unit-tests
 endif
-unit_tests_SOURCES = units/audit-tests.cpp units/tune-tests.cpp
-unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -I$(sources)/../test -DRECORDED_TIMINGS='"$(sources)/../test/timings"'
-unit_tests_CXXFLAGS = $(AM_CXXFLAGS) $(GTEST_CFLAGS) -O0
-unit_tests_LDADD = libaudit.a libtune.a libcommon.a $(AUDIT_LIBS) -ldl $(GTEST_LIBS)
+unit_tests_SOURCES = units/audit-tests.cpp units/common-tests.cpp units/tune-tests.cpp
+unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS) -I$(sources)/../test -DSTORED_FORMATS='"$(sources)/../test/formats"'
+unit_tests_LDADD = libaudit.a libtune.a $(LDADD) $(GTEST_LIBS)
 
 # As all, but with no word if there is nothing to do.
 programs: all
@@ -53,4 +54,4 @@ programs: all
 .PHONY: programs
 
 CLEANFILES = known.inc
-EXTRA_DIST = audit common tune workload units/.clang-tidy
+EXTRA_DIST = audit common probe tune workload units/.clang-tidy

@@ -1,22 +1,23 @@
 #include "common/child.h"
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
-#include <fcntl.h>
-#include <poll.h>
+#include <cstdio>
+#include <stdexcept>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <system_error>
+#include <thread>
 #include <unistd.h>
+#include <utility>
 
 namespace ucxkit {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-constexpr size_t most_output = 1U << 20U;
+constexpr off_t most_output = 64L << 20U;
 
 [[noreturn]] void become_child(const std::function<bool()> &work, int output)
 {
@@ -25,55 +26,75 @@ constexpr size_t most_output = 1U << 20U;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    const bool succeeded = work();
-    static_cast<void>(fflush(nullptr));
-    _exit(succeeded ? 0 : 1);
-}
-
-/// Returns false if the time ran out before the end.
-bool read_until(Clock::time_point deadline, int input, std::string &text)
-{
-    std::array<char, 4096> block{};
-    for (pollfd waiting{input, POLLIN, 0}; Clock::now() < deadline;) {
-        if (poll(&waiting, 1, 100) <= 0) {
-            continue;
-        }
-        const ssize_t count = read(input, block.data(), block.size());
-        if (count <= 0) {
-            return true;
-        }
-        text.append(block.data(), text.size() < most_output ? count : 0);
+    // Its last words must survive a crash.
+    setvbuf(stdout, nullptr, _IONBF, 0);
+    try {
+        _exit(work() ? 0 : 1);
+    } catch (const std::exception &error) {
+        fprintf(stderr, "error: %s\n", error.what());
+        _exit(1);
     }
-    return false;
 }
 
 } // namespace
 
+Child::Child(const std::function<bool()> &work) : output_(memfd_create("output", 0))
+{
+    fflush(stdout);
+    id_ = output_ < 0 ? -1 : fork();
+    if (id_ < 0) {
+        const int cause = errno;
+        close(output_);
+        throw std::system_error(cause, std::generic_category(), "cannot start a child process");
+    }
+    if (id_ == 0) {
+        become_child(work, output_);
+    }
+}
+
+Child::~Child()
+{
+    if (id_ != 0) {
+        kill(id_, SIGKILL);
+        waitpid(id_, nullptr, 0);
+    }
+    close(output_);
+}
+
+ChildResult Child::wait(std::chrono::seconds limit)
+{
+    if (id_ == 0) {
+        throw std::logic_error("a child was waited for twice");
+    }
+    const pid_t id = std::exchange(id_, 0);
+    const auto deadline = std::chrono::steady_clock::now() + limit;
+    int status = 0;
+    while (waitpid(id, &status, WNOHANG) == 0) {
+        if (std::chrono::steady_clock::now() >= deadline) {
+            // One that hangs in a driver may never end, so it is not waited for.
+            kill(-id, SIGKILL);
+            kill(id, SIGKILL);
+            return {ChildResult::End::timed_out, 0, read_output()};
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    if (WIFSIGNALED(status)) {
+        return {ChildResult::End::killed, WTERMSIG(status), read_output()};
+    }
+    return {status == 0 ? ChildResult::End::succeeded : ChildResult::End::failed, WEXITSTATUS(status),
+            read_output()};
+}
+
+std::string Child::read_output() const
+{
+    std::string output(std::clamp<off_t>(lseek(output_, 0, SEEK_END), 0, most_output), '\0');
+    output.resize(std::max<ssize_t>(0, pread(output_, output.data(), output.size(), 0)));
+    return output;
+}
+
 ChildResult run_in_child(const std::function<bool()> &work, std::chrono::seconds limit)
 {
-    std::array<int, 2> ends{};
-    const pid_t child = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
-    if (child < 0) {
-        throw std::system_error(errno, std::generic_category(), "cannot start a child process");
-    }
-    if (child == 0) {
-        become_child(work, ends[1]);
-    }
-    close(ends[1]);
-    std::string output;
-    const bool in_time = read_until(Clock::now() + limit, ends[0], output);
-    close(ends[0]);
-    if (!in_time) {
-        // One that hangs in a driver may never end, so it is not waited for.
-        kill(child, SIGKILL);
-        return {ChildResult::End::timed_out, 0, output};
-    }
-    int status = 0;
-    waitpid(child, &status, 0);
-    if (WIFSIGNALED(status)) {
-        return {ChildResult::End::killed, WTERMSIG(status), output};
-    }
-    return {status == 0 ? ChildResult::End::succeeded : ChildResult::End::failed, 0, output};
+    return Child(work).wait(limit);
 }
 
 } // namespace ucxkit

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-/// The few things that ucx-audit asks of this machine's file system.
+/// The few things that the tools ask of this machine's file system.
 namespace ucxkit::disk {
 
 enum class Kind { missing, file, directory, link, other };

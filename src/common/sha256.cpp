@@ -1,49 +1,38 @@
-// libarchive hashes a file only to describe it in the mtree format. That spares every user a crypto library's
-// headers.
 #include "common/sha256.h"
 
 #include "common/error.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <fmt/format.h>
 #include <fstream>
-#include <limits>
 #include <memory>
+#include <openssl/evp.h>
 
 namespace ucxkit::disk {
 
 std::string sha256_of(const std::string &path)
 {
-    std::string description(256, '\0');
-    size_t used = 0;
-    const std::unique_ptr<archive, int (*)(archive *)> writer(archive_write_new(), archive_write_free);
-    archive_write_set_format_mtree(writer.get());
-    archive_write_set_options(writer.get(), "!all,sha256");
-    archive_write_open_memory(writer.get(), description.data(), description.size(), &used);
-    const std::unique_ptr<archive_entry, void (*)(archive_entry *)> entry(archive_entry_new(),
-                                                                          archive_entry_free);
-    archive_entry_set_pathname(entry.get(), "file");
-    archive_entry_set_filetype(entry.get(), AE_IFREG);
-    archive_entry_set_size(entry.get(), std::numeric_limits<la_int64_t>::max());
-    archive_write_header(writer.get(), entry.get());
-
+    const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX *)> hash(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+    if (!hash || EVP_DigestInit_ex(hash.get(), EVP_sha256(), nullptr) != 1) {
+        throw InputError(path, "cannot be hashed: this libcrypto offers no SHA-256");
+    }
     std::ifstream file(path, std::ios::binary);
     std::array<char, 65536> block;
     while (file.read(block.data(), block.size()).gcount() > 0) {
-        archive_write_data(writer.get(), block.data(), file.gcount());
+        EVP_DigestUpdate(hash.get(), block.data(), file.gcount());
     }
     if (!file.eof()) {
         throw InputError(path, strerror(errno));
     }
-    archive_write_close(writer.get());
-    const std::string key = "sha256digest=";
-    if (description.find(key) == std::string::npos) {
-        throw InputError(path, "cannot be hashed: this libarchive was built without SHA-256");
+    std::array<unsigned char, 32> digest{};
+    EVP_DigestFinal_ex(hash.get(), digest.data(), nullptr);
+    std::string text;
+    for (const unsigned byte : digest) {
+        text += fmt::format("{:02x}", byte);
     }
-    return description.substr(description.find(key) + key.size(), 64);
+    return text;
 }
 
 } // namespace ucxkit::disk

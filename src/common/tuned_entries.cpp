@@ -1,5 +1,7 @@
 #include "common/tuned_entries.h"
 
+#include "common/conf_syntax.h"
+
 #include <optional>
 
 namespace ucxkit::tuned {
@@ -8,15 +10,7 @@ namespace {
 constexpr const char *format_1_mark = "# ucx-tune, format 1: ";
 constexpr const char *any_mark = "# ucx-tune, format ";
 
-/// Without the white space and the byte order mark that an editor may have added.
-Strings bare_lines(const std::string &text)
-{
-    Strings lines = split(replace_all(text, "\xef\xbb\xbf", ""), '\n');
-    for (std::string &line : lines) {
-        line = std::string(trim(line));
-    }
-    return lines;
-}
+using ConfLines = std::vector<ConfLine>;
 
 /// What stands before and after the first `separator`.
 std::pair<std::string, std::string> halves_of(std::string_view text, std::string_view separator)
@@ -26,17 +20,17 @@ std::pair<std::string, std::string> halves_of(std::string_view text, std::string
     return {std::string(trim(text.substr(0, at))), std::string(trim(rest))};
 }
 
-bool means_something(const std::string &line)
+bool means_something(const ConfLine &line)
 {
-    return !line.empty() && line.front() != '#' && line.front() != ';';
+    return line.kind != ConfLine::Kind::blank_or_comment;
 }
 
 /// Whether the lines from `first` on can lose the section header before them, and mean the same.
-bool need_no_header(const Strings &lines, size_t first)
+bool need_no_header(const ConfLines &lines, size_t first)
 {
     const auto next =
         std::find_if(lines.begin() + static_cast<ptrdiff_t>(first), lines.end(), means_something);
-    return next == lines.end() || next->front() == '[';
+    return next == lines.end() || next->kind == ConfLine::Kind::section;
 }
 
 /// Format 1 names a threshold only in its comment, as in "below 64 KiB", and had one size of segments.
@@ -63,28 +57,28 @@ struct Parts {
     size_t end = 0;
 };
 
-Parts take_apart(const Strings &lines, size_t mark, Entry &entry)
+Parts take_apart(const ConfLines &lines, size_t mark, Entry &entry)
 {
     const std::string header =
         "[" + entry.name + (entry.processor.empty() ? "" : " on ") + entry.processor + "]";
     Parts parts;
     entry.own_lines = {mark};
     for (parts.end = mark + 1; parts.end < lines.size(); parts.end++) {
-        const std::string &line = lines[parts.end];
-        const auto [name, value] = halves_of(line, line.find(':') < line.find('=') ? ":" : "=");
-        if (starts_with(line, comment_mark) && parts.frame.empty()) {
-            parts.comment += line.substr(std::string_view(comment_mark).size());
+        const ConfLine &line = lines[parts.end];
+        if (starts_with(line.text, comment_mark) && parts.frame.empty()) {
+            parts.comment += line.text.substr(std::string_view(comment_mark).size());
             entry.own_lines.push_back(parts.end);
-        } else if (line == header) {
+        } else if (line.text == header) {
             parts.frame.push_back(parts.end);
-        } else if (starts_with(line, "[") || starts_with(line, any_mark)) {
+        } else if (line.kind == ConfLine::Kind::section || starts_with(line.text, any_mark)) {
             break;
-        } else if (name == "CPU vendor" || name == "CPU model") {
-            parts.conditions.push_back(value);
+        } else if (line.name == "CPU vendor" || line.name == "CPU model") {
+            parts.conditions.push_back(line.value_and_comment);
             parts.frame.push_back(parts.end);
-        } else if (name == entry.name) {
+        } else if (line.kind == ConfLine::Kind::assignment && line.name == entry.name) {
             parts.assignments++;
-            entry.value = value;
+            // A comment that was added is an edit too.
+            entry.value = line.value_and_comment;
             entry.line = parts.end + 1;
             entry.own_lines.push_back(parts.end);
         } else {
@@ -95,13 +89,13 @@ Parts take_apart(const Strings &lines, size_t mark, Entry &entry)
 }
 
 /// Nothing if that line is no mark, or if the entry's assignment is gone.
-std::optional<Entry> entry_at(const Strings &lines, size_t mark)
+std::optional<Entry> entry_at(const ConfLines &lines, size_t mark)
 {
-    const bool is_format_1 = starts_with(lines[mark], format_1_mark);
-    if (!is_format_1 && !starts_with(lines[mark], format_2_mark)) {
+    const bool is_format_1 = starts_with(lines[mark].text, format_1_mark);
+    if (!is_format_1 && !starts_with(lines[mark].text, format_2_mark)) {
         return std::nullopt;
     }
-    const auto [setting, processor] = halves_of(halves_of(lines[mark], ": ").second, " on ");
+    const auto [setting, processor] = halves_of(halves_of(lines[mark].text, ": ").second, " on ");
     const auto [name, written] = halves_of(setting, "=");
     Entry entry;
     entry.name = name;
@@ -115,7 +109,7 @@ std::optional<Entry> entry_at(const Strings &lines, size_t mark)
     entry.is_edited = !has_its_value || parts.assignments > 1 || join(parts.conditions, " ") != processor;
     if (!parts.has_other_settings && need_no_header(lines, parts.end)) {
         append(entry.own_lines, parts.frame);
-        if (parts.end < lines.size() && lines[parts.end] == open_section &&
+        if (parts.end < lines.size() && lines[parts.end].text == open_section &&
             need_no_header(lines, parts.end + 1)) {
             entry.own_lines.push_back(parts.end);
         }
@@ -127,7 +121,7 @@ std::optional<Entry> entry_at(const Strings &lines, size_t mark)
 
 std::vector<Entry> entries_in(const std::string &text)
 {
-    const Strings lines = bare_lines(text);
+    const ConfLines lines = parse_conf(text);
     std::vector<Entry> entries;
     for (size_t i = 0; i < lines.size(); i++) {
         if (std::optional<Entry> entry = entry_at(lines, i)) {

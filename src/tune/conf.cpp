@@ -1,4 +1,4 @@
-#include "conf.h"
+#include "tune/conf.h"
 
 #include "common/text.h"
 

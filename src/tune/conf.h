@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/tuned_entries.h"
-#include "search.h"
+#include "tune/search.h"
 
 namespace ucxkit::tune {
 

@@ -1,4 +1,4 @@
-#include "cores.h"
+#include "tune/cores.h"
 
 #include <algorithm>
 #include <cerrno>

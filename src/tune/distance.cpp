@@ -1,4 +1,4 @@
-#include "distance.h"
+#include "tune/distance.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "files.h"
+#include "tune/files.h"
 
 #include "common/disk.h"
 #include "common/error.h"
@@ -13,7 +13,6 @@
 namespace ucxkit::tune {
 namespace {
 
-namespace disk = disk;
 namespace fs = std::filesystem;
 
 /// Open for writing until it goes out of scope. If it could not be opened, each call on it fails.

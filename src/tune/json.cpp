@@ -1,5 +1,5 @@
 // docs/tune.md describes this output.
-#include "report.h"
+#include "tune/report.h"
 
 #include <nlohmann/json.hpp>
 

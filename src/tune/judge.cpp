@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "tune/judge.h"
 
 #include <algorithm>
 #include <cmath>

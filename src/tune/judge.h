@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model.h"
+#include "tune/model.h"
 
 namespace ucxkit::tune {
 

@@ -1,39 +1,42 @@
-#include "knobs.h"
+#include "tune/knobs.h"
 
 #include <fmt/format.h>
 
 namespace ucxkit::tune {
 namespace {
 
-constexpr size_t kib = 1024;
-
-std::string rendezvous_cost(size_t size)
+Knob rendezvous_threshold()
 {
-    return fmt::format("A message below {} that arrives before its receive is buffered whole: "
-                       "64 of them take up to {}.",
-                       size_text(size), size_text(64 * size));
+    Knob knob;
+    knob.name = "UCX_RNDV_THRESH";
+    knob.kind = Knob::Kind::threshold_by_distance;
+    knob.share_of_time = 0.7;
+    knob.cost = [](size_t size) {
+        return fmt::format("A message below {} that arrives before its receive is buffered whole: "
+                           "64 of them take up to {}.",
+                           size_text(size), size_text(64 * size));
+    };
+    return knob;
 }
 
-std::string zero_copy_cost(size_t size)
+Knob zero_copy_threshold()
 {
-    return fmt::format("It takes no more memory. A put or get below {} may have to wait until the other "
-                       "process calls UCX.",
-                       size_text(size));
+    Knob knob;
+    knob.name = "UCX_ZCOPY_THRESH";
+    knob.share_of_time = 0.8;
+    knob.cost = [](size_t size) {
+        return fmt::format("It takes no more memory. A put or get below {} may have to wait until the other "
+                           "process calls UCX.",
+                           size_text(size));
+    };
+    return knob;
 }
 
 } // namespace
 
-std::string spell_size(size_t size)
-{
-    return size < kib * kib ? fmt::format("{}K", size / kib) : fmt::format("{}M", size / kib / kib);
-}
-
 const std::vector<Knob> &all_knobs()
 {
-    static const std::vector<Knob> knobs = {
-        {"UCX_RNDV_THRESH", Knob::Kind::threshold_by_distance, kib, largest_size, 1.05, 0.7, rendezvous_cost},
-        {"UCX_ZCOPY_THRESH", Knob::Kind::threshold, kib, largest_size, 1.05, 0.8, zero_copy_cost},
-    };
+    static const std::vector<Knob> knobs = {rendezvous_threshold(), zero_copy_threshold()};
     return knobs;
 }
 

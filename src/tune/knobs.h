@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model.h"
+#include "tune/model.h"
 
 namespace ucxkit::tune {
 
@@ -14,21 +14,18 @@ struct Knob {
         threshold_by_distance,
     };
 
-    const char *name;
-    Kind kind;
+    const char *name = nullptr;
+    Kind kind = Kind::threshold;
     /// The powers of two that are tried.
-    size_t least;
-    size_t most;
+    size_t least = 1024;
+    size_t most = largest_size;
     /// What some pattern must gain, as the geometric mean of its sizes, to be worth the setting.
-    double least_gain;
+    double least_gain = 1.05;
     /// Of the seconds that are left when its turn comes.
-    double share_of_time;
+    double share_of_time = 1;
     /// What it costs other than time.
-    std::string (*cost)(size_t size);
+    std::string (*cost)(size_t size) = nullptr;
 };
-
-/// As UCX reads it: "64K".
-std::string spell_size(size_t size);
 
 /// In the order of their search.
 const std::vector<Knob> &all_knobs();

@@ -1,13 +1,13 @@
+#include "common/command_line.h"
 #include "common/disk.h"
 #include "common/error.h"
-#include "common/text.h"
-#include "conf.h"
-#include "files.h"
-#include "measure/node_meter.h"
-#include "report.h"
+#include "probe/library.h"
+#include "tune/conf.h"
+#include "tune/files.h"
+#include "tune/measure/node_meter.h"
+#include "tune/report.h"
 
 #include <ctime>
-#include <getopt.h>
 #include <iostream>
 
 namespace ucxkit::tune {
@@ -15,6 +15,7 @@ namespace {
 
 constexpr int could_not_tell = 1;
 constexpr int could_not_measure = 2;
+constexpr const char *oldest_version = "1.12";
 
 constexpr const char *usage =
     R"(Usage: ucx-tune [--output FILE] [--single-node] [--distance near|far]
@@ -47,8 +48,6 @@ struct Request {
     Aim aim;
     bool json = false;
     int seconds = 110;
-    /// What to print instead of measuring.
-    std::string reply;
 };
 
 [[noreturn]] void misuse(const std::string &problem)
@@ -58,7 +57,8 @@ struct Request {
 
 int parse_seconds(const std::string &text)
 {
-    const bool is_number = text.size() <= 6 && std::all_of(text.begin(), text.end(), is_digit);
+    const bool is_number =
+        !text.empty() && text.size() <= 6 && std::all_of(text.begin(), text.end(), is_digit);
     if (!is_number || std::stoi(text) == 0) {
         misuse("--seconds needs a whole number above 0, not '" + text + "'");
     }
@@ -75,55 +75,51 @@ Distance parse_distance(const std::string &text)
     misuse("--distance needs near or far, not '" + text + "'");
 }
 
-Request parse(int argc, char **argv)
+std::string parse_path(const std::string &text)
 {
-    constexpr std::array<option, 9> options = {{{"output", required_argument, nullptr, 'o'},
-                                                {"chart", required_argument, nullptr, 'c'},
-                                                {"seconds", required_argument, nullptr, 's'},
-                                                {"distance", required_argument, nullptr, 'd'},
-                                                {"single-node", no_argument, nullptr, 'n'},
-                                                {"json", no_argument, nullptr, 'j'},
-                                                {"help", no_argument, nullptr, 'h'},
-                                                {"version", no_argument, nullptr, 'v'}}};
+    if (text.empty() || text.front() == '-') {
+        misuse("--output, --chart, --distance and --seconds each need a value");
+    }
+    return text;
+}
+
+/// Nothing if it has answered --help or --version.
+std::optional<Request> parse(const Strings &arguments)
+{
     Request request;
-    for (int letter = 0; (letter = getopt_long(argc, argv, ":h", options.data(), nullptr)) != -1;) {
-        const bool lacks_value = letter == ':' || (optarg != nullptr && (*optarg == '\0' || *optarg == '-'));
-        if (lacks_value) {
-            misuse("--output, --chart, --distance and --seconds each need a value");
-        }
-        switch (letter) {
-        case 'o':
-            request.output = optarg;
-            break;
-        case 'c':
-            request.chart = optarg;
-            break;
-        case 's':
-            request.seconds = parse_seconds(optarg);
-            break;
-        case 'd':
-            request.aim.distances = {parse_distance(optarg)};
-            break;
-        case 'n':
-            request.aim.single_node = true;
-            break;
-        case 'j':
-            request.json = true;
-            break;
-        case 'h':
-            request.reply = usage;
-            break;
-        case 'v':
-            request.reply = "ucx-tune " UCXKIT_VERSION "\n";
-            break;
-        default:
-            misuse(std::string("unknown option '") + argv[optind - 1] + "'");
-        }
+    cli::Parser parser("ucx-tune", "");
+    cli::Command program = parser.program();
+    program.replace_help(usage);
+    program.add("--output", [&](const std::string &value) { request.output = parse_path(value); });
+    program.add("--chart", [&](const std::string &value) { request.chart = parse_path(value); });
+    program.add("--seconds", [&](const std::string &value) { request.seconds = parse_seconds(value); });
+    program.add("--distance",
+                [&](const std::string &value) { request.aim.distances = {parse_distance(value)}; });
+    program.add("--single-node", request.aim.single_node);
+    program.add("--json", request.json);
+    return parser.parse(parser.spelled_out(arguments)) ? std::optional(request) : std::nullopt;
+}
+
+/// Throws if there is no UCX that can be tuned.
+Library load_library()
+{
+    Library library = probe::examine({UCP_LIBRARY}, std::chrono::seconds(20));
+    if (library.failure && library.version.empty()) {
+        throw std::runtime_error("cannot load UCX: " + *library.failure +
+                                 "; name its lib folder in LD_LIBRARY_PATH");
     }
-    if (optind < argc) {
-        misuse(std::string("unexpected argument '") + argv[optind] + "'");
+    if (is_older(library.version, oldest_version)) {
+        throw std::runtime_error(library.path + " is UCX " + library.version + "; name " + oldest_version +
+                                 " or later in LD_LIBRARY_PATH");
     }
-    return request;
+    if (library.failure) {
+        throw std::runtime_error(library.path + " does not start: " + *library.failure +
+                                 "; run 'ucx-audit doctor'");
+    }
+    // Each trial inherits this, and calibrating can take longer than a whole round.
+    probe::load({UCP_LIBRARY});
+    probe::calibrate_clock();
+    return library;
 }
 
 std::string open_conf(const std::string &path)
@@ -186,7 +182,7 @@ int run(const Request &request)
     if (!request.output.empty()) {
         remove_harmful_entries(request, report);
     }
-    report.library = examine_library();
+    report.library = load_library();
     const std::vector<Cores> pairs = choose_pairs();
     for (const Cores &pair : pairs) {
         report.cores.insert(pair.begin(), pair.end());
@@ -216,9 +212,8 @@ int run(const Request &request)
 int main(int argc, char **argv)
 {
     try {
-        const ucxkit::tune::Request request = ucxkit::tune::parse(argc, argv);
-        std::cout << request.reply;
-        return request.reply.empty() ? ucxkit::tune::run(request) : 0;
+        const auto request = ucxkit::tune::parse(ucxkit::Strings(argv + 1, argv + argc));
+        return request ? ucxkit::tune::run(*request) : 0;
     } catch (const std::exception &error) {
         std::cerr << "ucx-tune: " << ucxkit::printable(error.what()) << '\n';
         return ucxkit::tune::could_not_measure;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model.h"
+#include "tune/model.h"
 
 #include <stdexcept>
 
@@ -28,9 +28,9 @@ public:
     virtual Distances distances_in_reach() = 0;
     /// Whether it is a virtual machine, whose host can change them at any time.
     virtual bool can_cores_move() const = 0;
-    /// One round, in fresh processes that take turns at each cell. Returns the times of each contestant.
+    /// One round, in fresh processes that take turns at each cell. Returns the times of each candidate.
     /// It leaves out the cells whose distance is out of reach. If that is all, it awaits a move.
-    virtual std::vector<Times> measure(const std::vector<Settings> &contestants, const Cells &cells) = 0;
+    virtual std::vector<Times> measure(const std::vector<Settings> &candidates, const Cells &cells) = 0;
     virtual double seconds_left() const = 0;
     /// Tells the user what comes next, once for each step.
     virtual void announce(const std::string &step) = 0;

@@ -1,5 +1,6 @@
-#include "model.h"
+#include "tune/model.h"
 
+#include "common/sizes.h"
 #include "common/text.h"
 
 #include <tuple>
@@ -77,12 +78,7 @@ std::string describe(const Distances &distances)
 
 std::string size_text(size_t bytes)
 {
-    constexpr std::array units = {" B", " KiB", " MiB", " GiB"};
-    size_t unit = 0;
-    for (; bytes >= 1024 && unit + 1 < units.size(); unit++) {
-        bytes /= 1024;
-    }
-    return std::to_string(bytes) + units.at(unit);
+    return size_in_words(bytes, "B");
 }
 
 std::string describe(const Cell &cell)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "conf.h"
+#include "tune/conf.h"
 
 namespace ucxkit::tune {
 

@@ -1,6 +1,7 @@
-#include "search.h"
+#include "tune/search.h"
 
-#include "survey.h"
+#include "common/sizes.h"
+#include "tune/survey.h"
 
 #include <fmt/format.h>
 #include <functional>
@@ -129,12 +130,12 @@ private:
         attempt.in_reach = turn_.in_reach();
         verdict = judge(rounds, knob.least_gain, attempt.in_reach);
         for (size_t done = 0; verdict.is_open() && done < most_rounds && turn_.has_time();) {
-            std::vector<Settings> contestants{best_with(knob, attempt.sizes.front()), {}};
+            std::vector<Settings> candidates{best_with(knob, attempt.sizes.front()), {}};
             const bool is_gain_open = verdict.kind == Verdict::Kind::may_gain;
             if (is_gain_open && !best_.empty()) {
-                contestants.push_back(best_);
+                candidates.push_back(best_);
             }
-            const std::vector<Times> times = turn_.meter.measure(contestants, verdict.cells);
+            const std::vector<Times> times = turn_.meter.measure(candidates, verdict.cells);
             add_round(rounds.candidate, times[0]);
             add_round(rounds.present, times[1]);
             if (is_gain_open) {
@@ -154,7 +155,7 @@ private:
             fmt::format("It makes {}. Nothing is more than 5% slower {}.", describe_best_gain(attempt.rounds),
                         describe(attempt.in_reach));
         outcome_.proposals.push_back(
-            {knob.name, spell_size(size), evidence, knob.cost(size), reason_to_withhold()});
+            {knob.name, size_as_setting(size), evidence, knob.cost(size), reason_to_withhold()});
         best_ = best_with(knob, size);
         outcome_.before = attempt.rounds.present;
         outcome_.after = attempt.rounds.candidate;
@@ -205,13 +206,13 @@ private:
 
     static std::string name_of_trial(const Attempt &attempt)
     {
-        return fmt::format("{}={}", attempt.knob.name, spell_size(attempt.sizes.front()));
+        return fmt::format("{}={}", attempt.knob.name, size_as_setting(attempt.sizes.front()));
     }
 
     Settings best_with(const Knob &knob, size_t size) const
     {
         Settings settings = best_;
-        settings[knob.name] = spell_size(size);
+        settings[knob.name] = size_as_setting(size);
         return settings;
     }
 

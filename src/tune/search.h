@@ -1,11 +1,13 @@
 #pragma once
 
-#include "judge.h"
-#include "knobs.h"
-#include "library.h"
-#include "meter.h"
+#include "probe/questions.h"
+#include "tune/judge.h"
+#include "tune/knobs.h"
+#include "tune/meter.h"
 
 namespace ucxkit::tune {
+
+using probe::Library;
 
 /// What the user has asked for.
 struct Aim {

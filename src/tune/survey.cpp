@@ -1,4 +1,6 @@
-#include "survey.h"
+#include "tune/survey.h"
+
+#include "common/sizes.h"
 
 #include <fmt/format.h>
 
@@ -25,7 +27,7 @@ std::string advice_for(Distance distance)
 
 } // namespace
 
-Survey take_survey(const Turn &turn, const Knob &knob, const std::vector<Settings> &contestants)
+Survey take_survey(const Turn &turn, const Knob &knob, const std::vector<Settings> &candidates)
 {
     turn.meter.announce(fmt::format("surveying {}", knob.name));
     Survey survey;
@@ -34,7 +36,7 @@ Survey take_survey(const Turn &turn, const Knob &knob, const std::vector<Setting
         if (cells.empty()) {
             break;
         }
-        const std::vector<Times> times = turn.meter.measure(contestants, cells);
+        const std::vector<Times> times = turn.meter.measure(candidates, cells);
         add_round(survey.as_is, times[0]);
         add_round(survey.lowest, times[1]);
         add_round(survey.highest, times[2]);
@@ -62,7 +64,7 @@ std::string what_a_distance_offers(const Turn &turn, const Knob &knob, const Sur
         const Cells losing = losing_cells(everywhere);
         const std::string harm = losing.empty() ? "may do harm when this virtual machine's cores move"
                                                 : describe_loss(everywhere, losing.front());
-        return fmt::format("{}={} promises to make {}, but {}. {}", knob.name, spell_size(best),
+        return fmt::format("{}={} promises to make {}, but {}. {}", knob.name, size_as_setting(best),
                            describe_best_gain(forecast(part, best)), harm, advice_for(distance));
     }
     // Some hosts have no far cores, but all have near ones.

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "knobs.h"
-#include "threshold.h"
-#include "turn.h"
+#include "tune/knobs.h"
+#include "tune/threshold.h"
+#include "tune/turn.h"
 
 namespace ucxkit::tune {
 
-/// A few rounds of these contestants, which are those of a Survey, at each distance that is in reach.
-Survey take_survey(const Turn &turn, const Knob &knob, const std::vector<Settings> &contestants);
+/// A few rounds of these candidates, which are those of a Survey, at each distance that is in reach.
+Survey take_survey(const Turn &turn, const Knob &knob, const std::vector<Settings> &candidates);
 
 /// Whether a host could move the cores to a distance that is out of reach, where the knob may do harm.
 /// It does not count that they have been there, or the answer would depend on when the host moves them.

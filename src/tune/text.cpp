@@ -1,4 +1,4 @@
-#include "report.h"
+#include "tune/report.h"
 
 #include "common/text.h"
 

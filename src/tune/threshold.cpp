@@ -1,4 +1,4 @@
-#include "threshold.h"
+#include "tune/threshold.h"
 
 #include <algorithm>
 #include <cmath>

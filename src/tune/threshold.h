@@ -1,6 +1,6 @@
 #pragma once
 
-#include "judge.h"
+#include "tune/judge.h"
 
 namespace ucxkit::tune {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "meter.h"
+#include "tune/meter.h"
 
 namespace ucxkit::tune {
 

@@ -1,6 +1,8 @@
 #include "common/child.cpp"
+#include "common/conf_syntax.cpp"
 #include "common/disk.cpp"
 #include "common/private_directory.cpp"
 #include "common/sha256.cpp"
+#include "common/sizes.cpp"
 #include "common/text.cpp"
 #include "common/tuned_entries.cpp"

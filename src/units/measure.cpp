@@ -1,6 +1,4 @@
-#include "tune/measure/library.cpp"
 #include "tune/measure/node_meter.cpp"
 #include "tune/measure/patterns.cpp"
 #include "tune/measure/range_finder.cpp"
-#include "tune/measure/trial.cpp"
-#include "workload/peer.cpp"
+#include "tune/measure/timed_pair.cpp"

@@ -1,2 +1,1 @@
-#include "audit/cli.cpp"
 #include "audit/main.cpp"

@@ -1,4 +1,4 @@
-#include "session.h"
+#include "workload/session.h"
 
 #include <algorithm>
 #include <array>
@@ -26,8 +26,8 @@ void on_received_legacy(void * /*request*/, ucs_status_t /*status*/, ucp_tag_rec
 Session::Session(Peer *sender, Peer *receiver)
     : sender_(sender), receiver_(receiver), own_requests_((2 * max_window + 8) * request_room)
 {
-    require((sender != nullptr ? sender : receiver)->request_size <= request_room,
-            "making room for requests");
+    probe::require((sender != nullptr ? sender : receiver)->context.request_size() <= request_room,
+                   "making room for requests");
     if (receiver_ != nullptr) {
         ucp_am_handler_param_t handler{};
         handler.field_mask = UCP_AM_HANDLER_PARAM_FIELD_ID | UCP_AM_HANDLER_PARAM_FIELD_CB |
@@ -35,8 +35,8 @@ Session::Session(Peer *sender, Peer *receiver)
         handler.flags = UCP_AM_FLAG_WHOLE_MSG;
         handler.cb = on_message;
         handler.arg = this;
-        require_ok(ucp_worker_set_am_recv_handler(receiver_->worker, &handler),
-                   "setting the message handler");
+        probe::require_ok(ucp_worker_set_am_recv_handler(receiver_->worker.handle, &handler),
+                          "setting the message handler");
     }
 }
 
@@ -103,15 +103,15 @@ void Session::track(ucs_status_ptr_t request)
     if (UCS_PTR_IS_PTR(request)) {
         pending_.push_back(request);
     } else {
-        require_ok(UCS_PTR_STATUS(request), "an operation");
+        probe::require_ok(UCS_PTR_STATUS(request), "an operation");
     }
 }
 
 void Session::progress()
 {
-    unsigned events = receiver_ != nullptr ? ucp_worker_progress(receiver_->worker) : 0;
+    unsigned events = receiver_ != nullptr ? ucp_worker_progress(receiver_->worker.handle) : 0;
     if (events == 0 && sender_ != nullptr && sender_ != receiver_) {
-        events = ucp_worker_progress(sender_->worker);
+        events = ucp_worker_progress(sender_->worker.handle);
     }
     // The other process may be waiting for this core.
     if (events == 0 && (sender_ == nullptr || receiver_ == nullptr)) {
@@ -128,7 +128,7 @@ void Session::finish_requests()
         while ((status = ucp_request_check_status(request)) == UCS_INPROGRESS) {
             progress();
         }
-        require_ok(status, "a request");
+        probe::require_ok(status, "a request");
         if (request < own_requests_.data() || request > &own_requests_.back()) {
             ucp_request_free(request);
         }
@@ -149,12 +149,12 @@ void Session::send_tagged(Peer &from, ucp_tag_t tag)
 void Session::receive_tagged(Peer &to, ucp_tag_t tag)
 {
     if (style_ == Style::legacy) {
-        return track(ucp_tag_recv_nb(to.worker, to.buffer.data(), size_, ucp_dt_make_contig(1), tag,
+        return track(ucp_tag_recv_nb(to.worker.handle, to.buffer.data(), size_, ucp_dt_make_contig(1), tag,
                                      whole_tag, on_received_legacy));
     }
     ucp_request_param_t params = parameters();
     params.cb.recv = on_received;
-    track(ucp_tag_recv_nbx(to.worker, to.buffer.data(), size_, tag, whole_tag, &params));
+    track(ucp_tag_recv_nbx(to.worker.handle, to.buffer.data(), size_, tag, whole_tag, &params));
 }
 
 void Session::barrier()
@@ -162,7 +162,7 @@ void Session::barrier()
     const ucp_request_param_t params{};
     for (Peer *peer : {sender_, receiver_}) {
         if (peer != nullptr) {
-            track(ucp_tag_recv_nbx(peer->worker, nullptr, 0, barrier_tag, whole_tag, &params));
+            track(ucp_tag_recv_nbx(peer->worker.handle, nullptr, 0, barrier_tag, whole_tag, &params));
             track(ucp_tag_send_nbx(peer->endpoint, nullptr, 0, barrier_tag, &params));
         }
     }
@@ -174,7 +174,7 @@ void Session::flush()
     const ucp_request_param_t params{};
     if (sender_ != nullptr) {
         track(window_ == 1 ? ucp_ep_flush_nbx(sender_->endpoint, &params)
-                           : ucp_worker_flush_nbx(sender_->worker, &params));
+                           : ucp_worker_flush_nbx(sender_->worker.handle, &params));
         finish_requests();
     }
 }
@@ -210,12 +210,13 @@ void Session::tag_probed()
     for (size_t i = 0; receiver_ != nullptr && i < window_; i++) {
         ucp_tag_recv_info_t info;
         ucp_tag_message_h message = nullptr;
-        while ((message = ucp_tag_probe_nb(receiver_->worker, data_tag, whole_tag, 1, &info)) == nullptr) {
+        while ((message = ucp_tag_probe_nb(receiver_->worker.handle, data_tag, whole_tag, 1, &info)) ==
+               nullptr) {
             progress();
         }
         const ucp_request_param_t params{};
-        track(
-            ucp_tag_msg_recv_nbx(receiver_->worker, receiver_->buffer.data(), info.length, message, &params));
+        track(ucp_tag_msg_recv_nbx(receiver_->worker.handle, receiver_->buffer.data(), info.length, message,
+                                   &params));
     }
     finish_requests();
 }
@@ -241,8 +242,8 @@ ucs_status_t Session::on_message(void *self, const void * /*header*/, size_t /*h
     session.messages_received_++;
     if ((about->recv_attr & UCP_AM_RECV_ATTR_FLAG_RNDV) != 0) {
         const ucp_request_param_t params{};
-        session.track(ucp_am_recv_data_nbx(session.receiver_->worker, data, session.receiver_->buffer.data(),
-                                           size, &params));
+        session.track(ucp_am_recv_data_nbx(session.receiver_->worker.handle, data,
+                                           session.receiver_->buffer.data(), size, &params));
         return UCS_INPROGRESS;
     }
     return UCS_OK;

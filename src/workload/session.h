@@ -1,8 +1,14 @@
 #pragma once
 
-#include "peer.h"
+#include "probe/peer.h"
+
+#include <ucp/api/ucp.h>
 
 namespace ucxkit::workload {
+
+using probe::Peer;
+
+constexpr size_t max_message = 4UL << 20U;
 
 /// The operations of MPI and NIXL, from a sender to a receiver. With two
 /// processes, each has one of them and runs the same steps.

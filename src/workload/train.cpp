@@ -1,79 +1,86 @@
 // The training run for profile-guided optimisation. It counts operations, not
 // seconds, so a slow machine gets the same profile as a fast one.
-#include "session.h"
+#include "probe/pair.h"
+#include "workload/session.h"
 
 #include <cstdio>
 #include <cstdlib>
 #include <net/if.h>
+#include <poll.h>
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-using ucxkit::workload::Peer;
-using ucxkit::workload::require;
-using ucxkit::workload::Session;
+using namespace ucxkit;
+using probe::Peer;
+using probe::Threads;
+using workload::max_message;
+using workload::Session;
 
 namespace {
 
-constexpr unsigned max_seconds = 120;
+constexpr std::chrono::seconds time_for_a_part(120);
+
+/// An instrumented UCX writes its counts in an exit handler.
+[[noreturn]] void save_counts_and_end()
+{
+    exit(0);
+}
+
+void require_success(const ChildResult &part)
+{
+    fputs(part.output.c_str(), stderr);
+    probe::require(part.end == ChildResult::End::succeeded, "a part of the training");
+}
+
+/// UCX starts threads, which a fork would lose; so each part has a fresh process.
+void run_part(const std::function<void()> &part)
+{
+    const auto work = [&]() -> bool {
+        part();
+        save_counts_and_end();
+    };
+    require_success(run_in_child(work, time_for_a_part));
+}
 
 void train_on_self(size_t weight)
 {
-    Peer peer("self", UCS_THREAD_MODE_SINGLE);
+    Peer peer("self", Threads::single, max_message);
     peer.connect(peer.card());
     Session(&peer, &peer).run(weight);
 }
 
-void train_in_one_process(const char *transports, ucs_thread_mode_t threads, size_t weight)
+void train_in_one_process(const char *transports, Threads threads, size_t weight)
 {
-    Peer sender(transports, threads);
-    Peer receiver(transports, threads);
+    Peer sender(transports, threads, max_message);
+    Peer receiver(transports, threads, max_message);
     sender.connect(receiver.card());
     receiver.connect(sender.card());
     Session(&sender, &receiver).run(weight);
 }
 
-void train_one_side(const char *transports, bool sends, int channel, size_t weight)
+void train_one_side(const char *transports, const probe::Pair::Member &member, size_t weight)
 {
-    Peer peer(transports, UCS_THREAD_MODE_SINGLE);
-    peer.connect_over(channel);
+    const bool sends = member.number == 0;
+    Peer peer(transports, Threads::single, max_message);
+    peer.connect(member.to_other.exchange(peer.card()));
     Session(sends ? &peer : nullptr, sends ? nullptr : &peer).run(weight);
     // The other side may need this worker until it has finished too.
-    require(write(channel, "", 1) == 1, "the farewell");
-    for (char farewell = 0; recv(channel, &farewell, 1, MSG_DONTWAIT) < 0;) {
-        ucp_worker_progress(peer.worker);
+    member.to_other.send("finished");
+    for (pollfd other{member.to_other.descriptor(), POLLIN, 0}; poll(&other, 1, 0) == 0;) {
+        ucp_worker_progress(peer.worker.handle);
     }
-}
-
-/// UCX starts threads, which a fork would lose; so each part has a fresh process.
-template <typename Work> pid_t start(Work work)
-{
-    const pid_t child = fork();
-    require(child >= 0, "fork");
-    if (child == 0) {
-        alarm(max_seconds);
-        work();
-        exit(0);
-    }
-    return child;
-}
-
-void await(pid_t child)
-{
-    int status = 0;
-    require(waitpid(child, &status, 0) == child && status == 0, "a part of the training");
 }
 
 void train_in_two_processes(const char *transports, size_t weight)
 {
-    int channels[2] = {};
-    require(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, channels) == 0, "socketpair");
-    const pid_t sender = start([&] { train_one_side(transports, true, channels[0], weight); });
-    const pid_t receiver = start([&] { train_one_side(transports, false, channels[1], weight); });
-    await(sender);
-    await(receiver);
+    probe::Pair pair([&](const probe::Pair::Member &member) {
+        train_one_side(transports, member, weight);
+        save_counts_and_end();
+    });
+    for (const ChildResult &side : pair.wait(time_for_a_part)) {
+        require_success(side);
+    }
 }
 
 /// Gives this process a network of its own, with nothing but loopback.
@@ -93,16 +100,16 @@ bool isolate_network()
 
 int main()
 {
-    await(start([] { train_on_self(40000); }));
-    await(start([] { train_in_one_process("self,sm", UCS_THREAD_MODE_SINGLE, 400000); }));
-    await(start([] { train_in_one_process("self,sm", UCS_THREAD_MODE_MULTI, 20000); }));
+    run_part([] { train_on_self(40000); });
+    run_part([] { train_in_one_process("self,sm", Threads::single, 400000); });
+    run_part([] { train_in_one_process("self,sm", Threads::multi, 20000); });
     train_in_two_processes("self,sm", 60000);
-    await(start([] {
+    run_part([] {
         if (isolate_network()) {
             train_in_two_processes("tcp", 2000);
         } else {
             puts("note: TCP was not trained, because this system gives no private network namespace");
         }
-    }));
+    });
     return 0;
 }

@@ -2,11 +2,12 @@
 // Prints "CASE NANOSECONDS". It takes no part in training.
 //   loop [COUNT]  each operation at 8 bytes
 //   loop sizes    each that carries data, from 8 bytes to 64 KiB
-#include "../../src/workload/peer.h"
+#include "probe/peer.h"
 
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <ucp/api/ucp.h>
 
 #if __has_include(<valgrind/callgrind.h>)
 #include <valgrind/callgrind.h>
@@ -15,8 +16,8 @@
 #define CALLGRIND_DUMP_STATS_AT(name)
 #endif
 
-using ucxkit::workload::Peer;
-using ucxkit::workload::require_ok;
+using ucxkit::probe::Peer;
+using ucxkit::probe::require_ok;
 
 namespace {
 
@@ -54,7 +55,7 @@ public:
         handler.id = message_id;
         handler.cb = count_message;
         handler.arg = &arrived_;
-        require_ok(ucp_worker_set_am_recv_handler(b_.worker, &handler), "setting the handler");
+        require_ok(ucp_worker_set_am_recv_handler(b_.worker.handle, &handler), "setting the handler");
     }
 
     void measure_transfers(size_t size, long count, const std::string &suffix)
@@ -68,20 +69,20 @@ public:
         eager.flags = UCP_AM_SEND_FLAG_EAGER;
 
         measure("tag_expected" + suffix, count, [&] {
-            void *receive = ucp_tag_recv_nbx(b_.worker, in, size, tag, mask, &plain);
+            void *receive = ucp_tag_recv_nbx(b_.worker.handle, in, size, tag, mask, &plain);
             wait(ucp_tag_send_nbx(a_.endpoint, out, size, tag, &plain));
             wait(receive);
         });
         measure("tag_unexpected" + suffix, count, [&] {
             void *send = ucp_tag_send_nbx(a_.endpoint, out, size, tag, &plain);
-            ucp_worker_progress(b_.worker);
-            wait(ucp_tag_recv_nbx(b_.worker, in, size, tag, mask, &plain));
+            ucp_worker_progress(b_.worker.handle);
+            wait(ucp_tag_recv_nbx(b_.worker.handle, in, size, tag, mask, &plain));
             wait(send);
         });
         measure("active_message" + suffix, count, [&] {
             wait(ucp_am_send_nbx(a_.endpoint, message_id, nullptr, 0, out, size, &eager));
             for (sent_++; arrived_ < sent_;) {
-                ucp_worker_progress(b_.worker);
+                ucp_worker_progress(b_.worker.handle);
             }
         });
         measure("put" + suffix, count,
@@ -103,6 +104,7 @@ public:
     }
 
 private:
+    static constexpr size_t capacity = 4UL << 20U;
     static constexpr unsigned message_id = 3;
     static constexpr ucp_tag_t tag = 77;
     static constexpr ucp_tag_t mask = ~ucp_tag_t{0};
@@ -120,15 +122,15 @@ private:
             return request == nullptr ? void() : require_ok(UCS_PTR_STATUS(request), "an operation");
         }
         while (ucp_request_check_status(request) == UCS_INPROGRESS) {
-            if (ucp_worker_progress(b_.worker) == 0) {
-                ucp_worker_progress(a_.worker);
+            if (ucp_worker_progress(b_.worker.handle) == 0) {
+                ucp_worker_progress(a_.worker.handle);
             }
         }
         ucp_request_free(request);
     }
 
-    Peer a_{"self,sm", UCS_THREAD_MODE_SINGLE};
-    Peer b_{"self,sm", UCS_THREAD_MODE_SINGLE};
+    Peer a_{"self,sm", ucxkit::probe::Threads::single, capacity};
+    Peer b_{"self,sm", ucxkit::probe::Threads::single, capacity};
     long sent_ = 0;
     long arrived_ = 0;
 };

@@ -2,13 +2,11 @@
  * on any machine under any load. The node has three cores, of which the last is far. Messages from
  * 8 KiB are twice as fast below UCX_RNDV_THRESH, up to 32 KiB between near cores and 16 KiB between
  * far ones, and larger ones are slower there. A send that does not block takes twice as long.
- * Under any threshold, so do the first 8 MiB of such sends at each size from 256 KiB.
  * Something else has the cores for the first 50 looks at them.
  * A trial that sets UCX_ZCOPY_THRESH crashes, or with MADE_UP_HANG it hangs.
- * One also crashes if it sends a message after a larger one, or starts a ping-pong before a message
- * of that size has arrived early.
- * Each ping-pong that is timed adds its page faults to ./faults. The first in each trial also adds
- * the heap's layout and its place in the queue to ./luck. */
+ *
+ * By this clock each round gives the same times. So UCX runs each cell once for each setting, and
+ * later rounds get that time from the directory MADE_UP_TIMES. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <sched.h>
@@ -16,7 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -32,12 +30,9 @@ static _Thread_local int core;
 static volatile int *partner;
 /* Only a trial sends, so it stays 0 in ucx-tune itself. */
 static uint64_t nanoseconds;
-/* Each is a power of two, and so a bit. */
-static size_t early_sizes;
-static uintptr_t context_address;
-static size_t all_sends;
-/* Of those since the last look at the clock that carry data. */
-static size_t blocking_sends, other_sends;
+static size_t threshold;
+/* The link that is to hold the time of the cell that is being run, or "". */
+static char awaited_time[4096];
 
 __attribute__((constructor)) static void start(void)
 {
@@ -58,11 +53,25 @@ int sched_getaffinity(pid_t process, size_t size, cpu_set_t *cores)
     return 0;
 }
 
-/* The home core is the first real one, and both the others are the second. */
+/* A trial calls it once it has its settings. Its home core is the first real one, and the others are the second. */
 int sched_setaffinity(pid_t process, size_t size, const cpu_set_t *cores)
 {
     core = CPU_ISSET(home_core, cores) ? home_core : CPU_ISSET(near_core, cores) ? near_core : far_core;
-    if (getpid() != tuner && core != home_core) {
+    if (getpid() == tuner) {
+        return 0;
+    }
+    if (getenv("UCX_ZCOPY_THRESH") != NULL) {
+        while (getenv("MADE_UP_HANG") != NULL) {
+            pause();
+        }
+        abort();
+    }
+    if (getenv("UCX_RNDV_THRESH") != NULL) {
+        char *unit = NULL;
+        threshold = strtoul(getenv("UCX_RNDV_THRESH"), &unit, 10);
+        threshold <<= *unit == 'K' ? 10 : 20;
+    }
+    if (core != home_core) {
         *partner = core;
     }
     cpu_set_t only;
@@ -75,124 +84,47 @@ int sched_setaffinity(pid_t process, size_t size, const cpu_set_t *cores)
     return (int)syscall(SYS_sched_setaffinity, process, size, &only);
 }
 
-static size_t threshold(void)
+/* The short packets that a trial gets are the cells to time. */
+ssize_t recv(int socket, void *packet, size_t room, int flags)
 {
-    const char *value = getenv("UCX_RNDV_THRESH");
-    char *unit = NULL;
-    if (value == NULL) {
-        return 0;
-    }
-    const size_t number = strtoul(value, &unit, 10);
-    return number << (*unit == 'K' ? 10 : 20);
-}
-
-/* The second process crashes and the first fails for lack of it, but the first is seen to end first. */
-static void crash(void)
-{
-    if (core == home_core) {
-        while (*partner != 0) {
-            usleep(1000);
+    while (1) {
+        const ssize_t size = recvfrom(socket, packet, room, flags, NULL, NULL);
+        if (getpid() == tuner || size <= 0 || size > 16) {
+            return size;
         }
-        usleep(200000);
-        _exit(1);
+        snprintf(awaited_time, sizeof awaited_time, "%s/%d %d %zu %.*s", getenv("MADE_UP_TIMES"), core, *partner,
+                 threshold, (int)size, (char *)packet);
+        const ssize_t time_size = readlink(awaited_time, packet, room);
+        if (time_size < 0) {
+            return size;
+        }
+        sendto(socket, packet, time_size, 0, NULL, 0);
     }
-    if (fork() == 0) {
-        sleep(2);
-        _exit(0);
-    }
-    *partner = 0;
-    abort();
 }
 
-static void *in_ucx(const char *name)
+ssize_t send(int socket, const void *packet, size_t size, int flags)
 {
-    return dlsym(dlopen("libucp.so.0", RTLD_NOW | RTLD_NOLOAD), name);
-}
-
-int8_t ucp_worker_create(void *context, const void *options, void **worker)
-{
-    int8_t (*create)(void *, const void *, void **) = in_ucx(__func__);
-    context_address = (uintptr_t)context;
-    return create(context, options, worker);
-}
-
-void *ucp_tag_recv_nbx(void *worker, void *data, size_t size, uint64_t tag, uint64_t mask,
-                       const void *options)
-{
-    static void *(*receive)(void *, void *, size_t, uint64_t, uint64_t, const void *);
-    static void *(*probe)(void *, uint64_t, uint64_t, int, void *);
-    if (receive == NULL) {
-        receive = in_ucx(__func__);
-        probe = in_ucx("ucp_tag_probe_nb");
+    char time[64];
+    snprintf(time, sizeof time, "%.*s", (int)size, (const char *)packet);
+    if (*awaited_time != '\0' && symlink(time, awaited_time) != 0) {
+        abort();
     }
-    uint64_t tag_and_length[2];
-    if (probe(worker, tag, mask, 0, tag_and_length) != NULL) {
-        early_sizes |= size;
-    }
-    return receive(worker, data, size, tag, mask, options);
+    *awaited_time = '\0';
+    return sendto(socket, packet, size, flags, NULL, 0);
 }
 
 void *ucp_tag_send_nbx(void *endpoint, const void *data, size_t size, uint64_t tag, const void *options)
 {
-    static void *(*send)(void *, const void *, size_t, uint64_t, const void *);
-    static size_t eager_below;
-    if (send == NULL) {
-        send = in_ucx(__func__);
-        eager_below = threshold();
-        if (getenv("UCX_ZCOPY_THRESH") != NULL) {
-            while (getenv("MADE_UP_HANG") != NULL) {
-                pause();
-            }
-            crash();
-        }
+    static void *(*send_in_ucx)(void *, const void *, size_t, uint64_t, const void *);
+    if (send_in_ucx == NULL) {
+        send_in_ucx = dlsym(dlopen("libucp.so.0", RTLD_NOW | RTLD_NOLOAD), __func__);
     }
     const size_t largest_gainer = *partner == far_core ? 16384 : 32768;
-    const uint64_t cost = size < 8192 || size >= eager_below ? 2000 : size <= largest_gainer ? 1000 : 3000;
+    const uint64_t cost = size < 8192 || size >= threshold ? 2000 : size <= largest_gainer ? 1000 : 3000;
     /* The options start with their mask, where this is UCP_OP_ATTR_FLAG_FAST_CMPL. */
     const int is_blocking = *(const uint32_t *)options >> 17 & 1;
-    static size_t largest_sent;
-    if ((size != 0 && size < largest_sent) || (is_blocking && (early_sizes & size) == 0)) {
-        abort();
-    }
-    static size_t flooded;
-    flooded = (size > largest_sent ? 0 : flooded) + (is_blocking ? 0 : size);
-    const int is_cold = eager_below != 0 && size >= 256 << 10 && flooded <= 8 << 20;
-    largest_sent = size == 0 ? largest_sent : size;
-    all_sends++;
-    *(is_blocking ? &blocking_sends : &other_sends) += size != 0;
-    nanoseconds += size == 0 ? 1 : is_blocking ? cost : is_cold ? 4 * cost : 2 * cost;
-    return send(endpoint, data, size, tag, options);
-}
-
-static long page_faults(void)
-{
-    struct rusage usage;
-    getrusage(RUSAGE_THREAD, &usage);
-    return usage.ru_minflt;
-}
-
-static void note_luck(void)
-{
-    static int is_noted;
-    if (!is_noted++) {
-        FILE *luck = fopen("luck", "a");
-        fprintf(luck, "%zu %zu\n", context_address % 4096, all_sends % 256);
-        fclose(luck);
-    }
-}
-
-static void note_timed_ping_pong(void)
-{
-    static long before;
-    const long since = page_faults() - before;
-    if (blocking_sends != 0 && other_sends == 0) {
-        FILE *faults = fopen("faults", "a");
-        fprintf(faults, "%ld\n", since);
-        fclose(faults);
-        note_luck();
-    }
-    blocking_sends = other_sends = 0;
-    before = page_faults();
+    nanoseconds += size == 0 ? 1 : is_blocking ? cost : 2 * cost;
+    return send_in_ucx(endpoint, data, size, tag, options);
 }
 
 int clock_gettime(clockid_t clock, struct timespec *time)
@@ -207,9 +139,6 @@ int clock_gettime(clockid_t clock, struct timespec *time)
     }
     if (getpid() == tuner && core != 0) {
         looked += core == far_core ? 100000 : 10000;
-    }
-    if (getpid() != tuner && core == home_core) {
-        note_timed_ping_pong();
     }
     const uint64_t now = looked + nanoseconds;
     if (now == 0) {

@@ -57,9 +57,10 @@ until grep -qs libucp /proc/$!/maps; do [[ -d /proc/$! ]] || exit; done'
 
 @test "ucx-tune, by a made-up clock" {
     (($(nproc) > 1)) || lacking 'ucx-tune needs two cores'
-    cc -shared -fPIC "$cases/made_up_clock.c" -o clock.so
+    cc -O1 -shared -fPIC "$cases/made_up_clock.c" -o clock.so
+    mkdir times
     # Beside the other tests, the real clock would only show a busy machine.
-    supply_program ucx-tune "LD_PRELOAD=$PWD/clock.so exec /opt/ucx/bin/ucx-tune --seconds 900 \"\$@\""
+    supply_program ucx-tune "MADE_UP_TIMES=$PWD/times LD_PRELOAD=$PWD/clock.so exec /opt/ucx/bin/ucx-tune --seconds 900 \"\$@\""
     example docs/tune.md#tuning-a-node
     grep -q '^UCX_RNDV_THRESH=' "$site/opt/ucx/etc/ucx/ucx.conf"
 }

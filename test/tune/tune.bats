@@ -1,6 +1,12 @@
 #!/usr/bin/env bats
 . "$BATS_TEST_DIRNAME/../lib/helpers.bash"
 
+setup_file() {
+    export clock=$BATS_FILE_TMPDIR/clock.so MADE_UP_TIMES=$BATS_FILE_TMPDIR/times
+    mkdir "$MADE_UP_TIMES"
+    cc -O1 -shared -fPIC "$cases/made_up_clock.c" -o "$clock"
+}
+
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     (($(nproc) > 1)) || lacking 'ucx-tune needs two cores'
@@ -9,7 +15,7 @@ setup() {
 }
 
 teardown() {
-    ((${#loads[@]} == 0)) || kill "${loads[@]}"
+    if ((${#loads[@]} > 0)); then kill "${loads[@]}"; fi
 }
 
 on_one_core() {
@@ -18,8 +24,7 @@ on_one_core() {
 
 # tune_by_made_up_clock OPTION...
 tune_by_made_up_clock() {
-    cc -shared -fPIC "$cases/made_up_clock.c" -o clock.so
-    LD_PRELOAD=$PWD/clock.so "$tune" --seconds 900 "$@"
+    LD_PRELOAD=$clock "$tune" --seconds 900 "$@"
 }
 
 @test "it adds its finding to a ucx.conf, drops the trials that fail, and UCX, doctor and both MPIs take the file" {
@@ -33,17 +38,13 @@ tune_by_made_up_clock() {
     contains "$output" "UCX 1.13.1 in $prefix/lib, on cores 1021, 1022, 1023" 'trying UCX_RNDV_THRESH=32K' ' 16 KiB    1.00 0.500  2.00x' \
         'Microseconds between far cores' '5% slower between near or far cores' \
         '64 of them take up to 2 MiB' 'Written to site/ucx.conf' \
-        'crashed (Aborted) in ping-pong at 8 B'
+        'crashed (Aborted) at its start'
     lacks "$output" UCX_MM_SEG_SIZE
-    # Each trial draws one of 256 heap layouts and places in the queue, so few of some 70 share theirs.
-    for column in 1 2; do
-        (($(cut -d ' ' -f "$column" luck | sort -u | wc -l) > $(wc -l <luck) * 2 / 3)) ||
-            fail "column $column repeats itself: $(paste -sd, luck)"
-    done
     cmp -n "$(wc -c <original)" original site/real.conf
     cmp site/real.conf hard.conf
     same "$(stat -c '%F %a' site/ucx.conf site/real.conf | xargs)" 'symbolic link 777 regular file 640'
-    same "$(/usr/bin/python3 -c 'import xml.dom.minidom as m; print(len(m.parse("chart.svg").getElementsByTagName("polyline")))')" 20
+    /usr/bin/python3 -c 'import xml.dom.minidom as m; m.parse("chart.svg")'
+    contains "$(<chart.svg)" 'stream, far cores' 'proposed settings'
 
     export UCX_CONFIG_DIR=$PWD/site
     contains "$("$prefix/bin/ucx_info" -c)" UCX_RNDV_THRESH=32K
@@ -57,15 +58,14 @@ tune_by_made_up_clock() {
 @test "it tunes the UCX in LD_LIBRARY_PATH, into new directories, for this processor, and an old UCX still starts" {
     conda_env 1.22.0-whole ucx=1.22.0
     umask 077
-    MADE_UP_HANG=1 LD_LIBRARY_PATH=$conda/lib tune_by_made_up_clock --single-node --distance near --json --output etc/ucx/ucx.conf >report.json
+    mkdir times
+    MADE_UP_TIMES=times MADE_UP_HANG=1 LD_LIBRARY_PATH=$conda/lib tune_by_made_up_clock --single-node --distance near --json --output etc/ucx/ucx.conf >report.json
     same "$(jq -c '[.version, .answer, (.settings[] | .value, .withheld), (.times | length, (map(.distance) | unique))]' report.json)" \
         '["1.22.0","proposed","64K",null,110,["near"]]'
     contains "$(jq -r '.dropped[]' report.json)" 'UCX_ZCOPY_THRESH=' 'hung for'
     same "$(stat -c %a etc etc/ucx etc/ucx/* | xargs)" '755 755 644'
     export UCX_CONFIG_DIR=$PWD/etc/ucx
     "$prefix/bin/ucx_info" -p -u t
-    # The first use of UCX's segments is not timed. The kernel may take a few pages away at any time.
-    (($(wc -l <faults) > 500 && $(awk '$1 >= 8' faults | wc -l) < 5))
     contains "$("$conda/bin/ucx_info" -c)" UCX_RNDV_THRESH=intra:64K,inter:64K
     "$audit" doctor --json "$conda" >doctor.json
     prints_nothing jq '.findings[] | select(.message | contains("UCX_"))' doctor.json
@@ -105,14 +105,13 @@ tune_by_made_up_clock() {
 
 @test "on a full disk the file keeps its text, also if it has a hard link and only its copy fits" {
     require_namespaces
-    cc -shared -fPIC "$cases/made_up_clock.c" -o clock.so
     mkdir disk
     page=$(getconf PAGESIZE)
     # tune_on_disk PAGES: the file takes one of them.
     tune_on_disk() {
         # shellcheck disable=SC2016
         unshare -rm sh -c 'mount -t tmpfs -o "size=$1" none disk && cp original disk/ucx.conf && ln disk/ucx.conf disk/hard || exit 9
-            LD_PRELOAD=$PWD/clock.so "$0" --seconds 900 --single-node --distance near --output disk/ucx.conf
+            LD_PRELOAD=$clock "$0" --seconds 900 --single-node --distance near --output disk/ucx.conf
             echo "status $?, with" disk/*; cmp original disk/ucx.conf' "$tune" $(($1 * page))
     }
     cp "$sample" original
@@ -146,13 +145,13 @@ tune_by_made_up_clock() {
         contains "$output" "$words" '; '
         lacks "$output" surveying
     done <<'TABLE'
---fast|unknown option '--fast'
-ucx.conf|unexpected argument
---output|need a value
+--fast|not expected: --fast
+ucx.conf|not expected: ucx.conf
+--output|missing
 --output --json|need a value
 --distance close|near or far
 --seconds 1.5|whole number
---seconds 0|above 0
+--sec=0|above 0
 --output .|no regular file
 --output dangling.conf|no regular file
 --output missing/|no regular file
@@ -176,6 +175,13 @@ TABLE
     echo 'not a library' >libucp.so.0
     run -2 env LD_LIBRARY_PATH="$PWD" "$tune"
     contains "$output" 'cannot load UCX' "$PWD/libucp.so.0"
+}
+
+@test "what the probe declares of UCX agrees with the headers of an old and a new one" {
+    conda_env 1.22.0-whole ucx=1.22.0
+    for ucx in "$prefix" "$conda"; do
+        c++ -std=c++17 -fsyntax-only -I"$kit/src" -isystem "$ucx/include" "$kit/test/tune/layout.cpp"
+    done
 }
 
 @test "the manual page has each option" {

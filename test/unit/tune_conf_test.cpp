@@ -34,7 +34,7 @@ std::string meaning_of(const std::string &text)
 /// What release 3a98631 wrote with UCX 1.22 and then with 1.13.
 std::string format_1()
 {
-    return disk::read(RECORDED_TIMINGS "/../formats/tuned-1.conf");
+    return disk::read(STORED_FORMATS "/tuned-1.conf");
 }
 
 std::string cleaned(const std::string &text)

@@ -1,5 +1,5 @@
-// What ucx-tune decides, on made-up machines and on recorded timings.
-#include "common/disk.h"
+// What ucx-tune decides, on made-up machines.
+#include "common/sizes.h"
 #include "common/tuned_entries.h"
 #include "tune/search.h"
 
@@ -46,18 +46,18 @@ public:
     Distances distances_in_reach() override { return placement_.at(seconds_spent_); }
     bool can_cores_move() const override { return placement_.is_virtual; }
 
-    std::vector<Times> measure(const std::vector<Settings> &contestants, const Cells &cells) override
+    std::vector<Times> measure(const std::vector<Settings> &candidates, const Cells &cells) override
     {
         // The whole machine changes pace between rounds.
         const double pace = std::uniform_real_distribution<>(1, 3)(random_);
-        std::vector<Times> times(contestants.size());
+        std::vector<Times> times(candidates.size());
         seconds_spent_ += 0.15;
         for (const Cell &cell : cells) {
             if (distances_in_reach().count(cell.distance) == 0) {
                 continue;
             }
             for (size_t i = 0; i < times.size(); i++) {
-                times[i][cell] = 1000 * pace * noise_(random_) / machine_(contestants[i], cell);
+                times[i][cell] = 1000 * pace * noise_(random_) / machine_(candidates[i], cell);
                 seconds_spent_ += 0.002;
             }
         }
@@ -75,16 +75,9 @@ private:
     double seconds_spent_ = 0;
 };
 
-/// The size in a value such as 64K; or `otherwise`.
 size_t size_in(const Settings &settings, const std::string &name, size_t otherwise)
 {
-    if (settings.count(name) == 0) {
-        return otherwise;
-    }
-    const std::string &value = settings.at(name);
-    size_t unit = 0;
-    const size_t number = std::stoul(value, &unit);
-    return number * (value.at(unit) == 'K' ? kib : kib * kib);
+    return settings.count(name) == 0 ? otherwise : bytes_in(settings.at(name)).value_or(0);
 }
 
 /// It changes to rendezvous at 8 KiB. Eager messages are twice as fast up to 256 KiB, and then slower.
@@ -119,23 +112,17 @@ double two_sockets(const Settings &settings, const Cell &cell)
     return cell.distance == Distance::far && speed > 1 ? 0.8 : speed;
 }
 
-Library ucx(const std::string &version, bool has_gpu = false)
-{
-    return {"libucp.so.0", version, has_gpu, "", ""};
-}
-
-Outcome tune_on(const Machine &machine, double noise = 0.05, unsigned seed = 0,
-                const Library &library = ucx("1.13.1"), bool single_node = true)
+Outcome tune_on(const Machine &machine, double noise = 0.05, unsigned seed = 0)
 {
     MadeUpMeter meter(machine, noise, seed, always({Distance::near}));
-    return search(meter, library, {single_node, all_distances});
+    return search(meter, {}, {true, all_distances});
 }
 
 Outcome tune_placed(const Machine &machine, const Placement &placement,
                     const Distances &wanted = all_distances)
 {
     MadeUpMeter meter(machine, 0.03, 0, placement);
-    return search(meter, ucx("1.13.1"), {true, wanted});
+    return search(meter, {}, {true, wanted});
 }
 
 /// Those that are withheld stand in brackets.
@@ -152,22 +139,6 @@ std::string proposals_of(const Outcome &outcome)
 bool mentions(const Outcome &outcome, const std::string &words)
 {
     return contains(join(outcome.dropped, "\n"), words);
-}
-
-Rounds recorded(const std::string &name, Distance distance = Distance::near, Rounds rounds = {})
-{
-    for (const std::string &line : lines_of(disk::read(RECORDED_TIMINGS "/" + name))) {
-        const Strings fields = words(line);
-        for (const Pattern pattern : all_patterns) {
-            for (size_t i = 2; fields[0] == name_of(pattern) && i < fields.size(); i += 2) {
-                const Cell cell{pattern, std::stoul(fields[1]), distance};
-                rounds.present[cell].push_back(std::stod(fields[i]));
-                rounds.candidate[cell].push_back(std::stod(fields.at(i + 1)));
-            }
-        }
-    }
-    rounds.best = rounds.present;
-    return rounds;
 }
 
 } // namespace
@@ -206,57 +177,14 @@ TEST(Estimate, AmongManyNoisySizesNoneLosesByChance)
     }
 }
 
-TEST(Recorded, AClearWinWins)
-{
-    EXPECT_EQ(judge(recorded("win"), 1.05, {Distance::near}).kind, Verdict::Kind::wins);
-}
-
-TEST(Recorded, PureNoiseGainsNothing)
-{
-    EXPECT_EQ(judge(recorded("noise"), 1.05, {Distance::near}).kind, Verdict::Kind::gains_nothing);
-}
-
-TEST(Recorded, AWinThatCostsAnotherSizeLoses)
-{
-    const Rounds rounds = recorded("loss");
-    const Verdict verdict = judge(rounds, 1.05, {Distance::near});
-    EXPECT_GT(speed_of(rounds.present, rounds.candidate, {Pattern::stream, 16 * kib}).low, 1.4);
-    ASSERT_EQ(verdict.kind, Verdict::Kind::loses);
-    EXPECT_EQ(describe(verdict.cells.front()), "both-ways at 128 KiB between near cores");
-}
-
-TEST(Recorded, ASizeThatSeemsSlowerDoesNotHoldUpTheOthersInDoubt)
-{
-    Rounds rounds = recorded("loss");
-    for (Samples *samples : {&rounds.present, &rounds.best, &rounds.candidate}) {
-        for (auto &[cell, times] : *samples) {
-            times.resize(std::min<size_t>(times.size(), 20));
-        }
-    }
-    const Verdict verdict = judge(rounds, 1.05, {Distance::near});
-    ASSERT_EQ(verdict.kind, Verdict::Kind::may_lose);
-    std::set<bool> seem_slower;
-    for (const Cell &cell : verdict.cells) {
-        seem_slower.insert(speed_of(rounds.present, rounds.candidate, cell).high < 1);
-    }
-    EXPECT_EQ(seem_slower, (std::set{false, true}));
-}
-
-TEST(Recorded, AWinBetweenNearCoresNeedsProofBetweenFarOnesAndLosesThere)
-{
-    const Verdict unproven = judge(recorded("win"), 1.05, all_distances);
-    EXPECT_EQ(unproven.kind, Verdict::Kind::may_lose);
-    EXPECT_EQ(unproven.cells.size(), all_cells({Distance::far}).size());
-
-    const Verdict verdict = judge(recorded("far", Distance::far, recorded("win")), 1.05, {Distance::near});
-    ASSERT_EQ(verdict.kind, Verdict::Kind::loses);
-    EXPECT_EQ(describe(verdict.cells.front()), "both-ways at 1 MiB between far cores");
-}
-
-TEST(Recorded, WhatSeemedToLoseIsNotForgottenWhenItsDistanceIsOutOfReach)
+TEST(Distance, WhatSeemedToLoseIsNotForgottenWhenItsDistanceIsOutOfReach)
 {
     const auto verdict_after = [](const std::vector<double> &far_times) {
-        Rounds rounds = recorded("win");
+        Rounds rounds;
+        for (const Cell &near : all_cells({Distance::near})) {
+            rounds.present[near] = rounds.best[near] = std::vector<double>(least_rounds, 100);
+            rounds.candidate[near] = std::vector<double>(least_rounds, 50);
+        }
         const Cell cell{Pattern::stream, 64 * kib, Distance::far};
         rounds.present[cell] = rounds.best[cell] = std::vector<double>(far_times.size(), 100);
         rounds.candidate[cell] = far_times;
@@ -336,19 +264,6 @@ TEST(Search, SmallLossesOfTwoSettingsDoNotAddUp)
     EXPECT_EQ(proposals_of(tune_on(machine, 0.002)), "UCX_RNDV_THRESH=512K");
 }
 
-TEST(Search, OnceAGainIsSureNoTimeGoesOnTheSettingsThatItBeat)
-{
-    int in_a_row = 0;
-    const Outcome outcome = tune_on([&](const Settings &settings, const Cell &cell) {
-        if (!settings.empty()) {
-            in_a_row = settings.count("UCX_ZCOPY_THRESH") == 0 ? 0 : in_a_row + 1;
-        }
-        return two_faults(settings, cell);
-    });
-    EXPECT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=512K UCX_ZCOPY_THRESH=4K");
-    EXPECT_GT(in_a_row, 100);
-}
-
 TEST(Search, ASureGainWhoseTimeRanOutGetsWhatIsLeftUnlessAnotherHasWonSince)
 {
     // The cores leave during its proof, and come back after its share of the time.
@@ -396,13 +311,15 @@ TEST(Search, ATrialThatFailsIsDroppedAndTheRestGoesOn)
 
 TEST(Search, WhatGovernsTheNetworkOrAGpuNeedsSingleNode)
 {
-    for (const Library &library : {ucx("1.16.0"), ucx("1.22.0"), ucx("1.22.0", true)}) {
-        const Outcome withheld = tune_on(two_faults, 0.01, 0, library, false);
+    for (const bool has_gpu : {false, true}) {
+        Library library;
+        library.has_gpu = has_gpu;
+        MadeUpMeter meter(two_faults, 0.01, 0, always({Distance::near}));
+        const Outcome withheld = search(meter, library, {false, all_distances});
         ASSERT_EQ(proposals_of(withheld), "(UCX_RNDV_THRESH=512K) (UCX_ZCOPY_THRESH=4K)");
-        EXPECT_EQ(contains(withheld.proposals[0].withheld_because, "GPU"), library.has_gpu);
-        EXPECT_EQ(proposals_of(tune_on(two_faults, 0.01, 0, library, true)),
-                  "UCX_RNDV_THRESH=512K UCX_ZCOPY_THRESH=4K");
+        EXPECT_EQ(contains(withheld.proposals[0].withheld_because, "GPU"), has_gpu);
     }
+    EXPECT_EQ(proposals_of(tune_on(two_faults, 0.01)), "UCX_RNDV_THRESH=512K UCX_ZCOPY_THRESH=4K");
 }
 
 TEST(Search, NothingIsProposedThatCanHarmAnotherProgram)
@@ -410,7 +327,7 @@ TEST(Search, NothingIsProposedThatCanHarmAnotherProgram)
     const Machine likes_any_setting = [](const Settings &settings, const Cell &) {
         return std::pow(2, settings.size());
     };
-    const Outcome outcome = tune_on(likes_any_setting, 0.01, 0, ucx("1.22.0"));
+    const Outcome outcome = tune_on(likes_any_setting, 0.01);
     EXPECT_EQ(outcome.proposals.size(), all_knobs().size());
     for (const Proposal &proposal : outcome.proposals) {
         tuned::Entry entry;

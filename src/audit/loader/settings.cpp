@@ -1,14 +1,12 @@
 #include "loader/settings.h"
 
+#include "common/conf_syntax.h"
 #include "common/disk.h"
 
 #include <unistd.h>
 
 namespace ucxkit::audit {
 namespace {
-
-/// UCX reads no more of a line at once. An indented line repeats the name before it, so that must be bounded.
-constexpr size_t longest_line = 199;
 
 /// Of the two paths in libucs that end in /ucx, the one in libdir, unlike the one in sysconfdir.
 bool is_for_modules(const std::string &path)
@@ -36,7 +34,7 @@ bool knows_sections(const Binary &ucs)
     return ucs.holds("../etc/ucx/ucx.conf");
 }
 
-/// Reads the INI dialect of ucx.conf.
+/// Applies the lines of one ucx.conf.
 class ConfReader {
 public:
     ConfReader(bool knows_sections, const Processor &processor, Settings &settings)
@@ -47,22 +45,19 @@ public:
     void read(const std::string &path, const std::string &text)
     {
         int number = 0;
-        for (const std::string &raw : split(text, '\n')) {
+        for (const ConfLine &line : parse_conf(text)) {
             const std::string origin = path + ":" + std::to_string(++number);
-            const std::string line = join(lines_of(raw), "");
-            const size_t mark = line.find_first_of("=:");
-            if (line.empty() || line.front() == '#' || line.front() == ';') {
+            if (line.kind == ConfLine::Kind::blank_or_comment) {
                 continue;
             }
-            if (!section_.last_name.empty() && (raw.front() == ' ' || raw.front() == '\t')) {
-                settings_.continuations.push_back({section_.last_name, line, origin});
-                assign(section_.last_name, line, origin);
-            } else if (line.front() == '[') {
+            if (line.is_indented && !section_.last_name.empty()) {
+                settings_.continuations.push_back({section_.last_name, line.text, origin});
+                assign(section_.last_name, line.text, origin);
+            } else if (line.kind == ConfLine::Kind::section) {
                 section_ = {};
-            } else if (mark != std::string::npos) {
-                const std::string value = replace_all(line.substr(mark + 1), "\t;", " ;");
-                section_.last_name = trim(line.substr(0, std::min(mark, longest_line)));
-                assign(section_.last_name, std::string(trim(value.substr(0, value.find(" ;")))), origin);
+            } else if (line.kind == ConfLine::Kind::assignment) {
+                section_.last_name = line.name;
+                assign(line.name, line.value, origin);
             }
         }
     }

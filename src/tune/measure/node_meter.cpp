@@ -1,9 +1,8 @@
-#include "node_meter.h"
+#include "tune/measure/node_meter.h"
 
-#include "../library.h"
 #include "common/disk.h"
 #include "common/text.h"
-#include "trial.h"
+#include "tune/measure/timed_pair.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -12,14 +11,14 @@
 namespace ucxkit::tune {
 namespace {
 
-using Trials = std::vector<std::unique_ptr<Trial>>;
+using Trials = std::vector<std::unique_ptr<TimedPair>>;
 
-Trials start_trials(const std::vector<Settings> &contestants, const Cores &pair, size_t first)
+Trials start_trials(const std::vector<Settings> &candidates, const Cores &pair, size_t first)
 {
-    Trials trials(contestants.size());
+    Trials trials(candidates.size());
     for (size_t turn = 0; turn < trials.size(); turn++) {
         const size_t i = (first + turn) % trials.size();
-        trials[i] = std::make_unique<Trial>(contestants[i], pair);
+        trials[i] = std::make_unique<TimedPair>(candidates[i], pair);
     }
     return trials;
 }
@@ -36,7 +35,6 @@ Cells by_size(Cells cells)
 NodeMeter::NodeMeter(const std::vector<Cores> &pairs, double seconds)
     : pairs_(pairs), range_finder_(pairs.front()[0]), seconds_(seconds)
 {
-    load_ucx();
 }
 
 Distances NodeMeter::distances_in_reach()
@@ -53,20 +51,20 @@ bool NodeMeter::can_cores_move() const
     return contains(disk::read("/proc/cpuinfo"), " hypervisor");
 }
 
-std::vector<Times> NodeMeter::measure(const std::vector<Settings> &contestants, const Cells &cells)
+std::vector<Times> NodeMeter::measure(const std::vector<Settings> &candidates, const Cells &cells)
 {
     const Distances in_reach = distances_in_reach();
     if (std::none_of(cells.begin(), cells.end(),
                      [&](const Cell &cell) { return in_reach.count(cell.distance); })) {
         await_move();
-        return std::vector<Times>(contestants.size());
+        return std::vector<Times>(candidates.size());
     }
     // Later, the look after one round is also the look before the next.
     while (rounds_ == 0 && !is_undisturbed()) {
     }
     while (true) {
         try {
-            std::vector<Times> times = run_round(contestants, cells);
+            std::vector<Times> times = run_round(candidates, cells);
             if (is_undisturbed()) {
                 return times;
             }
@@ -81,18 +79,18 @@ std::vector<Times> NodeMeter::measure(const std::vector<Settings> &contestants, 
     }
 }
 
-std::vector<Times> NodeMeter::run_round(const std::vector<Settings> &contestants, const Cells &cells)
+std::vector<Times> NodeMeter::run_round(const std::vector<Settings> &candidates, const Cells &cells)
 {
-    std::vector<Times> times(contestants.size());
+    std::vector<Times> times(candidates.size());
     for (const Cores &pair : pairs_) {
-        run_on(pair, contestants, cells, times);
+        run_on(pair, candidates, cells, times);
     }
     rounds_++;
     patience_.note_round();
     return times;
 }
 
-void NodeMeter::run_on(const Cores &pair, const std::vector<Settings> &contestants, const Cells &cells,
+void NodeMeter::run_on(const Cores &pair, const std::vector<Settings> &candidates, const Cells &cells,
                        std::vector<Times> &times)
 {
     // Who starts first and who goes first both move on, so that neither favours anyone.
@@ -104,7 +102,7 @@ void NodeMeter::run_on(const Cores &pair, const std::vector<Settings> &contestan
             continue;
         }
         if (trials.empty()) {
-            trials = start_trials(contestants, pair, first);
+            trials = start_trials(candidates, pair, first);
         }
         for (size_t turn = 0; turn < trials.size(); turn++) {
             const size_t i = (first + turn) % trials.size();
@@ -113,8 +111,8 @@ void NodeMeter::run_on(const Cores &pair, const std::vector<Settings> &contestan
         first++;
         distance = range_finder_.distance_to(pair[1]);
         if (distance != cell.distance) {
-            for (Times &of_contestant : times) {
-                of_contestant.erase(cell);
+            for (Times &of_candidate : times) {
+                of_candidate.erase(cell);
             }
         }
     }

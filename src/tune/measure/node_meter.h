@@ -1,8 +1,8 @@
 #pragma once
 
-#include "../meter.h"
-#include "../patience.h"
-#include "range_finder.h"
+#include "tune/measure/range_finder.h"
+#include "tune/meter.h"
+#include "tune/patience.h"
 
 #include <chrono>
 
@@ -16,14 +16,14 @@ public:
     Distances distances_in_reach() override;
     bool can_cores_move() const override;
     /// Repeats a round if something else had wanted the cores, and throws TooBusy if that keeps happening.
-    std::vector<Times> measure(const std::vector<Settings> &contestants, const Cells &cells) override;
+    std::vector<Times> measure(const std::vector<Settings> &candidates, const Cells &cells) override;
     double seconds_left() const override;
     void announce(const std::string &step) override;
 
 private:
-    std::vector<Times> run_round(const std::vector<Settings> &contestants, const Cells &cells);
+    std::vector<Times> run_round(const std::vector<Settings> &candidates, const Cells &cells);
     /// Adds the cells that `times` lacks, if the pair is at their distance both before and after them.
-    void run_on(const Cores &pair, const std::vector<Settings> &contestants, const Cells &cells,
+    void run_on(const Cores &pair, const std::vector<Settings> &candidates, const Cells &cells,
                 std::vector<Times> &times);
     /// Lets a moment pass, in which the cores may move.
     void await_move();

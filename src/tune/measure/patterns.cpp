@@ -1,4 +1,4 @@
-#include "patterns.h"
+#include "tune/measure/patterns.h"
 
 #include <algorithm>
 #include <chrono>
@@ -7,23 +7,12 @@
 namespace ucxkit::tune {
 namespace {
 
-constexpr ucp_tag_t data_tag = 1;
-constexpr ucp_tag_t meeting_tag = 2;
-constexpr ucp_tag_t whole_tag = ~ucp_tag_t{0};
-const ucp_request_param_t plain{};
+constexpr uint64_t data_tag = 1;
+constexpr uint64_t meeting_tag = 2;
 /// The places in the queue between two processes, in UCX 1.22. In 1.13 it has 64.
 constexpr size_t queue_length = 256;
 /// UCX's own segments have 8 KiB, but a site may have set UCX_MM_SEG_SIZE. With 64 KiB, UCX does not work.
 constexpr size_t largest_segment = 32UL << 10U;
-
-/// As Open MPI's MPI_Send. By default UCX gives such a send a higher rendezvous threshold,
-/// which UCX_RNDV_THRESH replaces too, so a low value that helps the others can slow it.
-ucp_request_param_t blocking()
-{
-    ucp_request_param_t options{};
-    options.op_attr_mask = UCP_OP_ATTR_FLAG_FAST_CMPL;
-    return options;
-}
 
 /// Enough for about a millisecond. Both sides must agree, so it depends on no clock.
 size_t count_for(const Cell &cell)
@@ -59,8 +48,8 @@ void write_message(char *data, size_t size, size_t number)
 
 void read_message(const char *data, size_t size, size_t number)
 {
-    workload::require(data[0] == static_cast<char>(number) && memcmp(data, data + 1, size - 1) == 0,
-                      "the check of a message's content");
+    probe::require(data[0] == static_cast<char>(number) && memcmp(data, data + 1, size - 1) == 0,
+                   "the check of a message's content");
 }
 
 /// Blocks of random sizes with holes between them, into which later allocations fall.
@@ -79,11 +68,11 @@ std::vector<std::vector<char>> litter_heap(std::minstd_rand &random)
 
 } // namespace
 
-Side::Side(bool leads, int channel_to_other, unsigned seed)
+Side::Side(bool leads, const probe::Channel &to_other, unsigned seed)
     : leads_(leads), random_(seed), litter_(litter_heap(random_)),
-      peer_("self,sm", UCS_THREAD_MODE_SINGLE, largest_size), inbox_(largest_size)
+      peer_("self,sm", probe::Threads::single, largest_size), inbox_(largest_size)
 {
-    peer_.connect_over(channel_to_other);
+    peer_.connect(to_other.exchange(peer_.card()));
 }
 
 void Side::warm_up(size_t size)
@@ -105,10 +94,10 @@ void Side::turn_queue()
 
 void Side::arrive_early(size_t size)
 {
-    void *send = start_send(peer_.buffer.data(), size, 0, plain);
+    probe::Request send = start_send(peer_.buffer.data(), size, 0);
     meet();
-    wait(start_receive(inbox_.data(), size));
-    wait(send);
+    peer_.wait(start_receive(inbox_.data(), size));
+    peer_.wait(send);
     meet();
 }
 
@@ -142,11 +131,13 @@ void Side::run(const Cell &cell, size_t count)
 
 void Side::ping_pong(size_t size, size_t count)
 {
+    // By default UCX gives a blocking send a higher rendezvous threshold. UCX_RNDV_THRESH replaces that too,
+    // so a low value that helps the other sends can slow it.
     for (size_t number = 0; number < 2 * count; number++) {
         if ((number % 2 == 0) == leads_) {
-            wait(start_send(peer_.buffer.data(), size, number, blocking()));
+            peer_.wait(start_send(peer_.buffer.data(), size, number, probe::Sending::blocking));
         } else {
-            wait(start_receive(inbox_.data(), size));
+            peer_.wait(start_receive(inbox_.data(), size));
             read_message(inbox_.data(), size, number);
         }
     }
@@ -154,26 +145,26 @@ void Side::ping_pong(size_t size, size_t count)
 
 void Side::send_stream(size_t size, size_t count)
 {
-    std::vector<void *> sends(depth_for(size));
+    std::vector<probe::Request> sends(depth_for(size));
     for (size_t number = 0; number < count; number++) {
         const size_t place = number % sends.size();
-        wait(sends[place]);
-        sends[place] = start_send(&peer_.buffer[place * size], size, number, plain);
+        peer_.wait(sends[place]);
+        sends[place] = start_send(&peer_.buffer[place * size], size, number);
     }
-    for (void *send : sends) {
-        wait(send);
+    for (probe::Request send : sends) {
+        peer_.wait(send);
     }
 }
 
 void Side::receive_stream(size_t size, size_t count)
 {
-    std::vector<void *> receives(std::min(depth_for(size), count));
+    std::vector<probe::Request> receives(std::min(depth_for(size), count));
     for (size_t place = 0; place < receives.size(); place++) {
         receives[place] = start_receive(&inbox_[place * size], size);
     }
     for (size_t number = 0; number < count; number++) {
         const size_t place = number % receives.size();
-        wait(receives[place]);
+        peer_.wait(receives[place]);
         read_message(&inbox_[place * size], size, number);
         if (number + receives.size() < count) {
             receives[place] = start_receive(&inbox_[place * size], size);
@@ -184,9 +175,9 @@ void Side::receive_stream(size_t size, size_t count)
 void Side::both_ways(size_t size, size_t count)
 {
     for (size_t number = 0; number < count; number++) {
-        void *receive = start_receive(inbox_.data(), size);
-        wait(start_send(peer_.buffer.data(), size, number, plain));
-        wait(receive);
+        probe::Request receive = start_receive(inbox_.data(), size);
+        peer_.wait(start_send(peer_.buffer.data(), size, number));
+        peer_.wait(receive);
         read_message(inbox_.data(), size, number);
     }
 }
@@ -195,48 +186,34 @@ void Side::put(size_t size, size_t count)
 {
     for (size_t number = 0; number < count; number++) {
         write_message(peer_.buffer.data(), size, number);
-        wait(UCX_CALL(ucp_put_nbx)(peer_.endpoint, peer_.buffer.data(), size, peer_.remote_window,
-                                   peer_.remote_key, &plain));
-        wait(UCX_CALL(ucp_ep_flush_nbx)(peer_.endpoint, &plain));
+        peer_.wait(peer_.put(peer_.buffer.data(), size));
+        peer_.wait(peer_.flush());
     }
 }
 
 void Side::get(size_t size, size_t count)
 {
     for (size_t number = 0; number < count; number++) {
-        wait(UCX_CALL(ucp_get_nbx)(peer_.endpoint, inbox_.data(), size, peer_.remote_window, peer_.remote_key,
-                                   &plain));
+        peer_.wait(peer_.get(inbox_.data(), size));
     }
 }
 
 void Side::meet()
 {
-    void *receive = UCX_CALL(ucp_tag_recv_nbx)(peer_.worker, nullptr, 0, meeting_tag, whole_tag, &plain);
-    wait(UCX_CALL(ucp_tag_send_nbx)(peer_.endpoint, nullptr, 0, meeting_tag, &plain));
-    wait(receive);
+    probe::Request receive = peer_.receive(nullptr, 0, meeting_tag);
+    peer_.wait(peer_.send(nullptr, 0, meeting_tag));
+    peer_.wait(receive);
 }
 
-void *Side::start_send(char *data, size_t size, size_t number, const ucp_request_param_t &options) const
+probe::Request Side::start_send(char *data, size_t size, size_t number, probe::Sending sending) const
 {
     write_message(data, size, number);
-    return UCX_CALL(ucp_tag_send_nbx)(peer_.endpoint, data, size, data_tag, &options);
+    return peer_.send(data, size, data_tag, sending);
 }
 
-void *Side::start_receive(char *data, size_t size) const
+probe::Request Side::start_receive(char *data, size_t size) const
 {
-    return UCX_CALL(ucp_tag_recv_nbx)(peer_.worker, data, size, data_tag, whole_tag, &plain);
-}
-
-void Side::wait(void *request) const
-{
-    ucs_status_t status = UCS_PTR_STATUS(request);
-    if (UCS_PTR_IS_PTR(request)) {
-        while ((status = UCX_CALL(ucp_request_check_status)(request)) == UCS_INPROGRESS) {
-            UCX_CALL(ucp_worker_progress)(peer_.worker);
-        }
-        UCX_CALL(ucp_request_free)(request);
-    }
-    workload::require_ok(status, "an operation");
+    return peer_.receive(data, size, data_tag);
 }
 
 } // namespace ucxkit::tune

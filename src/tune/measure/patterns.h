@@ -1,7 +1,8 @@
 #pragma once
 
-#include "../../workload/peer.h"
-#include "../model.h"
+#include "probe/pair.h"
+#include "probe/peer.h"
+#include "tune/model.h"
 
 #include <random>
 
@@ -12,11 +13,11 @@ namespace ucxkit::tune {
 ///
 /// A cell's speed depends by up to a tenth on where UCX's structures lie in the heap, on where its
 /// messages start in the queue, and on what larger messages have left behind. A setting changes all three
-/// by accident, and the same way in every round. So the first two are drawn by lot, and sizes only rise.
+/// by accident, and the same way in every round. So the first two are randomised, and sizes only rise.
 class Side {
 public:
     /// The leader sends first, and does the puts and gets. Both sides need the same seed.
-    Side(bool leads, int channel_to_other, unsigned seed);
+    Side(bool leads, const probe::Channel &to_other, unsigned seed);
 
     /// Returns the nanoseconds for one message or operation. Ask for the smaller sizes first.
     double time(const Cell &cell);
@@ -37,16 +38,16 @@ private:
     /// Returns when both sides have come here, and serves the other one's operations meanwhile.
     void meet();
 
-    void *start_send(char *data, size_t size, size_t number, const ucp_request_param_t &options) const;
-    void *start_receive(char *data, size_t size) const;
-    void wait(void *request) const;
+    probe::Request start_send(char *data, size_t size, size_t number,
+                              probe::Sending sending = probe::Sending::nonblocking) const;
+    probe::Request start_receive(char *data, size_t size) const;
 
     bool leads_;
     /// The smallest that has not been warmed up.
     size_t cold_size_ = smallest_size;
     std::minstd_rand random_;
     std::vector<std::vector<char>> litter_;
-    workload::Peer peer_;
+    probe::Peer peer_;
     std::vector<char> inbox_;
 };
 

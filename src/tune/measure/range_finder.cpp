@@ -1,6 +1,6 @@
-#include "range_finder.h"
+#include "tune/measure/range_finder.h"
 
-#include "../distance.h"
+#include "tune/distance.h"
 
 #include <algorithm>
 #include <chrono>

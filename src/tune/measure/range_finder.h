@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../cores.h"
-#include "../model.h"
+#include "tune/cores.h"
+#include "tune/model.h"
 
 namespace ucxkit::tune {
 

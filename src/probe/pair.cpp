@@ -1,0 +1,114 @@
+#include "probe/pair.h"
+
+#include "common/text.h"
+
+#include <cerrno>
+#include <cstring>
+#include <poll.h>
+#include <sys/socket.h>
+#include <system_error>
+#include <unistd.h>
+#include <utility>
+
+namespace ucxkit::probe {
+
+std::array<Channel, 2> Channel::make_ends()
+{
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends.data()) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot start a child process");
+    }
+    return {Channel(ends[0]), Channel(ends[1])};
+}
+
+Channel::Channel(Channel &&other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+Channel::~Channel()
+{
+    close(descriptor_);
+}
+
+void Channel::send(const std::string &packet) const
+{
+    // A closed end is noticed when it should answer.
+    ::send(descriptor_, packet.data(), packet.size(), MSG_NOSIGNAL);
+}
+
+std::string Channel::receive() const
+{
+    std::array<char, 65536> packet;
+    const ssize_t size = recv(descriptor_, packet.data(), packet.size(), 0);
+    return {packet.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))};
+}
+
+std::string Channel::exchange(const std::string &packet) const
+{
+    send(packet);
+    return receive();
+}
+
+Pair::Pair(const std::function<void(const Member &)> &work)
+{
+    const std::array<Channel, 2> between = Channel::make_ends();
+    for (size_t number = 0; number < children_.size(); number++) {
+        std::array<Channel, 2> ends = Channel::make_ends();
+        children_[number] = std::make_unique<Child>([&] {
+            work({number, between[number], ends[1]});
+            return true;
+        });
+        channels_.push_back(std::move(ends[0]));
+    }
+}
+
+void Pair::tell(const std::string &packet) const
+{
+    for (const Channel &channel : channels_) {
+        channel.send(packet);
+    }
+}
+
+std::array<std::string, 2> Pair::hear(std::chrono::seconds limit)
+{
+    const auto milliseconds = static_cast<int>(std::chrono::milliseconds(limit).count());
+    std::array<pollfd, 2> awaited{
+        {{channels_[0].descriptor(), POLLIN, 0}, {channels_[1].descriptor(), POLLIN, 0}}};
+    std::array<std::string, 2> packets;
+    while (packets[0].empty() || packets[1].empty()) {
+        if (poll(awaited.data(), awaited.size(), milliseconds) == 0) {
+            throw PairFailed("hung for " + std::to_string(limit.count()) + " seconds");
+        }
+        for (size_t number = 0; number < awaited.size(); number++) {
+            if (awaited[number].revents == 0) {
+                continue;
+            }
+            packets[number] = channels_[number].receive();
+            if (packets[number].empty()) {
+                throw PairFailed(why_it_ended(number, limit));
+            }
+            awaited[number].fd = -1;
+        }
+    }
+    return packets;
+}
+
+std::array<ChildResult, 2> Pair::wait(std::chrono::seconds limit)
+{
+    return {children_[0]->wait(limit), children_[1]->wait(limit)};
+}
+
+std::string Pair::why_it_ended(size_t number, std::chrono::seconds limit)
+{
+    ChildResult result = children_[number]->wait(limit);
+    // One fails when the other has crashed, and can be seen to end before it.
+    if (result.end != ChildResult::End::killed) {
+        const ChildResult other = children_[1 - number]->wait(std::chrono::seconds(1));
+        result = other.end == ChildResult::End::killed ? other : result;
+    }
+    const std::string how = result.end == ChildResult::End::killed
+                                ? std::string("crashed (") + strsignal(result.code) + ")"
+                                : "failed";
+    const Strings lines = lines_of(result.output.substr(0, 1024));
+    return lines.empty() ? how : how + ", saying \"" + lines.front() + "\",";
+}
+
+} // namespace ucxkit::probe

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "common/child.h"
+
+#include <array>
+#include <memory>
+#include <stdexcept>
+#include <vector>
+
+namespace ucxkit::probe {
+
+/// One end of a socket that keeps packets apart. No packet is empty.
+class Channel {
+public:
+    static std::array<Channel, 2> make_ends();
+    Channel(Channel &&other) noexcept;
+    ~Channel();
+
+    void send(const std::string &packet) const;
+    /// Waits for a packet. Returns "" if the other end is closed.
+    std::string receive() const;
+    /// Sends a packet, and receives one.
+    std::string exchange(const std::string &packet) const;
+    int descriptor() const { return descriptor_; }
+
+private:
+    explicit Channel(int descriptor) : descriptor_(descriptor) {}
+
+    int descriptor_;
+};
+
+/// Its text tells how, as in "crashed (Aborted)".
+struct PairFailed : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Two child processes, each for one Peer. They swap their cards, and take their orders, over channels.
+class Pair {
+public:
+    struct Member {
+        /// 0 or 1.
+        size_t number;
+        const Channel &to_other;
+        const Channel &to_parent;
+    };
+
+    explicit Pair(const std::function<void(const Member &)> &work);
+
+    /// Sends the packet to both.
+    void tell(const std::string &packet) const;
+    /// Returns a packet from each. Throws PairFailed if one ends, or is silent for `limit`.
+    std::array<std::string, 2> hear(std::chrono::seconds limit);
+    /// Waits until both have ended.
+    std::array<ChildResult, 2> wait(std::chrono::seconds limit);
+
+private:
+    std::string why_it_ended(size_t number, std::chrono::seconds limit);
+
+    std::vector<Channel> channels_;
+    std::array<std::unique_ptr<Child>, 2> children_;
+};
+
+} // namespace ucxkit::probe

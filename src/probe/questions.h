@@ -1,0 +1,31 @@
+#pragma once
+
+#include "common/text.h"
+
+#include <chrono>
+#include <optional>
+
+/// Each question is put to UCX in a child process, which loads `libraries` as load() does.
+namespace ucxkit::probe {
+
+/// What a UCX says of itself.
+struct Library {
+    std::string path;
+    /// Such as 1.22.0. Empty if it does not load.
+    std::string version;
+    /// Whether it can use memory other than the host's on this node.
+    bool has_gpu = false;
+    /// As the sections of ucx.conf name this processor. Empty before 1.17, which has no sections.
+    std::string cpu_vendor;
+    std::string cpu_model;
+    /// Why it does not load or start; nothing if it does.
+    std::optional<std::string> failure = {};
+};
+
+Library examine(const Strings &libraries, std::chrono::seconds limit);
+
+/// Why UCX cannot create a worker on this transport alone; nothing if it can.
+std::optional<std::string> failure_to_open(const Strings &libraries, const std::string &transport,
+                                           std::chrono::seconds limit);
+
+} // namespace ucxkit::probe

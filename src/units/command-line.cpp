@@ -1,0 +1,1 @@
+#include "common/command_line.cpp"

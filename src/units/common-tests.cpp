@@ -1,0 +1,2 @@
+#include "unit/common_test.cpp"
+#include "unit/probe_test.cpp"

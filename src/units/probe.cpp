@@ -1,0 +1,5 @@
+#include "probe/library.cpp"
+#include "probe/pair.cpp"
+#include "probe/peer.cpp"
+#include "probe/questions.cpp"
+#include "probe/worker.cpp"

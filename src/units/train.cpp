@@ -1,0 +1,9 @@
+// scripts/build/train compiles this against the instrumented UCX.
+#include "workload/train.cpp"
+#include "common/child.cpp"
+#include "common/text.cpp"
+#include "probe/library.cpp"
+#include "probe/pair.cpp"
+#include "probe/peer.cpp"
+#include "probe/worker.cpp"
+#include "workload/session.cpp"
