@@ -7,6 +7,10 @@ AM_CPPFLAGS = -DUCXKIT_VERSION='"$(PACKAGE_VERSION)"' -I$(sources) -I$(sources)/
 AM_CXXFLAGS = -std=c++17 -pthread -O1 -Wall -Wextra $(WERROR_CXXFLAGS) \
 	-ffile-prefix-map=$(abs_top_builddir)=. -ffile-prefix-map=$(abs_top_srcdir)=. -ffile-prefix-map=$(sources)=.
 
+AR = $(AUDIT_AR)
+ARFLAGS = crs
+RANLIB = :
+
 # Each file in units/ includes the sources of one directory, so that their templates are compiled once.
 noinst_LIBRARIES =
 noinst_PROGRAMS =

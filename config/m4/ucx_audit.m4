@@ -40,9 +40,10 @@ AM_CONDITIONAL([UNIT_TESTS], [test $ucx_gtest = yes])
 
 # _UCX_AUDIT_COMPILER
 # -------------------
-# Sets CXX, its flags and ucx_pkg_config to the build machine's.
+# Sets CXX, its flags, AUDIT_AR and ucx_pkg_config to the build machine's.
 AC_DEFUN([_UCX_AUDIT_COMPILER], [
 ucx_pkg_config=${PKG_CONFIG-pkg-config}
+AC_SUBST([AUDIT_AR], [$AR])
 if test $ucx_cross = yes; then
   if test -z "$CXX_FOR_BUILD" && test -n "$CC_FOR_BUILD"; then
     CXX_FOR_BUILD=`echo "$CC_FOR_BUILD" | sed 's/gcc\(-[[0-9.]]*\)\{0,1\}$/g++\1/; s/clang\(-[[0-9.]]*\)\{0,1\}$/clang++\1/; s/cc$/c++/'`
@@ -52,6 +53,7 @@ if test $ucx_cross = yes; then
   CPPFLAGS=$CPPFLAGS_FOR_BUILD
   LDFLAGS=$LDFLAGS_FOR_BUILD
   LIBS=
+  AUDIT_AR=${AR_FOR_BUILD:-ar}
   ucx_pkg_config="env -u PKG_CONFIG_LIBDIR -u PKG_CONFIG_SYSROOT_DIR -u PKG_CONFIG_PATH ${PKG_CONFIG_FOR_BUILD-pkg-config}"
 elif test -z "$ac_test_CXXFLAGS"; then
   dnl src/Makefile.am has its own default.

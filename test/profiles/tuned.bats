@@ -5,7 +5,7 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
     use_release
     release=$prefix release_build=$build
-    # shellcheck disable=SC2016
+    # With the flags of the release build, ccache has all that is not tuned. So -O1 would save only a tenth.
     built tuned tuned --with-pgo-training='ucx_info -v >site-training-ran'
 }
 
@@ -54,7 +54,7 @@ code_of() {
 }
 
 @test "the counts do not make GCC copy messages inline, which is slow for short ones" {
-    [[ $(uname -m) == x86_64 ]] || return 0
+    if [[ $(uname -m) != x86_64 ]]; then return; fi
     # UCX's own assembly has rep movsb.
     inline_copies() {
         objdump --disassemble="$1" "$2/lib/libuct.so" "$2/lib/libucp.so" | awk '/rep movsq/ { n++ } /^ / { lines++ } END { print lines ? n + 0 : "absent" }'
@@ -96,11 +96,8 @@ SOURCE
     make -C "$build" pgo-data
     data=$build/ucx-pgo-data.tar.gz
     use_stand_in
-    for pair in "--with-ucx-source=$stand_in|source" 'CC=clang|compiler' '--enable-mt|switches'; do
-        rm -rf ./*
-        run -1 "$kit/contrib/configure-tuned" --disable-lto --with-pgo-data="$data" "${pair%|*}"
-        contains "$output" 'is for another build' "ours   ${pair#*|}:"
-    done
+    run -1 "$kit/contrib/configure-tuned" --disable-lto --with-pgo-data="$data" --with-ucx-source="$stand_in" CC=clang --enable-mt
+    contains "$output" 'is for another build' 'ours   source:' 'ours   compiler:' 'ours   switches:'
 }
 
 @test "the benchmark compares two prefixes" {
