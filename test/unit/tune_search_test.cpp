@@ -239,12 +239,12 @@ TEST(Search, ALossJustOverTheLimitSeldomSlipsThroughAndIsNotCalledNoise)
         return speed > 1 && cell.pattern == Pattern::both_ways && cell.size == 8 * kib ? 0.94 : speed;
     };
     int proposed = 0;
-    for (unsigned seed = 0; seed < 20; seed++) {
+    for (unsigned seed = 0; seed < seeds; seed++) {
         const Outcome outcome = tune_on(machine, 0.05, seed);
         EXPECT_NE(outcome.answer, Outcome::Answer::too_noisy) << seed;
         proposed += outcome.answer == Outcome::Answer::proposed ? 1 : 0;
     }
-    EXPECT_LE(proposed, 2);
+    EXPECT_LE(proposed, 1);
 }
 
 TEST(Search, NoGainMakesUpForALossThatNoValueAvoids)
