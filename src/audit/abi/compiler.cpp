@@ -1,5 +1,6 @@
 #include "abi/compiler.h"
 
+#include "common/child.h"
 #include "common/private_directory.h"
 #include "loader/architectures.h"
 #include "tree/file_system.h"
@@ -7,14 +8,13 @@
 #include <csignal>
 #include <fcntl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 namespace ucxkit::audit::abi {
 namespace {
 
 constexpr int not_started = 127;
-constexpr unsigned max_seconds = 30;
+constexpr std::chrono::seconds time_limit(30);
 constexpr rlim_t max_memory = 2UL << 30U;
 constexpr rlim_t max_file_size = 60UL << 20U;
 
@@ -30,12 +30,11 @@ bool is_on_path(const std::string &program)
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
+    // So that the time limit ends the compiler proper, and not only its driver.
     setpgid(0, 0);
-    if (chdir(directory) == 0 && dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
-        dup2(creat("messages", 0600), STDERR_FILENO) >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0) {
+    if (chdir(directory) == 0 && dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0) {
         setrlimit(RLIMIT_DATA, &memory);
         setrlimit(RLIMIT_FSIZE, &size);
-        alarm(max_seconds);
         execvp(arguments[0], arguments);
     }
     _exit(not_started);
@@ -66,20 +65,12 @@ CompilerRun run_compiler(const Strings &command, const std::string &directory)
     arguments.push_back(nullptr);
 
     DeferredSignals::stop_if_signalled();
-    const pid_t child = fork();
-    if (child == 0) {
-        become_compiler(arguments.data(), directory.c_str());
-    }
-    int status = 0;
-    if (child < 0 || waitpid(child, &status, 0) != child ||
-        (WIFEXITED(status) && WEXITSTATUS(status) == not_started)) {
+    const ChildResult child =
+        run_in_child([&]() -> bool { become_compiler(arguments.data(), directory.c_str()); }, time_limit);
+    if (child.end == ChildResult::End::failed && child.code == not_started) {
         return {};
     }
-    if (WIFSIGNALED(status)) {
-        // The alarm ends only the driver, not the compiler proper.
-        kill(-child, SIGKILL);
-    }
-    return {true, status == 0, disk::read(directory + "/messages")};
+    return {true, child.end == ChildResult::End::succeeded, child.output};
 }
 
 } // namespace ucxkit::audit::abi

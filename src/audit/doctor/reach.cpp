@@ -126,15 +126,6 @@ std::vector<Reach> reaches_of(const Situation &situation, const Transport &trans
 
 } // namespace
 
-std::string size_in_words(uint64_t bytes)
-{
-    size_t power = 0;
-    for (; power < 3 && bytes >= 1024 && (bytes % 1024 == 0 || bytes >= 10240); power++) {
-        bytes /= 1024;
-    }
-    return fmt::format("{} {}", bytes, std::array{"bytes", "KiB", "MiB", "GiB"}.at(power));
-}
-
 const PciDevice *find_pci_device(const Node &node, const Strings &patterns)
 {
     if (!node.pci_devices.value) {

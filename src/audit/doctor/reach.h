@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/sizes.h"
 #include "doctor/situation.h"
 
 /// The steps device and permitted: what each transport needs of the node.
@@ -25,8 +26,6 @@ Reach reach_sysv_memory(const Node &node);
 const PciDevice *find_pci_device(const Node &node, const Strings &patterns);
 /// Why the process may not use a file that is there.
 std::optional<Obstacle> denial_of(const Node &node, const DeviceFile &file);
-/// As in "64 KiB".
-std::string size_in_words(uint64_t bytes);
 
 inline bool sends_over_adapter(const Transport &transport)
 {

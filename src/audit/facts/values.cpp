@@ -181,17 +181,6 @@ Strings items_of(const std::string &list)
     return items;
 }
 
-std::optional<uint64_t> bytes_in(const std::string &size)
-{
-    const auto rest = after_integer(size);
-    const std::string unit = lower(rest.value_or("").substr(0, 2));
-    if (!rest || !(unit.empty() || matches("[bkmgt]", unit) || matches("[bkmgt]b", unit))) {
-        return std::nullopt;
-    }
-    const size_t power = unit.empty() ? 0 : std::string_view("bkmgt").find(unit.front());
-    return strtoull(size.c_str(), nullptr, 10) << (10 * power);
-}
-
 std::optional<std::string> expected_instead_of(const std::string &value, const Syntax &syntax, int minor)
 {
     const std::string &kind = syntax.kind;

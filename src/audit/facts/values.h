@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/sizes.h"
 #include "facts/vocabulary.h"
 
 namespace ucxkit::audit {
@@ -10,8 +11,5 @@ std::optional<std::string> expected_instead_of(const std::string &value, const S
 
 /// The items of a list as UCX splits it: at commas, with no empty one and with spaces kept.
 Strings items_of(const std::string &list);
-
-/// The bytes of a size such as "16mb"; nothing for other text.
-std::optional<uint64_t> bytes_in(const std::string &size);
 
 } // namespace ucxkit::audit
