@@ -1,13 +1,18 @@
 # shellcheck shell=bash
-# Fits staged files to the place where they are installed. Each function changes sources and targets,
-# which run in parallel, and writes its drafts on the desk. Needs enter_prefix.
-declare -g kit desk prefix bindir libdir destdir sources targets
+# Fits the files of the delivery to the place where they are installed. The drafts are written
+# on the desk. Needs enter_prefix.
+declare -g kit desk prefix bindir libdir destdir
 . "$kit/scripts/lib/elf.sh"
 
-# draft INDEX TEXT: installs TEXT in the place of that source.
+# What this run installs: for each path, the file that it is copied from.
+declare -gA delivery=()
+
+# draft PATH TEXT: installs TEXT at PATH.
 draft() {
-    attempt "write in $desk" write_text "$desk/draft-$1" "$2"
-    sources[$1]=$desk/draft-$1
+    local file
+    file=$(free_name "$desk/draft")
+    attempt "write in $desk" write_text "$file" "$2"
+    delivery[$1]=$file
 }
 
 write_text() {
@@ -17,14 +22,16 @@ write_text() {
 ## Stripping
 
 # The manifest must have the hashes of what is installed, so strip copies beforehand.
-strip_sources() {
-    local i binaries=()
-    for i in "${!sources[@]}"; do
-        if [[ -L ${sources[i]} || ! -x ${sources[i]} ]] || ! is_elf "${sources[i]}"; then continue; fi
-        binaries+=("${sources[i]#"$stage"/}")
-        sources[i]=$desk/${binaries[-1]}
+strip_binaries() {
+    local path source binaries=()
+    for path in "${!delivery[@]}"; do
+        source=${delivery[$path]}
+        if [[ -x $source && ! -L $source ]] && is_elf "$source"; then
+            binaries+=("${source#"$stage"/}")
+            delivery[$path]=$desk/${binaries[-1]}
+        fi
     done
-    ((${#binaries[@]} == 0)) || attempt "strip the binaries" strip_copies "${binaries[@]}"
+    if ((${#binaries[@]} > 0)); then attempt "strip the binaries" strip_copies "${binaries[@]}"; fi
 }
 
 strip_copies() {
@@ -41,24 +48,24 @@ leads_to() {
 
 # A program finds its libraries from its real place, by a path that only its link step can set.
 refuse_linked_bindir() {
-    if [[ $ucx_shared == no || $ucx_system_prefix == yes ]] || leads_to "$bindir" "$libdir"; then return; fi
+    if [[ $ucx_shared == no || $ucx_system_prefix == yes ]] || leads_to "$bindir" "$libdir"; then return 0; fi
     die "$bindir is really $(realpath -m -- "$bindir"), from where UCX's programs would not find $libdir; nothing was changed" \
         "Configure with --bindir=$(realpath -m -- "$bindir")."
 }
 
 # The metadata finds the install from its own place. Where a link defeats that, it gets absolute paths.
 pin_metadata() {
-    local i directory
+    local path directory
     local -A is_astray=()
-    for i in "${!targets[@]}"; do
-        [[ ${targets[i]} == */@(pkgconfig/*.pc|cmake/ucx/ucx-targets.cmake|modulefiles/ucx/*) ]] || continue
-        directory=${targets[i]%/*}
+    for path in "${!delivery[@]}"; do
+        [[ $path == */@(pkgconfig/*.pc|cmake/ucx/ucx-targets.cmake|modulefiles/ucx/*) ]] || continue
+        directory=${path%/*}
         if [[ -z ${is_astray[$directory]-} ]]; then
             if leads_to "$directory" "$prefix" && leads_to "$directory" "$libdir"; then is_astray[$directory]=no; else is_astray[$directory]=yes; fi
         fi
         if [[ ${is_astray[$directory]} == yes ]]; then
             refuse_odd_path "a directory that is reached through a link," "${directory#"$destdir"}"
-            draft "$i" "$(print_pinned "${sources[i]}" "${directory#"$destdir"}")"
+            draft "$path" "$(print_pinned "${delivery[$path]}" "${directory#"$destdir"}")"
         fi
     done
 }
@@ -83,30 +90,35 @@ is_built_for_elsewhere() {
     [[ $ucx_shared == yes && $ucx_system_prefix == no ]] && [[ $ucx_mode == installed || $prefix != "$destdir${ucx_prefix%/}" ]]
 }
 
-# UCX also takes modules from the prefix that it was built for, unless the ucx.conf beside its libraries says otherwise.
-hide_other_modules() {
-    local i text=$'# Load no module from the prefix that this UCX was built for.\nUCX_MODULE_DIR=/nonexistent'
-    for i in "${!targets[@]}"; do
-        if [[ ${targets[i]} == "${libdir%/*}"/etc/?(ucx/)ucx.conf ]]; then
-            grep -qx UCX_MODULE_DIR=/nonexistent "${sources[i]}" || draft "$i" "$text"$'\n\n'"$(<"${sources[i]}")"
-            return
-        fi
-    done
-    # Before 1.17, UCX ships no such file, and reads another.
-    if printf '%s\n' 1.17 "$ucx_version" | sort --check=quiet --version-sort; then
-        targets+=("${libdir%/*}/etc/ucx/ucx.conf")
+# Prints where the ucx.conf beside our libraries goes.
+settings_path() {
+    local etc=${libdir%/*}/etc
+    if [[ -n ${delivery[$etc/ucx.conf]-} ]]; then
+        printf '%s\n' "$etc/ucx.conf"
+    elif [[ -n ${delivery[$etc/ucx/ucx.conf]-} ]] || printf '%s\n' 1.17 "$ucx_version" | sort --check=quiet --version-sort; then
+        printf '%s\n' "$etc/ucx/ucx.conf"
     else
-        targets+=("${libdir%/*}/etc/ucx.conf")
+        # Before 1.17, UCX ships no such file, and reads another.
+        printf '%s\n' "$etc/ucx.conf"
     fi
-    draft $((${#targets[@]} - 1)) "$text"
+}
+
+# UCX also takes modules from the prefix that it was built for, unless that file says otherwise.
+hide_other_modules() {
+    local path text=$'# Load no module from the prefix that this UCX was built for.\nUCX_MODULE_DIR=/nonexistent'
+    path=$(settings_path)
+    if [[ -z ${delivery[$path]-} ]]; then
+        draft "$path" "$text"
+    elif ! grep -qx UCX_MODULE_DIR=/nonexistent "${delivery[$path]}"; then
+        draft "$path" "$text"$'\n\n'"$(<"${delivery[$path]}")"
+    fi
 }
 
 # The user's own ucx.conf stays in force, and we do not edit it.
 tell_of_unhidden_modules() {
-    local file
-    for file in "${targets[@]}"; do
-        if [[ $file == "${libdir%/*}"/etc/?(ucx/)ucx.conf ]] && ! grep -qs '^UCX_MODULE_DIR *=' "$file"; then
-            say "warning: this UCX also loads the modules in the prefix that it was built for, until you add UCX_MODULE_DIR=/nonexistent to your $file"
-        fi
-    done
+    local path
+    path=$(settings_path)
+    if ! grep -qs '^UCX_MODULE_DIR *=' "$path"; then
+        say "warning: this UCX also loads the modules in the prefix that it was built for, until you add UCX_MODULE_DIR=/nonexistent to your $path"
+    fi
 }

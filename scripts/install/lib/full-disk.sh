@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Lets an uninstall work where there is no room for a transaction. Needs enter_prefix.
-declare -g desk lock prefix record_manifest settled paths action_on source_of new_content_of content_of
+declare -g desk lock prefix record_manifest action_on source_of new_content_of content_of dropped_directories
 
 tells_of_full_disk() {
     [[ $1 == *@(No space left on device|Disk quota exceeded)* ]]
@@ -19,8 +19,13 @@ commit_even_if_full() {
             printf '%s\n' "$words" >&2
             exit 1
         fi
-        words=$(settle && echo "$settled")
-        [[ $words == finished ]] || commit_without_journal
+        # The subshell keeps the planned changes from being forgotten.
+        if new_tree_is_in_place; then
+            (settle)
+        else
+            (settle)
+            commit_without_journal
+        fi
     fi
     forget_changes
 }
@@ -29,12 +34,11 @@ commit_even_if_full() {
 # An original that equals our file comes back after that: with its saved copy gone, it would pass for ours.
 commit_without_journal() {
     local path early=() late=()
-    say "the disk is full, so the files go one by one; if that is cut short, run 'make uninstall' again"
     local -A is_original=()
+    say "the disk is full, so the files go one by one; if that is cut short, run 'make uninstall' again"
     for path in "${source_of[@]}"; do is_original[$path]=yes; done
-    select_paths 'add replace remove'
-    for path in "${paths[@]}"; do
-        if [[ $path == "$record_manifest" || -n ${is_original[$path]-} ]]; then
+    for path in "${!action_on[@]}"; do
+        if [[ ${action_on[$path]} == drop || $path == "$record_manifest" || -n ${is_original[$path]-} ]]; then
             continue
         elif [[ ${new_content_of[$path]-} == "${content_of[$path]-}" ]]; then
             late+=("$path")
@@ -42,9 +46,9 @@ commit_without_journal() {
             early+=("$path")
         fi
     done
-    attempt "remove the files from $prefix" change_in_order "${early[@]}" ${record_manifest:+"$record_manifest"} "${late[@]}"
-    select_paths drop
-    ((${#paths[@]} == 0)) || attempt "remove the empty directories from $prefix" remove_empty_directories "${paths[@]}"
+    attempt "remove the files from $prefix" change_in_order "${early[@]}" "$record_manifest" "${late[@]}"
+    group_changes
+    remove_empty_directories "${dropped_directories[@]}"
 }
 
 change_in_order() {

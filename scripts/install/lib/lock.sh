@@ -1,19 +1,21 @@
 # shellcheck shell=bash
 # Lets one install or uninstall work in a prefix at a time, and leaves the prefix
 # whole and tidy however that one ends.
-declare -g prefix libdir settled
+declare -g prefix libdir
 
 lock_is_busy=75
 
-# enter_prefix [even-if-full]: waits for the prefix, and settles what an interrupted run left in it.
-# Sets desk, the directory for the journal and for drafts, and recovered (yes or no).
+# enter_prefix [even-if-full]: waits for the prefix, and settles what an interrupted run left in it. Sets:
+#   desk       the directory for the journal and for drafts
+#   lock       the file that is locked, beside it
+#   existed    the nearest directory above them that was there before this run
+#   recovered  yes if an earlier run had been cut short, or no
 enter_prefix() {
-    local signal
+    local signal place
     choose_umask
-    choose_home
-    lock=$home/.ucxkit-lock desk=$home/.ucxkit-work
-    nearest_existing "$home"
-    existed=$REPLY
+    place=$(choose_place_for_desk)
+    require_writable "$place"
+    lock=$place/.ucxkit-lock desk=$place/.ucxkit-work existed=$(nearest_existing "$place")
     trap 'leave_prefix $?' EXIT
     for signal in HUP INT QUIT PIPE TERM XFSZ; do
         trap 'leave_prefix 1' "$signal"
@@ -41,12 +43,17 @@ choose_umask() {
 
 # The top of the prefix outlasts an uninstall. Where only the directories below it
 # are the user's, as in some /usr/local, libdir serves.
-choose_home() {
-    home=$prefix
+choose_place_for_desk() {
     if [[ -d $libdir/.ucxkit-work ]] || { ! can_write_in "$prefix" && can_write_in "$libdir"; }; then
-        home=$libdir
+        printf '%s\n' "$libdir"
+    else
+        printf '%s\n' "$prefix"
     fi
-    require_writable "$home"
+}
+
+# can_write_in DIRECTORY: also true if it can be made.
+can_write_in() {
+    is_writable_directory "$(nearest_existing "$1")"
 }
 
 # The lock is on a file that is open for writing, since only that reaches other
@@ -55,7 +62,7 @@ take_lock() {
     local status tries=0
     until is_our_lock_file; do
         ((++tries < 1000)) || die "cannot lock $lock; nothing was changed" "Check that /proc is mounted."
-        [[ -d $home/ ]] || attempt "make $home" mkdir -p -- "$home"
+        [[ -d ${lock%/*}/ ]] || attempt "make ${lock%/*}" mkdir -p -- "${lock%/*}"
         exec 9>>"$lock" || die "cannot create $lock; nothing was changed" "Free some space there, or use sudo."
         status=0
         flock --nonblock --conflict-exit-code $lock_is_busy 9 || status=$?
@@ -83,25 +90,27 @@ holds_lock() {
 leave_prefix() {
     trap '' HUP INT QUIT PIPE TERM XFSZ
     trap - EXIT
-    local status=$1
+    local status=$1 directory=${lock%/*}
     set +e
     if holds_lock; then
-        [[ ! -d $desk ]] || (clear_desk 'this run did not end as planned') || status=1
+        if [[ -d $desk ]]; then (clear_desk 'this run did not end as planned') || status=1; fi
         rm -f -- "$lock" || status=1
     fi
     exec 9>&-
     # A failed first install leaves no empty prefix behind.
-    while ((status != 0)) && [[ $home == "${existed%/}"/* ]] && rmdir -- "$home" 2>/dev/null; do
-        home=${home%/*}
+    while ((status != 0)) && [[ $directory == "${existed%/}"/* ]] && rmdir -- "$directory" 2>/dev/null; do
+        directory=${directory%/*}
     done
     exit "$status"
 }
 
 # clear_desk OCCASION
 clear_desk() {
+    local outcome=undone
     if has_journal; then
+        if new_tree_is_in_place; then outcome=finished; fi
         settle
-        say "$1; its work in $prefix has been $settled"
+        say "$1; its work in $prefix has been $outcome"
     fi
     attempt "remove $desk" rm -rf -- "$desk"
 }

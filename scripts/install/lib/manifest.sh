@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The record of what is installed, and the manifest that holds it. docs/installing.md
 # has the format. Needs locate_destination.
-declare -g prefix libdir work content_of
+declare -g prefix libdir destdir work content_of
 
 manifest_format=1
 
@@ -14,46 +14,53 @@ forget_record() {
     # Where the file that it replaced is saved, and that file's content.
     declare -gA original_of=() original_content_of=()
     declare -gA directory_is_ours=()
-    # The libdir of that install, and its manifest unless it has none.
-    record_libdir=$libdir record_manifest=
+    # The manifest that all this was read from.
+    record_manifest=
 }
 
 # Prints where this build keeps its manifest. That of a package stays out of the package.
 manifest_path() {
-    if is_package_build && [[ $(kind_of_build) != mend ]]; then
+    if is_package_build && [[ $(kind_of_build) != overlay ]]; then
         echo "$work/package-manifest-$(printf %s "$prefix" | sha256 | cut -c-16)"
     else
         printf '%s\n' "$libdir/ucx/manifest"
     fi
 }
 
-# Fills the record from the prefix, and surveys what it lists.
+# Fills the record from the prefix, and reads the contents of what it lists.
 read_record() {
     local directories directory file
     forget_record
     mapfile -t directories < <(list_libdirs)
     for directory in "${directories[@]}"; do
         file=$directory/ucx/manifest
-        lies_at "$file" || [[ $directory != "$libdir" ]] || file=$(manifest_path)
+        if [[ $directory == "$libdir" ]] && ! lies_at "$file"; then file=$(manifest_path); fi
         if lies_at "$file"; then
             read_manifest "$file"
-        else
-            adopt_released_install "$directory"
-        fi
-        if [[ -n $record_kind ]]; then
-            record_libdir=$directory
-            break
+            read_contents "$file" "${!installed[@]}" "${!original_of[@]}" "${original_of[@]}"
+            installed[$file]=${content_of[$file]}
+            return 0
         fi
     done
-    survey "${!installed[@]}" "${!original_of[@]}" "${original_of[@]}"
-    if [[ -n $record_manifest ]]; then
-        survey "$record_manifest"
-        installed[$record_manifest]=${content_of[$record_manifest]}
-    fi
 }
 
 read_manifest() {
-    local line number=0 word name content saved path format='' ended=no
+    local parsed word path content saved
+    parsed=$(parse_manifest "$1")
+    while IFS=$'\t' read -r word path content saved; do
+        case $word in
+        kind) record_kind=${path/mend/overlay} ;;
+        file) installed[$path]=$content ;;
+        folder) directory_is_ours[$path]=yes ;;
+        original) original_of[$path]=$saved original_content_of[$path]=$content ;;
+        esac
+    done <<<"$parsed"
+    record_manifest=$1
+}
+
+# parse_manifest FILE: checks it, and prints its entries with a whole path in place of each name.
+parse_manifest() {
+    local line number=0 word name content saved format='' has_kind=no ended=no
     local remedy="Restore it from a backup. Or remove it: an install then saves the files that are in its way."
     [[ -f $1 && -r $1 ]] || die "$1 is not a file that can be read; nothing was changed" "Make it readable, or use sudo."
     while IFS= read -r line || [[ -n $line ]]; do
@@ -66,40 +73,37 @@ read_manifest() {
             format=$name
             [[ $format == "$manifest_format" ]] ||
                 die "$1 has format $format, and this ucxkit reads format $manifest_format; nothing was changed" "Use a newer ucxkit."
-        elif [[ -z $format || $ended == yes ]] || ! read_entry; then
+        elif [[ -z $format || $ended == yes ]] || ! is_entry "$word" "$name" "$content" "$saved"; then
             die "$1:$number: cannot read '$line'; nothing was changed" "$remedy"
+        elif [[ $word == end ]]; then
+            ended=yes
+        elif [[ $word == kind ]]; then
+            has_kind=yes
+            printf 'kind\t%s\n' "$name"
+        else
+            print_entry "$word" "$name" "$content" "$saved"
         fi
     done <"$1"
-    [[ $ended == yes && -n $record_kind ]] || die "$1 is cut off; nothing was changed" "$remedy"
-    record_manifest=$1
+    [[ $ended == yes && $has_kind == yes ]] || die "$1 is cut off; nothing was changed" "$remedy"
 }
 
-# Takes the fields of one line from read_manifest.
-read_entry() {
-    [[ /$name/$saved/ != */../* ]] || return
-    path_of_name "$name"
-    path=$REPLY
-    case $word:${name:+name}:${content:+content}:${saved:+saved} in
-    kind:name::) record_kind=$name && has 'ucx metadata mend' "$name" ;;
-    file:name:content:) installed[$path]=$content ;;
-    folder:name::) directory_is_ours[$path]=yes ;;
-    original:name:content:saved)
-        path_of_name "$saved"
-        original_of[$path]=$REPLY original_content_of[$path]=$content
-        ;;
-    end:::) ended=yes ;;
+# is_entry WORD NAME CONTENT SAVED
+is_entry() {
+    if [[ /$2/$4/ == */../* ]]; then return 1; fi
+    case $1:${2:+name}:${3:+content}:${4:+saved} in
+    kind:name::) has 'ucx metadata mend' "$2" ;;
+    file:name:content: | folder:name:: | original:name:content:saved | end:::) true ;;
     *) false ;;
     esac
 }
 
-# A name in the manifest is relative to the prefix, so that the prefix can move.
-# A file outside it has its absolute path, less DESTDIR. Both functions set REPLY.
-name_of_path() {
-    if [[ $1 == "$prefix"/* ]]; then REPLY=${1#"$prefix"/}; else REPLY=${1#"$destdir"}; fi
-}
-
-path_of_name() {
-    if [[ $1 == /* ]]; then respell "$destdir$1"; else respell "$prefix/$1"; fi
+# print_entry WORD NAME CONTENT SAVED
+print_entry() {
+    printf '%s\t' "$1"
+    print_path "$2"
+    printf '\t%s\t' "$3"
+    if [[ -n $4 ]]; then print_path "$4"; fi
+    echo
 }
 
 # Through a link such as lib64 -> lib, one file has two names. Were the record to use
@@ -116,38 +120,40 @@ prefer_spellings() {
     done
 }
 
-respell() {
-    local directory=${1%/*} known
-    REPLY=$1
-    [[ -n $directory ]] || return 0
-    if [[ -z ${spelling_of[$directory]-} ]]; then
+# print_path NAME: a name in the manifest is relative to the prefix, so that the prefix can move.
+# A file outside it has its absolute path, less DESTDIR.
+print_path() {
+    local path=$prefix/$1 directory known
+    if [[ $1 == /* ]]; then path=$destdir$1; fi
+    directory=${path%/*}
+    if [[ -n $directory && -z ${spelling_of[$directory]-} ]]; then
         for known in "${spelling_of[@]}" "$directory"; do
-            [[ ! $known -ef $directory ]] || break
+            if [[ $known -ef $directory ]]; then break; fi
         done
         spelling_of[$directory]=$known
     fi
-    REPLY=${spelling_of[$directory]}/${1##*/}
+    printf %s "${directory:+${spelling_of[$directory]}}/${path##*/}"
 }
 
 ## The next manifest
 
+# Its lines.
 entries=()
 
 # list_entry file PATH CONTENT | folder PATH | original PATH CONTENT SAVED-PATH
 list_entry() {
-    local entry
-    name_of_path "$2"
-    entry=$1$'\t'$REPLY${3:+$'\t'$3}
-    if (($# > 3)); then
-        name_of_path "$4"
-        entry+=$'\t'$REPLY
-    fi
+    local field entry=$1
+    for field in "${@:2}"; do
+        field=${field#"$prefix"/}
+        entry+=$'\t'${field#"$destdir"}
+    done
     entries+=("$entry")
 }
 
-# write_manifest FILE KIND. It is sorted and holds no time, so equal installs have equal manifests.
+# write_manifest FILE KIND: the format's word for an overlay is "mend".
+# It is sorted and holds no time, so equal installs have equal manifests.
 write_manifest() {
     local sorted
     sorted=$(printf '%s\n' "${entries[@]}" | sort) &&
-        printf 'ucxkit-manifest\t%s\nkind\t%s\n%s\nend\n' "$manifest_format" "$2" "$sorted" >"$1"
+        printf 'ucxkit-manifest\t%s\nkind\t%s\n%s\nend\n' "$manifest_format" "${2/overlay/mend}" "$sorted" >"$1"
 }

@@ -2,7 +2,7 @@
 # Decides what becomes of each path, for install and uninstall alike. One rule runs
 # through it: a file is ours only while it is as we installed it, and whatever is
 # not ours is left alone or saved. Needs read_record.
-declare -g prefix libdir mode_of record_kind record_manifest record_libdir original_content_of
+declare -g prefix libdir destdir mode_of record_kind record_manifest original_content_of
 
 # The paths that the next manifest accounts for.
 declare -gA in_use=()
@@ -34,7 +34,7 @@ plan_settings() {
     fi
     in_use[$path]=yes
     keep_original "$path"
-    [[ -z ${installed[$path]-} ]] || list_entry file "$path" "${installed[$path]}"
+    if [[ -n ${installed[$path]-} ]]; then list_entry file "$path" "${installed[$path]}"; fi
     plan_file "$source" "$path.new"
     remarks+=("kept your $path; the new one is $path.new")
 }
@@ -73,13 +73,10 @@ plan_removals() {
     local -A recorded=()
     for path in "${!installed[@]}" "${!original_of[@]}"; do recorded[$path]=yes; done
     for path in "${!recorded[@]}"; do
-        [[ -n ${in_use[$path]-} || $path == */.modulerc ]] || plan_removal "$path"
-    done
-    for path in "${!recorded[@]}"; do
-        if [[ -z ${in_use[$path]-} && $path == */.modulerc ]] && ! is_still_shared "$path"; then plan_removal "$path"; fi
+        if [[ -z ${in_use[$path]-} ]]; then plan_removal "$path"; fi
     done
     for path in "${!directory_is_ours[@]}"; do
-        [[ -n ${in_use[$path]-} ]] || remove_directory "$path"
+        if [[ -z ${in_use[$path]-} ]]; then remove_directory "$path"; fi
     done
 }
 
@@ -92,11 +89,11 @@ plan_removal() {
         if has_original "$path"; then set_original_aside "$path"; fi
     elif has_original "$path"; then
         restore_original "$path"
-    elif [[ -n ${original_of[$path]-} && $record_kind == mend ]]; then
+    elif [[ -n ${original_of[$path]-} && $record_kind == overlay ]]; then
         remarks+=("kept $path, because the saved original, ${original_of[$path]}, is gone")
     elif is_ours "$path"; then
         remove "$path"
-        [[ $path == "$record_manifest" ]] || ((++removed_count))
+        if [[ $path != "$record_manifest" ]]; then ((++removed_count)); fi
     fi
 }
 
@@ -111,9 +108,10 @@ is_same_as_original() {
 }
 
 save_original() {
-    name_of_path "$1"
-    free_name "$libdir/ucx/ucxkit-originals/${REPLY#/}"
-    local saved=$REPLY
+    local name=${1#"$prefix"/} saved
+    saved=$libdir/ucx/ucxkit-originals/${name#"$destdir"/}
+    # Asking first spares a process for each file.
+    if is_taken "$saved"; then saved=$(free_name "$saved"); fi
     put "$1" "$saved" keep-owner
     list_entry original "$1" "${content_of[$1]}" "$saved"
     in_use[$saved]=yes
@@ -122,7 +120,7 @@ save_original() {
 
 # Hands it on to the next manifest.
 keep_original() {
-    [[ -n ${original_of[$1]-} ]] || return 0
+    if [[ -z ${original_of[$1]-} ]]; then return 0; fi
     list_entry original "$1" "${original_content_of[$1]}" "${original_of[$1]}"
     if has_original "$1"; then in_use[${original_of[$1]}]=yes; fi
 }
@@ -132,22 +130,22 @@ restore_original() {
     [[ ${content_of[$saved]} == "${original_content_of[$1]}" ]] ||
         die "the saved original $saved is damaged or unreadable; nothing was changed" "Restore it from a backup, or remove it."
     remove "$saved"
-    if replaced_dead_site_link "$1"; then
-        if is_ours "$1"; then remove "$1"; fi
-    else
-        put "$saved" "$1" keep-owner
-        ((++restored_count))
-    fi
+    put "$saved" "$1" keep-owner
+    ((++restored_count))
 }
 
 # Someone has changed the file since we replaced it. Theirs stays, and so does the original.
 set_original_aside() {
     remove "${original_of[$1]}"
-    # Under another name it would be one more module, which nothing ever removes.
-    if replaced_site_link "$1"; then return; fi
-    free_name "$1.ucxkit-original"
-    put "${original_of[$1]}" "$REPLY" keep-owner
-    remarks+=("$1 has changed since it was installed; the file from before that install is now $REPLY")
+    put_beside "${original_of[$1]}" "$1"
+}
+
+# put_beside SAVED PATH
+put_beside() {
+    local aside
+    aside=$(free_name "$2.ucxkit-original")
+    put "$1" "$aside" keep-owner
+    remarks+=("$2 has changed since it was installed; the file from before that install is now $aside")
 }
 
 ## Directories
@@ -165,26 +163,7 @@ plan_directories_in_use() {
     done
 }
 
-## Whole steps
-
-# uninstall_record COMMIT: removes the install of the record, with that function.
-uninstall_record() {
-    accept_offered_settings
-    plan_removals
-    "$1"
-    local summary
-    summary="$(count_of "$removed_count" file) from ${prefix:-/}"
-    ((restored_count == 0)) || summary+=", and put back $(count_of "$restored_count" original)"
-    echo "  REMOVE   $summary"
-    tell_remarks
-}
-
-# A mend may lie over a whole install of ours, whose manifest is then among the originals.
-# The first release left only its build record.
-mend_covers_our_install() {
-    [[ $record_kind == mend ]] || return 1
-    has_original "$record_libdir/ucx/manifest" || has_original "$record_libdir/ucx/build.json"
-}
+## Telling the user
 
 # count_of NUMBER NOUN
 count_of() {
@@ -193,7 +172,7 @@ count_of() {
 
 tell_remarks() {
     local remark
-    if ((${#remarks[@]})); then
+    if ((${#remarks[@]} > 0)); then
         while IFS= read -r remark; do say "$remark"; done < <(printf '%s\n' "${remarks[@]}" | sort)
     fi
     remarks=() restored_count=0 removed_count=0

@@ -1,17 +1,16 @@
 # shellcheck shell=bash
 # Finds the files of any UCX in the prefix, by their names. Needs locate_destination.
-declare -g kit prefix bindir libdir includedir datadir targets original_of record_kind
+declare -g kit prefix bindir libdir includedir datadir stage ucx_libdir original_of record_kind
 . "$kit/scripts/lib/modules.sh"
 
-# find_ucx_files LIBDIR: sets ucx_files.
-find_ucx_files() {
+# Prints those in our directories.
+list_ucx_files() {
     local path places=()
-    for path in "$bindir"/{ucx_*,ucs_stats_parser,io_demo} "$1"/lib{uc[mspt],jucx}{.so*,.a,.la,[-_]*} "$1"/ucx/libuc* \
-        "$1"/pkgconfig/ucx{,-*}.pc "$1"/cmake/ucx "$includedir"/uc[mspt] "$datadir/ucx"; do
+    for path in "$bindir"/{ucx_*,ucs_stats_parser,io_demo} "$libdir"/lib{uc[mspt],jucx}{.so*,.a,.la,[-_]*} "$libdir"/ucx/libuc* \
+        "$libdir"/pkgconfig/ucx{,-*}.pc "$libdir"/cmake/ucx "$includedir"/uc[mspt] "$datadir/ucx"; do
         if lies_at "$path"; then places+=("$path"); fi
     done
-    ucx_files=()
-    ((${#places[@]} == 0)) || mapfile -d '' ucx_files < <(find "${places[@]}" ! -type d ! -name '*[[:cntrl:]]*' -print0 | sort -z)
+    if ((${#places[@]} > 0)); then find "${places[@]}" ! -type d ! -name '*[[:cntrl:]]*' | sort; fi
 }
 
 # has_ucx_library LIBDIR
@@ -23,49 +22,50 @@ has_ucx_library() {
 # Sets aside the modules that our libraries would load and that were not built with them. UCX 1.22 crashes on those.
 # A third party's plug-in stays, unless it came with the UCX that we replace.
 plan_other_modules() {
-    local path library modules=() pattern
-    for library in "${targets[@]}" ''; do
-        [[ $library != "$libdir"/libucs?(-*).so* ]] || break
-    done
-    [[ -n $library ]] || return 0
+    local libraries=("$stage$ucx_libdir"/libucs?(-*).so*) suffix path modules=()
+    if ((${#libraries[@]} == 0)); then return 0; fi
     # A UCX with a soname suffix loads only modules with that suffix.
-    pattern=${library##*/libucs}
-    pattern="libuc[mstx]_+([^-.])${pattern%%.*}.*"
+    suffix=${libraries[0]##*/libucs}
+    suffix=${suffix%%.*}
     for path in "$libdir"/ucx/* "${!original_of[@]}"; do
-        # shellcheck disable=SC2053
-        [[ $path != "$libdir"/ucx/$pattern ]] || modules+=("$path")
+        if [[ $path == "$libdir"/ucx/libuc[mstx]_+([^-.])"$suffix".* ]]; then modules+=("$path"); fi
     done
-    survey "${modules[@]}"
+    read_contents "${modules[@]}"
     for path in "${modules[@]}"; do
         if [[ -z ${in_use[$path]-} ]] && belongs_aside "$path"; then
             make_room "$path"
-            [[ -z ${content_of[$path]-} ]] || remove "$path"
+            if [[ -n ${content_of[$path]-} ]]; then remove "$path"; fi
         fi
     done
 }
 
 belongs_aside() {
-    local name=${1##*/lib} known
     if [[ -z ${content_of[$1]-} ]] || is_ours "$1"; then
         has_original "$1"
-        return
+    elif [[ $record_kind != ucx ]] && has_ucx_library "$libdir"; then
+        true
+    else
+        is_known_module "$1"
     fi
-    if [[ $record_kind != ucx ]] && has_ucx_library "$libdir"; then return; fi
+}
+
+is_known_module() {
+    local name=${1##*/lib} known
     load_modules
     for known in "${module_names[@]}"; do
-        if has "${entry[$known.files]}" "${name%%[-.]*}"; then return; fi
+        if has "${entry[$known.files]}" "${name%%[-.]*}"; then return 0; fi
     done
     return 1
 }
 
 # Names the files of another UCX that lie beside ours, with the command that removes them.
 tell_strays() {
-    local path strays=()
-    find_ucx_files "$libdir"
-    for path in "${ucx_files[@]}"; do
-        [[ -n ${in_use[$path]-} ]] || strays+=("$path")
+    local files path strays=()
+    mapfile -t files < <(list_ucx_files)
+    for path in "${files[@]}"; do
+        if [[ -z ${in_use[$path]-} ]]; then strays+=("$path"); fi
     done
-    ((${#strays[@]})) || return 0
+    if ((${#strays[@]} == 0)); then return 0; fi
     say "warning: these files of another UCX stay behind in $prefix, since no manifest says that we installed them.
 Remove that UCX with the tool that installed it, and run 'make install' again. Or, if none of these is wanted:
   rm --$(printf ' \\\n    %q' "${strays[@]}")"
