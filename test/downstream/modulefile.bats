@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-. "$BATS_TEST_DIRNAME/../lib/stand-in.bash"
+. "$BATS_TEST_DIRNAME/../lib/install.bash"
 
 # Both keep their own state in variables.
 environment() {
@@ -9,8 +9,8 @@ environment() {
 # uses_and_swaps SYSTEM
 uses_and_swaps() {
     local flags
-    use_overlay 1.22.0 --enable-ucx-copy
-    cp -a "$prefix" new
+    copy_of 1.22.0
+    cp -a "$copy/fresh" new
     use_release
     cp -a "$prefix" old
     start_modules "$1"
@@ -61,75 +61,90 @@ each_gets() {
     uses_and_swaps environment-modules
 }
 
+make_site_build() {
+    "$kit/configure" --with-ucx="$conda" --disable-audit --prefix=/nonexistent/ucx --with-modulefiles=site NVCC=false && make
+}
+
+# Sets $site to an empty directory of modulefiles, which only this file's tests use, and $build to a build for it.
+use_site() {
+    conda_ucx 1.22.0
+    once builds/site make_site_build
+    build=$scratch/builds/site site=$scratch/builds/site/site
+    rm -rf "$site"
+    mkdir "$site"
+}
+
+# make_in NAME GOAL...: with ./NAME as the prefix.
+make_in() {
+    make -s -C "$build" prefix="$PWD/$1" "${@:2}"
+}
+
 @test "--with-modulefiles links it into the site's tree, where both find it, and uninstall takes it out" {
-    use_stand_in
-    mkdir -p site/ucx
-    echo '#%Module1.0' >site/ucx/theirs
-    configure_stand_in --prefix="$PWD/prefix" --with-modulefiles=site --enable-mt --without-cuda
-    run -0 make install
-    contains "$output" "module use $PWD/site && module load ucx/1.22.0-mt"
+    use_site
+    mkdir "$site/ucx"
+    echo '#%Module1.0' >"$site/ucx/theirs"
+    run -0 make_in prefix install
+    contains "$output" "module use $site && module load ucx/1.22.0-mt"
     for system in lmod environment-modules; do
-        same "$(start_modules "$system" && module use "$PWD/site" && module load ucx/1.22.0-mt && command -v ucx_info)" "$PWD/prefix/bin/ucx_info"
+        same "$(start_modules "$system" && module use "$site" && module load ucx/1.22.0-mt && pkg-config --variable=pcfiledir ucx)" \
+            "$PWD/prefix/lib/pkgconfig"
     done
 
-    run -0 make install prefix="$PWD/second"
+    run -0 make_in second install
     contains "$output" "no longer to $PWD/prefix/share/modulefiles/ucx/1.22.0-mt"
-    make uninstall prefix="$PWD/second"
-    same "$(readlink site/ucx/1.22.0-mt)" "$PWD/prefix/share/modulefiles/ucx/1.22.0-mt"
+    make_in second uninstall
+    same "$(readlink "$site/ucx/1.22.0-mt")" "$PWD/prefix/share/modulefiles/ucx/1.22.0-mt"
+    [[ -f $site/ucx/.modulerc ]]
 
-    make install DESTDIR="$PWD/root" prefix=/opt/moved
-    same "$(readlink "root$PWD/site/ucx/1.22.0-mt")" /opt/moved/share/modulefiles/ucx/1.22.0-mt
-    make uninstall
-    same "$(find site ! -type d)" site/ucx/theirs
+    make_in moved install DESTDIR="$PWD/root"
+    same "$(readlink "root$site/ucx/1.22.0-mt")" "$PWD/moved/share/modulefiles/ucx/1.22.0-mt"
+    make_in prefix uninstall
+    same "$(find "$site" ! -type d)" "$site/ucx/theirs"
 }
 
 @test "in any order of installs and uninstalls, the site's tree has no dead link, and ends empty" {
-    use_stand_in
-    configure_stand_in --prefix="$PWD/a" --with-modulefiles=site --without-{cuda,verbs} "$hasty"
+    use_site
+    for name in a b c b; do make_in "$name" install; done
+    tar -cPf installed.tar "$PWD"/{a,b,c} "$site"
     for order in 'a b c' 'b c a' 'b a c' 'c b a'; do
-        for name in a b c b; do make install prefix="$PWD/$name"; done
+        tar -xPf installed.tar
         for name in $order; do
-            make uninstall prefix="$PWD/$name"
-            prints_nothing find . -path './site/*' \( -xtype l -o -name '*original*' \)
+            make_in "$name" uninstall
+            prints_nothing find "$site" -xtype l -o -name '*original*'
         done
-        prints_nothing find . -path './site/*' ! -type d
+        prints_nothing find "$site" ! -type d
     done
 
-    make install prefix="$PWD/a"
-    ln -sfr a/share/modulefiles/ucx/1.22.0 site/ucx
-    make install prefix="$PWD/b"
-    make uninstall prefix="$PWD/b"
-    [[ site/ucx/1.22.0 -ef a/share/modulefiles/ucx/1.22.0 ]]
+    make_in a install
+    ln -sfr a/share/modulefiles/ucx/1.22.0-mt "$site/ucx"
+    make_in b install
+    make_in b uninstall
+    [[ $site/ucx/1.22.0-mt -ef a/share/modulefiles/ucx/1.22.0-mt ]]
 }
 
 @test "a bare module load takes the newest build that is not for debugging, unless the site has chosen" {
-    conda_ucx 1.13.1
-    mkdir debug release
-    env -C debug "$kit/configure" --with-ucx="$conda" --disable-audit --prefix="$PWD/debug/prefix" --with-modulefiles=../site
-    make -C debug install
-    conda_ucx 1.22.0
-    env -C release "$kit/configure" --with-ucx="$conda" --disable-audit --prefix="$PWD/release/prefix" --with-modulefiles=../site
-    make -C release install
-    for name in 1.22.0-debug 1.22.0-tuned-mt 1.23.0-debug-mt 1.9.0; do cp site/ucx/1.13.1-debug-mt "site/ucx/$name"; done
-    make -C debug uninstall
+    use_site
+    make_in prefix install
+    ln -s "$site" site
+    for name in 1.22.0-debug 1.22.0-tuned-mt 1.23.0-debug-mt 1.9.0; do cp site/ucx/1.22.0-mt "site/ucx/$name"; done
     default_is() {
         for system in lmod environment-modules; do
-            same "$(start_modules "$system" && module use "$PWD/site" && module load ucx && echo "$LOADEDMODULES")" "ucx/$1"
+            same "$(start_modules "$system" && module use "$site" && module load ucx && echo "$LOADEDMODULES")" "ucx/$1"
         done
     }
     default_is 1.22.0-mt
     echo 'whatis("theirs")' >site/ucx/1.24.0.lua
-    same "$(start_modules lmod && module use "$PWD/site" && module load ucx && echo "$LOADEDMODULES")" ucx/1.24.0
+    same "$(start_modules lmod && module use "$site" && module load ucx && echo "$LOADEDMODULES")" ucx/1.24.0
     rm site/ucx/1.24.0.lua
     printf '#%%Module\nset ModulesVersion 1.9.0\n' >site/ucx/.version
     default_is 1.9.0
     mv site/ucx/.version .
     printf '#%%Module\nmodule-version ucx/1.22.0-debug default\n' >site/ucx/.modulerc
-    make -C release install
+    make_in prefix install
     default_is 1.22.0-debug
 }
 
-@test "that of a mend loads the UCX that it describes, but never puts the system's directories first" {
+@test "that of an overlay loads the UCX that it describes, but never puts the system's directories first" {
     use_overlay 1.22.0
     start_modules lmod
     module use "$prefix/share/modulefiles"

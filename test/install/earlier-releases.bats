@@ -1,133 +1,114 @@
 #!/usr/bin/env bats
-# Prefixes that the first release, which kept no manifest, installed or mended.
+# Prefixes that each earlier release installed, with its own code. The first kept no manifest.
 . "$BATS_TEST_DIRNAME/../lib/install.bash"
 
-install_released() {
-    use_released_kit
-    with_kit=$released install_copy "$@"
+first=f503203 second=3a98631
+
+unpack_release() {
+    git -C "$BATS_TEST_DIRNAME/../.." archive "$1" | tar -xf - && ./autogen.sh
 }
 
-# Makes $P conda-forge's 1.22.0, $before its tree, and ./old the first release's mend of it.
-prepare_released_mend() {
-    use_released_kit
-    conda_in_prefix 1.22.0
+# install_by RELEASE OPTION...: into $P, from ./old.
+install_by() {
+    git -C "$BATS_TEST_DIRNAME" cat-file -e "$1" 2>/dev/null || skip "$1 is not in this copy's git history"
+    once "release-$1" unpack_release "$1"
+    with_kit=$scratch/release-$1 conf old --prefix="$P" "${@:2}"
+    mk old install
+}
+
+# change_as_user FILE: replaces it, edits ucx.conf, and adds a file. The new file gets the old one's time.
+change_as_user() {
+    write "$home/replacement" replaced
+    touch -r "$P/$1" replacement
+    mv replacement "$P/$1"
+    write "$P/etc/ucx/ucx.conf" '# edited'
+    write "$P/bin/ucx_mine" mine
+}
+
+# has_users_files FILE
+has_users_files() {
+    same "$(cd "$P" && tail -qn 1 "$1" etc/ucx/ucx.conf bin/ucx_mine | xargs)" 'replaced # edited mine'
+}
+
+# Makes $P conda-forge's 1.18.1 with that release's overlay and the user's changes, and ./upgraded a copy.
+overlay_by() {
+    conda_in_prefix 1.18.1
+    install_by "$1" --with-ucx="$P"
+    run -1 cmp -s {"$conda","$P"}/lib/pkgconfig/ucx.pc
+    change_as_user lib/pkgconfig/ucx-ib.pc
+    cp -a "$P" upgraded
+}
+
+# Whether each file of that UCX is back, or beside the user's, and the user's are all there.
+has_ucx_back() {
+    conda_ucx 1.18.1
+    has_users_files lib/pkgconfig/ucx-ib.pc
+    cmp "$conda/lib/pkgconfig/ucx-ib.pc" "$P/lib/pkgconfig/ucx-ib.pc.ucxkit-original"
+    same "$(diff -rq --no-dereference "$conda" "$P" | grep -vF "Only in $P" | awk '{ print $4 }' | xargs)" \
+        "$P/etc/ucx/ucx.conf $P/lib/pkgconfig/ucx-ib.pc"
+    [[ ! -e $P/lib/ucx/ucxkit-originals ]]
+}
+
+@test "the first release's install is someone else's UCX: uninstall leaves it, and gives it back after an upgrade" {
+    conda_ucx 1.18.1
+    install_by $first --with-ucx="$conda" --enable-ucx-copy
+    change_as_user bin/ucx_info
     before=$(tree_of "$P")
-    with_kit=$released conf old --with-ucx="$P" --prefix="$P" "${@---enable-stubs}"
-    mk old
-}
-
-@test "its mend is undone, from its own directory or any other, and after a move or a careless copy" {
-    prepare_released_mend
-    mk old install
-    cp -a "$P" moved
-    user cp -R --preserve=mode "$P" copied
-    conf old --with-ucx="$P" --prefix="$P"
-    mk old uninstall
-    has_tree "$P" "$before"
-    for P in "$home"/{moved,copied}; do
-        uninstall
-        has_tree "$P" "$before"
-    done
-}
-
-@test "its originals outlast a new mend" {
-    prepare_released_mend
-    mk old install
-    conf new --with-ucx="$P" --prefix="$P"
-    mk new install
-    [[ ! -e $P/include/stubs ]]
-    mk new uninstall
-    has_tree "$P" "$before"
-}
-
-@test "its mend is undone after it was cut short, and an original that it saved empty is not put back" {
-    prepare_released_mend --disable-stubs
-    for size in 100 0; do
-        run ! user prlimit --fsize=$size make -s -C old install
-        [[ -n $(find "$P/lib/ucx/ucxkit-originals" -type f -size ${size}c) ]]
-        cp -a "$P" "stopped-at-$size"
-        uninstall
-        has_tree "$P" "$before"
-    done
-    rm -r "$P"
-    mv stopped-at-0 "$P"
-    mk old install
     run -2 uninstall
-    contains "$output" 'is damaged'
-}
-
-@test "its mend is undone after its own uninstall has failed" {
-    prepare_released_mend
-    mk old install
-    chmod a-w "$P/lib/pkgconfig"
-    run ! mk old uninstall
-    chmod u+w "$P/lib/pkgconfig"
+    contains "$output" 'removed nothing'
+    install_copy 1.22.0
+    same "$(pkg "$P" --modversion ucx) $(tail -n 1 "$P/etc/ucx/ucx.conf")" '1.22.0 # edited'
     uninstall
+    has_users_files bin/ucx_info
     has_tree "$P" "$before"
 }
 
-@test "its mend takes no file that the UCX's owner has replaced since, and no file at all without the originals" {
-    prepare_released_mend
-    mk old install
-    cp -a "$P" bare
-    rm -r bare/lib/ucx/ucxkit-originals
-    mended=$(tree_of bare)
-    P=$home/bare run -2 uninstall
-    has_tree bare "$mended"
-
-    # Package managers give a file the time at which its package was made.
-    write "$P/lib/pkgconfig/ucx-ib.pc" '# upgraded'
-    touch -d '1 week ago' "$P/lib/pkgconfig/ucx-ib.pc"
+@test "the first release's overlay gives its originals back, also after a move and an upgrade, and no file is deleted" {
+    overlay_by $first
+    write "$P/lib/pkgconfig/ucx.pc" '# edited too'
+    cp -a "$P" emptied
+    hashes() { tree_of "$P" | grep -v '/done$' | grep -oE '^[0-9a-f]{64}'; }
+    before=$(hashes)
     uninstall
-    same "$(tail -n 1 "$P/lib/pkgconfig/ucx-ib.pc")" '# upgraded'
-}
+    has_ucx_back
+    all_among "$before" "$(hashes)"
+    same "$(tail -n 1 "$P/lib/pkgconfig/ucx.pc.ucxkit-overlay")" '# edited too'
 
-@test "its install upgrades to what a fresh one is, and uninstalls to nothing" {
-    install_released 1.22.0
-    cp -a "$P" removed
-    install_copy 1.18.1
-    is_as_fresh 1.18.1
-    P=$home/removed uninstall
-    is_empty removed
-
-    rm -r "$P"
-    install_released 1.20.1
+    P=$home/upgraded
     install_copy 1.22.0
-    is_as_fresh 1.22.0
+    uninstall
+    has_ucx_back
+
+    # On a full disk, that release saved an empty file.
+    P=$home/emptied
+    find "$P/lib/ucx/ucxkit-originals" -name ucx.pc -exec truncate --size=0 {} +
+    uninstall
+    same "$(pkg "$P" --modversion ucx)" 1.18.1
 }
 
-@test "its install-strip, and its metadata beside a UCX, uninstall to nothing" {
-    install_released 1.22.0 "$P" install-strip
-    uninstall
-    is_empty "$P"
-    with_kit=$released conf old --with-ucx="$conda" --prefix="$P"
-    mk old install
-    uninstall
-    is_empty "$P"
-}
-
-@test "files that others put in its install, before or after, and an edited ucx.conf stay" {
-    write "$P/lib/ucx/libuct_earlier.so.0" theirs
-    touch -d '1 day ago' "$P/lib/ucx/libuct_earlier.so.0"
-    install_released 1.22.0
-    for file in bin/ucx_mine etc/ucx/ucx.conf include/ucp/api/ucp.h lib/libmine.so; do write "$P/$file" theirs; done
-    run -0 install_copy 1.18.1
-    contains "$output" 'stay behind' libuct_earlier.so.0
-    uninstall
-    same "$(find "$P" ! -type d -printf '%P\n' | sort | xargs)" \
-        'bin/ucx_mine etc/ucx/ucx.conf include/ucp/api/ucp.h lib/libmine.so lib/ucx/libuct_earlier.so.0'
-}
-
-@test "its install is left alone if the times are lost, or a package manager owns it" {
-    install_released 1.22.0
-    user cp -R --preserve=mode "$P" copied
-    cp -a "$P" packed
-    find packed -exec touch -h -d @1700000000 {} +
-    write "$P/conda-meta/ucx-1.22.0-0.json" '{"files": ["lib/ucx/build.json"]}'
-    for P in "$home"/{copied,packed,prefix}; do
-        before=$(tree_of "$P")
-        run -2 uninstall
-        contains "$output" 'removed nothing'
-        has_tree "$P" "$before"
+@test "the second release's install upgrades and uninstalls to the user's files, also after it was killed" {
+    conda_ucx 1.18.1
+    install_by $second --with-ucx="$conda" --enable-ucx-copy
+    change_as_user bin/ucx_info
+    cp -a "$P" upgraded
+    cp -a "$P" killed
+    P=$home/upgraded install_copy 1.22.0
+    same "$(pkg upgraded --modversion ucx) $(tail -n 1 upgraded/etc/ucx/ucx.conf)" '1.22.0 # edited'
+    P=$home/killed run ! interrupt old 'kill -KILL 0'
+    [[ -f killed/.ucxkit-work/swapping ]]
+    for P in "$home"/{prefix,upgraded,killed}; do
+        uninstall
+        has_users_files bin/ucx_info
+        same "$(find "$P" ! -type d | wc -l)" 3
     done
+}
+
+@test "the second release's overlay gives its originals back, also after a move and an upgrade" {
+    overlay_by $second
+    uninstall
+    has_ucx_back
+    P=$home/upgraded
+    install_copy 1.22.0
+    uninstall
+    has_ucx_back
 }

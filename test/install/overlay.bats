@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# --with-ucx=PREFIX.
+# What --with-ucx=PREFIX finds out about an installed UCX, and what it installs for it.
 . "$BATS_TEST_DIRNAME/../lib/helpers.bash"
 
 fingerprint() {
@@ -21,7 +21,7 @@ fingerprint() {
     contains "$(pkg "$prefix" --static --libs ucx-ib-mlx5-gda)" -luct_ib_mlx5_gda '-luct_ib_mlx5 '
 }
 
-@test "in place, a multiarch install is mended, and uninstall restores it" {
+@test "a multiarch install takes an overlay in place, and uninstall restores it" {
     use_debian
     use_release
     cp -a "$debian/usr" ucx
@@ -39,7 +39,7 @@ fingerprint() {
     same "$(fingerprint ../ucx)" "$before"
 }
 
-@test "configure reads the same switches as ucx-audit, also where BOLT has renamed the constant data" {
+@test "configure reads the same build options as ucx-audit, also where BOLT has renamed the constant data" {
     use_release
     use_debian
     conda_ucx 1.13.1
@@ -55,8 +55,6 @@ fingerprint() {
         "$kit/scripts/configure/describe-installed" ucx_work=. ucx_from_prefix="${libdir%/lib*}" ucx_from_libdir="$libdir" ucx_shared=yes READELF=readelf
         same "$(switches_in <installed/config.h)" "$(switches_of "${libdir%/lib*}")"
     done
-    "$kit/configure" --with-ucx=bolted --disable-audit
-    contains "$(<ucx.pc)" multi_thread=no profile=release
 }
 
 @test "lib64 is found, and a prefix with no UCX is refused" {
@@ -65,6 +63,7 @@ fingerprint() {
     cp -a "$prefix/include" ucx
     cp -a "$prefix/lib" ucx/lib64
     install_overlay "$PWD/ucx" --disable-audit
+    contains "$(<prefix/lib/pkgconfig/ucx.pc)" multi_thread=no profile=release
     same "$(pkg "$PWD/prefix" --variable=libdir ucx)" "$PWD/ucx/lib64"
     run -1 "$kit/configure" --with-ucx=empty
     contains "$output" "lacks UCX's ucx.pc or headers"

@@ -18,7 +18,7 @@ make_tiny_ucx() {
 
 # build_in DIRECTORY OPTION...
 build_in() {
-    mkdir "$1" && env -C "$1" "$kit/configure" --disable-audit --disable-stubs --prefix="$PWD/site/prefix" "${@:2}" && make -C "$1"
+    mkdir "$1" && env -C "$1" "$kit/configure" --disable-audit --disable-stubs NVCC=false --prefix="$PWD/site/prefix" "${@:2}" && make -C "$1"
 }
 
 make_tiny_builds() {
@@ -29,10 +29,10 @@ make_tiny_builds() {
         build_in old --with-ucx=../old-ucx --enable-ucx-copy &&
         build_in new --with-ucx=../new-ucx --enable-ucx-copy &&
         cp -a old-ucx site/prefix &&
-        build_in mend --with-ucx=../site/prefix
+        build_in overlay --with-ucx=../site/prefix
 }
 
-# Sets $tiny to the builds, and $P to their prefix, which is empty.
+# Sets $tiny to the builds, and $P to their prefix, which is empty. So only one file of tests can use them at a time.
 use_tiny() {
     once builds/tiny make_tiny_builds
     tiny=$scratch/builds/tiny P=$scratch/builds/tiny/site/prefix
@@ -44,7 +44,7 @@ spoil() {
     local fault stride
     for fault in "${@:3}"; do
         stride=1
-        [[ $fault != *:* ]] || stride=${fault#*:}
+        if [[ $fault == *:* ]]; then stride=${fault#*:}; fi
         user "$kit/test/faults/spoil-each-step" "$tiny/inject.so" "$P" "$1" "$2" "${fault%:*}" "$stride" "${UCXKIT_SEED:-10}" |
             sed 's/^/# /' >&3
         ((PIPESTATUS[0] == 0))
@@ -70,15 +70,38 @@ spoil_uninstall() {
     spoil "uninstall $tiny/new" "install $tiny/old" "$@"
 }
 
-spoil_mend() {
+spoil_overlay() {
     use_tiny
     user cp -R "$tiny/old-ucx" "$P"
-    spoil "install $tiny/mend" "uninstall $tiny/mend" "$@"
+    spoil "install $tiny/overlay" "uninstall $tiny/overlay" "$@"
 }
 
-spoil_uninstall_of_mend() {
+spoil_uninstall_of_overlay() {
     use_tiny
     user cp -R "$tiny/old-ucx" "$P"
-    mk "$tiny/mend" install
-    spoil "uninstall $tiny/mend" "install $tiny/mend" "$@"
+    mk "$tiny/overlay" install
+    spoil "uninstall $tiny/overlay" "install $tiny/overlay" "$@"
+}
+
+spoil_install_over_stranger() {
+    use_tiny
+    user cp -R "$tiny/old-ucx" "$P"
+    spoil "install $tiny/new" "uninstall $tiny/new" "$@"
+}
+
+spoil_overlay_on_ours() {
+    use_tiny
+    mk "$tiny/old" install
+    spoil "install $tiny/overlay" "uninstall $tiny/overlay" "$@"
+}
+
+# take_walks NUMBER: every other one starts from a stranger's UCX.
+take_walks() {
+    local walk
+    use_tiny
+    for ((walk = 0; walk < ${UCXKIT_WALKS:-$1}; walk++)); do
+        rm -rf "$P"
+        if ((walk % 2 == 0)); then user cp -R "$tiny/old-ucx" "$P"; fi
+        user "$kit/test/faults/random-walk" "$tiny/inject.so" "$P" "${UCXKIT_SEED:-10}$walk" "$tiny"/{old,new,overlay}
+    done
 }

@@ -13,6 +13,7 @@ setup() {
         chown 65534:65534 "$home"
         as_user=(setpriv --reuid=65534 --regid=65534 --clear-groups "${as_user[@]}")
     fi
+    umask 022
     cd "$home" || return
     P=$home/prefix
 }
@@ -44,15 +45,22 @@ mk() {
 }
 
 stage_copy() {
-    "${with_kit:-$kit}/configure" --with-ucx="$conda" --enable-ucx-copy --disable-audit --prefix=/nonexistent/ucx && make
+    "$kit/configure" --with-ucx="$conda" --enable-ucx-copy --disable-audit --prefix=/nonexistent/ucx NVCC=false &&
+        make install prefix="$PWD/fresh" && tree_of fresh >fresh.tree
 }
 
 # copy_of VERSION: sets $copy to a built directory that installs conda-forge's UCX with 'prefix='.
+# Installing writes nothing in it, so tests can share it.
 copy_of() {
-    local name=builds/copy-$1${with_kit:+-released}
     conda_ucx "$1"
-    once "$name" stage_copy
-    copy=$scratch/$name
+    once "builds/copy-$1" stage_copy
+    copy=$scratch/builds/copy-$1
+}
+
+# start_with VERSION: makes $P what install_copy would, in a fraction of the time.
+start_with() {
+    copy_of "$1"
+    user cp -R --preserve=mode,timestamps "$copy/fresh" "$P"
 }
 
 # install_copy VERSION [PREFIX [ARGUMENT...]]
@@ -63,7 +71,7 @@ install_copy() {
 
 # uninstall [ARGUMENT...]: from a directory that may never have installed into $P.
 uninstall() {
-    with_kit='' copy_of 1.18.1
+    copy_of 1.18.1
     mk "$copy" uninstall prefix="$P" "$@"
 }
 
@@ -71,6 +79,32 @@ uninstall() {
 conda_in_prefix() {
     conda_ucx "$1"
     user cp -R --preserve=mode,timestamps "$conda" "$P"
+}
+
+stage_overlay() {
+    cp -a "$conda" ucx && "$kit/configure" --with-ucx=ucx --prefix="$PWD/ucx" --disable-audit --enable-stubs NVCC=false && make
+}
+
+# Sets $overlay to a built directory whose 'prefix=' puts an overlay on the 1.22.0 in that prefix.
+use_overlay_in_place() {
+    conda_ucx 1.22.0
+    once builds/overlay-in-place stage_overlay
+    overlay=$scratch/builds/overlay-in-place
+}
+
+# interrupt BUILD SCRIPT: installs BUILD over $P, and runs SCRIPT once, when some files are new and some old.
+# ./replaced then names the kept copy of one that is new, and that a user might edit.
+interrupt() {
+    mkdir -p shims
+    cat >shims/mv <<SHIM
+#!/bin/sh
+if [ ! -s $home/replaced ] && find $P -path '*/.ucxkit-swap/old/*' -type f -links 1 ! -name manifest -printf '%P\n' -quit | grep . >$home/replaced; then
+    $2
+fi
+exec $(command -v mv) "\$@"
+SHIM
+    chmod +x shims/mv
+    user env --default-signal "PATH=$home/shims:$PATH" setsid --wait make --silent -C "$1" install prefix="$P"
 }
 
 # Prints a line for each directory, link and file below DIRECTORY.
@@ -87,21 +121,10 @@ has_tree() {
 
 # is_as_fresh VERSION: whether $P equals a first install of it.
 is_as_fresh() {
-    with_kit='' install_copy "$1" "$home/fresh-$1"
-    has_tree "$P" "$(tree_of "$home/fresh-$1")"
+    copy_of "$1"
+    has_tree "$P" "$(<"$copy/fresh.tree")"
 }
 
 is_empty() {
     [[ -d $1 ]] && prints_nothing find "$1" -mindepth 1
-}
-
-unpack_release() {
-    git -C "$BATS_TEST_DIRNAME/../.." archive f503203 | tar -xf - && ./autogen.sh
-}
-
-# Sets $released to the first release of the kit.
-use_released_kit() {
-    git -C "$BATS_TEST_DIRNAME" cat-file -e f503203 2>/dev/null || skip "the first release is not in this copy's git history"
-    once released unpack_release
-    released=$scratch/released
 }

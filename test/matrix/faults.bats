@@ -1,25 +1,37 @@
 #!/usr/bin/env bats
-# Install, upgrade, mend and uninstall, stopped at each step that changes the disk.
+# Install, upgrade, overlay and uninstall, stopped at each step that changes the disk.
 . "$BATS_TEST_DIRNAME/../lib/faults.bash"
 
-@test "a first install survives a failure and SIGKILL at every step" {
-    spoil_first_install error KILL
+# A failure and SIGKILL at every step, and the others at a sample.
+every_fault=(error KILL full:19 INT:31 TERM:31 HUP:31)
+
+@test "a first install survives every kind of fault" {
+    spoil_first_install "${every_fault[@]}"
 }
 
-@test "an upgrade survives a failure and SIGKILL at every step" {
-    spoil_upgrade error KILL
+@test "an upgrade survives every kind of fault" {
+    spoil_upgrade "${every_fault[@]}"
 }
 
-@test "an uninstall survives a failure and SIGKILL at every step" {
-    spoil_uninstall error KILL
+@test "an uninstall survives every kind of fault" {
+    spoil_uninstall "${every_fault[@]}"
 }
 
-@test "a mend survives a failure and SIGKILL at every step" {
-    spoil_mend error KILL
+@test "an overlay survives every kind of fault" {
+    spoil_overlay "${every_fault[@]}"
 }
 
-@test "the uninstall of a mend survives a failure and SIGKILL at every step" {
-    spoil_uninstall_of_mend error KILL
+@test "the uninstall of an overlay survives every kind of fault" {
+    spoil_uninstall_of_overlay "${every_fault[@]}"
+}
+
+@test "an install over a stranger's UCX, and an overlay on our own, survive faults" {
+    spoil_install_over_stranger error:17 KILL:17
+    spoil_overlay_on_ours error:17 KILL:17
+}
+
+@test "no order of installs, overlays, uninstalls, faults and edits loses an edit" {
+    take_walks 8
 }
 
 @test "an upgrade of real UCX survives faults" {

@@ -1,19 +1,6 @@
 #!/usr/bin/env bats
-# What needs root, or a build by the first release.
+# Power cuts, which need root and loop devices.
 . "$BATS_TEST_DIRNAME/../lib/install.bash"
-
-@test "a UCX that the first release built from source upgrades to what a fresh one is" {
-    use_release
-    use_released_kit
-    once builds/released sh -c "'$released/configure' --with-ucx-source='$source' --prefix=/nonexistent/ucx && make"
-    for target in install install-strip; do
-        mk "$scratch/builds/released" "$target" prefix="$P"
-        install_copy 1.18.1
-        is_as_fresh 1.18.1
-        uninstall
-        is_empty "$P"
-    done
-}
 
 # cut_power_at_mv NUMBER COMMAND...: copies the disk to ./cut.img as it is just after that mv.
 # Syncing another file first commits the renames, but not the bytes that nobody has synced.
