@@ -74,18 +74,18 @@ declare LLVM_PROFDATA       # merges Clang's training counts, or empty
 
 ## CPU and tuning
 
-declare with_cpu              # --with-cpu, if given
-declare ucx_cpu               # the baseline's name
-declare ucx_cpu_flags         # the flag that selects it
-declare ucx_cpu_demand        # the baseline that the check before installing enforces, or empty
-declare ucx_portable          # no if the build is for this machine's CPU
-declare ucx_lto               # yes to optimise at link time
-declare ucx_pgo               # yes to optimise with training counts
+declare with_cpu               # --with-cpu, if given
+declare ucx_cpu                # the baseline's name
+declare ucx_cpu_flags          # the flag that selects it
+declare ucx_cpu_demand         # the baseline that the check before installing enforces, or empty
+declare ucx_portable           # no if the build is for this machine's CPU
+declare ucx_lto                # yes to optimise at link time
+declare ucx_pgo                # yes to optimise with training counts
 declare ucx_lto_pgo_flags      # for compiling and linking the tuned libraries
 declare ucx_lto_pgo_link_flags # for linking them
-declare ucx_pgo_data          # the file of saved counts, or empty
-declare ucx_pgo_identity      # the text that ties counts to a source, a compiler and switches
-declare with_pgo_training     # the user's training command, or empty
+declare ucx_pgo_data           # the file of saved counts, or empty
+declare ucx_pgo_identity       # the text that ties counts to a source, a compiler and switches
+declare with_pgo_training      # the user's training command, or empty
 
 ## What UCX's configure made of it, or what the installed UCX is
 

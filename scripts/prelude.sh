@@ -8,8 +8,8 @@ unset CDPATH
 kit=$(cd "${BASH_SOURCE[0]%/*}/.." && pwd)
 
 # The tools that we run change directories, and would each take a relative path for another.
-[[ ${HOME:-/} == /* ]] || HOME=$PWD/$HOME
-[[ ${TMPDIR:-/} == /* ]] || TMPDIR=$PWD/$TMPDIR
-[[ ${XDG_CACHE_HOME:-/} == /* ]] || XDG_CACHE_HOME=$PWD/$XDG_CACHE_HOME
+if [[ ${HOME-} == [^/]* ]]; then HOME=$PWD/$HOME; fi
+if [[ ${TMPDIR-} == [^/]* ]]; then TMPDIR=$PWD/$TMPDIR; fi
+if [[ ${XDG_CACHE_HOME-} == [^/]* ]]; then XDG_CACHE_HOME=$PWD/$XDG_CACHE_HOME; fi
 
 . "$kit/scripts/lib/common.sh"

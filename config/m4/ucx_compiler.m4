@@ -14,12 +14,11 @@ int main(void) { return omp_get_thread_num(); }])],
      [extern "C" {
 @%:@include <omp.h>
 }])],
-  [test "$enable_openmp" = no ||
-     UCX_NOTE([the compiler has no OpenMP, so ucx_perftest runs one thread only (apt: libomp-dev, dnf: libomp-devel)])])
+  [test "$enable_openmp" != no],
+  [UCX_NOTE([the compiler has no OpenMP, so ucx_perftest runs one thread only (apt: libomp-dev, dnf: libomp-devel)])])
 
 dnl UCX puts -Werror first, so this one wins, and the user's flags after it.
-ucx_warning_flags=-Wno-error
-test "$enable_werror" != yes || ucx_warning_flags=
+AS_IF([test "$enable_werror" = yes], [ucx_warning_flags=], [ucx_warning_flags=-Wno-error])
 ])
 
 # _UCX_WORKAROUND(c|cc, FLAGS, REASON, SOURCE)

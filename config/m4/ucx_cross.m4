@@ -9,7 +9,7 @@ AC_ARG_VAR([CXX_FOR_BUILD], [C++ compiler for the build machine, which builds uc
 AS_CASE([$host_os], [linux*], [],
   [UCX_FAIL([UCX runs on Linux, not on $host_os], [Give a Linux triplet to --host.])])
 AS_CASE([$build_os:$host_os], [*musl*:*], [ucx_cross=no], [*:*musl*], [ucx_cross=yes], [ucx_cross=no])
-test "$host_cpu" = "$build_cpu" || ucx_cross=yes
+AS_IF([test "$host_cpu" != "$build_cpu"], [ucx_cross=yes])
 if test $ucx_cross = yes; then
   cross_compiling=yes
   test -n "$CC" || command -v "$host_alias-gcc" >/dev/null ||
@@ -39,7 +39,7 @@ AS_CASE([$with_sysroot], [yes | no | ''], [], [
                [Give a sysroot that holds the target's C library.])
   fi
   ucx_sysroot=$with_sysroot])
-test "$ucx_sysroot" != / || ucx_sysroot=
+AS_IF([test "$ucx_sysroot" = /], [ucx_sysroot=])
 
 ucx_target_env=
 if test $ucx_cross = yes; then
@@ -50,12 +50,12 @@ if test $ucx_cross = yes; then
     UCX_FAIL([CC ($CC) builds for $ucx_machine, not for --host=$host_alias], [Unset CC, or name a cross compiler.])
   if test -z "$PKG_CONFIG_LIBDIR"; then
     ucx_dirs=$ucx_sysroot/usr/lib/$host_alias/pkgconfig:$ucx_sysroot/usr/$host_alias/lib/pkgconfig
-    test -z "$ucx_sysroot" ||
-      ucx_dirs=$ucx_dirs:$ucx_sysroot/usr/lib64/pkgconfig:$ucx_sysroot/usr/lib/pkgconfig:$ucx_sysroot/usr/share/pkgconfig
+    AS_IF([test -n "$ucx_sysroot"],
+      [ucx_dirs=$ucx_dirs:$ucx_sysroot/usr/lib64/pkgconfig:$ucx_sysroot/usr/lib/pkgconfig:$ucx_sysroot/usr/share/pkgconfig])
     ucx_target_env="PKG_CONFIG_LIBDIR=$ucx_dirs${ucx_sysroot:+ PKG_CONFIG_SYSROOT_DIR=$ucx_sysroot}"
   fi
-  test "$host_cpu" != aarch64 ||
-    UCX_NOTE([UCX cannot probe the Arm counter in a cross build, and will use a slower timer])
+  AS_IF([test "$host_cpu" = aarch64],
+    [UCX_NOTE([UCX cannot probe the Arm counter in a cross build, and will use a slower timer])])
 fi
 ])
 

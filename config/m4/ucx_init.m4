@@ -19,7 +19,7 @@ mkdir -p "$ucx_work" || UCX_FAIL([cannot write in $ucx_builddir], [Run configure
 
 dnl Without this file make refuses to run, so a failed configure cannot leave
 dnl a mix of old and new settings.
-test ! -f "$ucx_work/settings.sh" || mv "$ucx_work/settings.sh" "$ucx_work/settings.old"
+AS_IF([test -f "$ucx_work/settings.sh"], [mv "$ucx_work/settings.sh" "$ucx_work/settings.old"])
 
 # ucx_fn_call SCRIPT ARGUMENT...: runs it, and takes over the variables that it prints.
 ucx_fn_call () {
@@ -70,4 +70,4 @@ AC_DEFUN([UCX_SAVE_SETTINGS], [
 
 # UCX_SUMMARY
 # -----------
-AC_DEFUN([UCX_SUMMARY], [test "$silent" = yes || "$ucx_kit/scripts/configure/summary" || AS_EXIT([1])])
+AC_DEFUN([UCX_SUMMARY], [AS_IF([test "$silent" != yes], ["$ucx_kit/scripts/configure/summary" || AS_EXIT([1])])])

@@ -6,12 +6,10 @@ AC_DEFUN([UCX_LIBRARY_KINDS], [
 ucx_shared=${enable_shared-yes}
 ucx_static=${enable_static-yes}
 ucx_fast_build=${enable_fast_build-yes}
-if test "$ucx_shared" = no; then
-  test "$ucx_static" != no ||
-    UCX_FAIL([--disable-shared with --disable-static leaves nothing to build], [Drop one of them.])
-  test "$ucx_fast_build" != no ||
-    UCX_FAIL([UCX's own makefiles cannot link its programs statically], [Drop --disable-shared or --disable-fast-build.])
-fi
+AS_IF([test "$ucx_shared" = no && test "$ucx_static" = no],
+  [UCX_FAIL([--disable-shared with --disable-static leaves nothing to build], [Drop one of them.])])
+AS_IF([test "$ucx_shared" = no && test "$ucx_fast_build" = no],
+  [UCX_FAIL([UCX's own makefiles cannot link its programs statically], [Drop --disable-shared or --disable-fast-build.])])
 ])
 
 # UCX_CHECK_SHARED

@@ -1,11 +1,10 @@
 # UCX_LTO_PGO
-# ----------
+# -----------
 # Probes link-time and profile-guided optimisation. Sets ucx_lto, ucx_pgo and ucx_tuned
 # (yes or no), and the flags that scripts/build/lto-pgo.sh gives the core libraries.
 AC_DEFUN([UCX_LTO_PGO], [
 ucx_lto=${enable_lto-no}
-ucx_pgo=${enable_pgo-no}
-test -z "$with_pgo_data$with_pgo_training" || ucx_pgo=${enable_pgo-yes}
+AS_IF([test -n "$with_pgo_data$with_pgo_training"], [ucx_pgo=${enable_pgo-yes}], [ucx_pgo=${enable_pgo-no}])
 ucx_compiler_family=gcc
 UCX_TRY([c], [$ucx_cc -c], [int x = __clang__;]) && ucx_compiler_family=clang
 ucx_lto_pgo_flags=
@@ -19,7 +18,7 @@ AS_IF([test $ucx_tuned = yes], [
              [Drop them, or drop --disable-fast-build.])
   test $ucx_shared = yes ||
     UCX_FAIL([--enable-lto and --enable-pgo tune the shared libraries], [Drop them, or drop --disable-shared.])
-  test "$enable_audit" != no || UCX_FAIL([a tuned build is always audited], [Drop --disable-audit.])
+  AS_IF([test "$enable_audit" = no], [UCX_FAIL([a tuned build is always audited], [Drop --disable-audit.])])
   dnl A call inside one library needs no room for an override. -fno-plt would slow puts of 32 to 96 bytes.
   _UCX_LTO_PGO_FLAG([ucx_lto_pgo_flags], [-fno-semantic-interposition])
   dnl Given counts, GCC for x86 copies short messages with "rep movsq", which is slower than memcpy.

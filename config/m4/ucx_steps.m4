@@ -11,8 +11,8 @@ UCX_CALL([merge-profile], [ucx_work ucx_profile_source ucx_options ucx_mode CC C
   LDFLAGS NVCCFLAGS])
 AC_SUBST([CONFIG_STATUS_DEPENDENCIES], [`echo "$ucx_kit"/config/modules/*.conf`])
 
-test "$prefix" != NONE || prefix=$ac_default_prefix
-test "$exec_prefix" != NONE || exec_prefix='${prefix}'
+AS_IF([test "$prefix" = NONE], [prefix=$ac_default_prefix])
+AS_IF([test "$exec_prefix" = NONE], [exec_prefix='${prefix}'])
 ucx_beside=no
 AS_IF([test $ucx_mode = installed], [UCX_CALL([find-installed], [with_ucx enable_ucx_copy prefix libdir ucx_work])])
 UCX_CALL([resolve-directories], [ucx_builddir ucx_kit with_sysroot prefix exec_prefix bindir libdir includedir

@@ -12,7 +12,7 @@ ucx_given_cxx=$ac_cv_env_CXX_value
 ucx_cc_version=`$CC --version 2>/dev/null | sed 1q`
 dnl By their paths, since sudo has another PATH.
 ucx_compiler_files=`for ucx_word in $CC $CXX; do command -v -- "$ucx_word" | grep /; done`
-test $ucx_mode = installed || UCX_WATCH([$ucx_compiler_files])
+AS_IF([test $ucx_mode = build], [UCX_WATCH([$ucx_compiler_files])])
 
 ucx_ccache=
 AS_IF([test "$enable_ccache" != no], [
@@ -45,7 +45,7 @@ ucx_fn_try () {
 ucx_try_libs=
 AC_PROG_CC
 AC_PROG_CXX
-test $ucx_mode = installed || UCX_TRY([cc], [$CXX], [int main() {}]) ||
-  UCX_FAIL([UCX needs a C++ compiler, and '$CXX' does not work: $ucx_words],
-           [Install one (apt: g++, dnf: gcc-c++), or set CXX.])
+AS_IF([test $ucx_mode = build && ! UCX_TRY([cc], [$CXX], [int main() {}])],
+  [UCX_FAIL([UCX needs a C++ compiler, and '$CXX' does not work: $ucx_words],
+            [Install one (apt: g++, dnf: gcc-c++), or set CXX.])])
 ])

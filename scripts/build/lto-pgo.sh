@@ -16,43 +16,45 @@ is_instrumented() {
     [[ ${UCXKIT_PHASE-} == instrument ]] && is_tuned "$1"
 }
 
-# choose_compile_flags OBJECT COMMAND DIRECTORY WORK: sets shared_flags and static_flags.
-# OBJECT is the shared library's, DIRECTORY is ours below _ucx/obj, and WORK leads from there to _ucx.
-choose_compile_flags() {
-    local object=$1 command=" $2 "
-    shared_flags=() static_flags=()
-    # An archive must link without LTO.
-    [[ $command != *" -flto"* ]] || static_flags=(-fno-lto)
+# needs_flags OBJECT COMMAND: whether the next two functions may print any. Asking this first saves most compiles two processes.
+needs_flags() {
+    is_tuned "$1" || [[ " $2" == *' -f'@(lto|no-semantic-interposition)* ]]
+}
 
-    if [[ ${object##*/} == libucm* ]]; then
-        [[ $command != *" -fno-semantic-interposition "* ]] || static_flags+=(-fsemantic-interposition)
-        shared_flags=("${static_flags[@]}")
-    elif is_instrumented "$object"; then
-        read -ra shared_flags <<<"$ucx_lto_pgo_flags -fno-lto -g0 -fprofile-generate"
-    elif is_tuned "$object"; then
-        read -ra shared_flags <<<"$ucx_lto_pgo_flags -frandom-seed=${object##*/}"
-        [[ $ucx_pgo == no ]] || use_counts "$object" "$3" "$4"
+# print_static_flags OBJECT COMMAND: for an archive, which must link without LTO.
+print_static_flags() {
+    if [[ " $2" == *' -flto'* ]]; then printf ' %s' -fno-lto; fi
+    if [[ ${1##*/} == libucm* && " $2 " == *' -fno-semantic-interposition '* ]]; then printf ' %s' -fsemantic-interposition; fi
+}
+
+# print_shared_flags OBJECT COMMAND COUNTS: COUNTS leads from here to the training data.
+print_shared_flags() {
+    if [[ ${1##*/} == libucm* ]]; then
+        print_static_flags "$1" "$2"
+    elif is_instrumented "$1"; then
+        printf ' %s' "$ucx_lto_pgo_flags" -fno-lto -g0 -fprofile-generate
+    elif is_tuned "$1"; then
+        printf ' %s' "$ucx_lto_pgo_flags" "-frandom-seed=${1##*/}"
+        if [[ $ucx_pgo == yes ]]; then use_counts "$1" "$3"; fi
     fi
 }
 
-# use_counts OBJECT DIRECTORY WORK: adds to shared_flags.
+# use_counts OBJECT COUNTS: prints the flags for them.
 use_counts() {
-    local counts=$3/pgo$2/${1%.o}.gcda
+    local file=$2${PWD#"$work"/obj}/${1%.o}.gcda
     if [[ $ucx_compiler_family == clang ]]; then
         # The profile is sparse, so an untrained function is unknown, not cold.
-        shared_flags+=("-fprofile-use=$3/pgo/ucx.profdata" -mllvm -pgso=false -Wno-backend-plugin)
-    elif [[ -f $counts ]]; then
+        printf ' %s' "-fprofile-use=$2/ucx.profdata" -mllvm -pgso=false -Wno-backend-plugin
+    elif [[ -f $file ]]; then
         # GCC finds the counts only beside the object.
-        cp "$counts" "${1%/*}"
-        shared_flags+=(-fprofile-use -fprofile-partial-training -fprofile-correction -Wno-error=coverage-mismatch)
+        cp "$file" "${1%/*}" || return
+        printf ' %s' -fprofile-use -fprofile-partial-training -fprofile-correction -Wno-error=coverage-mismatch
     fi
 }
 
-# choose_link_flags TARGET PREFIX-MAP: sets link_flags, for the compiler.
-choose_link_flags() {
+# print_link_flags TARGET PREFIX-MAPS
+print_link_flags() {
     local optimisation=$ucx_lto_pgo_flags
-    link_flags=()
-    is_tuned "$1" || return 0
     if is_instrumented "$1"; then optimisation=-fprofile-generate; fi
-    read -ra link_flags <<<"$optimisation $ucx_lto_pgo_link_flags $2 -frandom-seed=$1"
+    if is_tuned "$1"; then printf ' %s' "$optimisation" "$ucx_lto_pgo_link_flags" "$2" "-frandom-seed=$1"; fi
 }

@@ -5,7 +5,7 @@ declare -g kit
 # die CAUSE [REMEDY]
 die() {
     printf 'ucxkit: error: %s\n' "$(hide_secrets "$1")" >&2
-    (($# < 2)) || printf '%s\n' "$2" >&2
+    if (($# > 1)); then printf '%s\n' "$2" >&2; fi
     exit 1
 }
 
@@ -22,10 +22,15 @@ public_url() {
     if [[ ${scheme,,} == file ]]; then echo "$scheme://$host$rest"; else echo "$scheme://$host/.../${rest##*/}"; fi
 }
 
+# Prints the regular expression for the start of a URL.
+scheme_pattern() {
+    echo '[A-Za-z0-9+.-]+://'
+}
+
 # hide_secrets TEXT: prints it with each URL in its public form.
 hide_secrets() {
     local rest=$1 url
-    while [[ $rest =~ [A-Za-z0-9+]+://[^[:space:]]* ]]; do
+    while [[ $rest =~ $(scheme_pattern)[^[:space:]]* ]]; do
         url=${BASH_REMATCH[0]}
         printf '%s%s' "${rest%%"$url"*}" "$(public_url "$url")"
         rest=${rest#*"$url"}
@@ -54,19 +59,21 @@ expand_tilde() {
 
 # refuse_control_characters WHAT PATH
 refuse_control_characters() {
-    [[ $2 != *[[:cntrl:]]* ]] || die "$1 holds a line break, a tab or the like: $(printf %q "$2")" "Choose a path without it."
+    if [[ $2 == *[[:cntrl:]]* ]]; then die "$1 holds a line break, a tab or the like: $(printf %q "$2")" "Choose a path without it."; fi
 }
 
 # refuse_odd_path WHAT PATH
 refuse_odd_path() {
-    [[ $2 != *[[:space:]\"\#\$\&\'\(\)\*,:\;\<\>\?\[\\\]\`\{\|\}%=]* ]] ||
+    if [[ $2 == *[[:space:]\"\#\$\&\'\(\)\*,:\;\<\>\?\[\\\]\`\{\|\}%=]* ]]; then
         die "Libtool and make cannot handle $1 '$2'" "Choose a path with no white space, quote or shell punctuation."
+    fi
 }
 
 # refuse_inside WORK WHAT PATH
 refuse_inside() {
-    [[ $(realpath -m -- "$3")/ != "$1"/* ]] ||
+    if [[ $(realpath -m -- "$3")/ == "$1"/* ]]; then
         die "$2 '$3' lies in this build's own directory, $1, which is emptied" "Choose a directory outside it."
+    fi
 }
 
 # relative_path FROM TO

@@ -8,21 +8,20 @@ declare -g kit
 print_demands() {
     local threads=single switches modules=$ucx_modules${ucx_transports:+ $ucx_transports}
     load_switches
-    [[ $1 != yes ]] || threads=multi
+    if [[ $1 == yes ]]; then threads=multi; fi
     if threading_shows "$(result_of max_log_level)" "$ucx_version"; then
         echo "--threads=$threads"
     fi
-    [[ -z $modules ]] || echo "--modules=${modules// /,}"
+    if [[ -n $modules ]]; then echo "--modules=${modules// /,}"; fi
     echo "--profile=$ucx_profile_kind"
     switches=$(audited_switches "$ucx_demanded_switches")
-    [[ -z $switches ]] || echo "--switches=${switches// /,}"
-    [[ $ucx_shared == yes ]] || echo --static
+    if [[ -n $switches ]]; then echo "--switches=${switches// /,}"; fi
+    if [[ $ucx_shared == no ]]; then echo --static; fi
     # Without the stubs that it declined, UCX 1.20 lacks a header.
-    [[ $enable_stubs != no ]] || echo --skip=headers
+    if [[ $enable_stubs == no ]]; then echo --skip=headers; fi
 }
 
 # Prints yes or no for the configured tree. Where nobody asked, UCX's own default counts.
 configured_threading() {
-    value_in "$ucx_result_switches $ucx_demanded_switches" multi_thread
-    if [[ $REPLY == on ]]; then echo yes; else echo no; fi
+    if [[ $(value_in "$ucx_result_switches $ucx_demanded_switches" multi_thread) == on ]]; then echo yes; else echo no; fi
 }

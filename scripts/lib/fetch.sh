@@ -7,8 +7,9 @@ cannot_download() {
     die "$1" "Check the network, or give a source that you have: --with-ucx-source=DIRECTORY|ARCHIVE."
 }
 
-# Builds that share the cache take turns; the lock ends with the process. Sets cache and partial.
+# Builds that share the cache take turns; the lock ends with the process. Its holder works in the cache's 'partial'.
 lock_cache() {
+    local cache
     cache=$(cache_directory)
     refuse_control_characters 'the cache directory, which XDG_CACHE_HOME or HOME sets,' "$cache"
     if ! mkdir -p "$cache" 2>/dev/null || [[ ! -w $cache ]]; then
@@ -16,18 +17,19 @@ lock_cache() {
     fi
     exec 9>"$cache/lock"
     flock 9
-    partial=$cache/partial
-    rm -rf "$partial"
-    mkdir "$partial"
+    rm -rf "$cache/partial"
+    mkdir "$cache/partial"
 }
 
 # fetch_url URL SHA256
 fetch_url() {
-    local shown file words actual
-    shown=$(public_url "$1")
-    file=$cache/$2/${shown##*/}
+    local cache shown file partial words actual
+    cache=$(cache_directory) shown=$(public_url "$1")
+    file=$cache/$2/${shown##*/} partial=$cache/partial
     if [[ ! -f $file || $(sha256 <"$file") != "$2" ]]; then
-        [[ $1 != */.../* ]] || die "$shown is no longer in the cache, and the rest of its URL is not saved" "Run configure again with the whole URL."
+        if [[ $1 == */.../* ]]; then
+            die "$shown is no longer in the cache, and the rest of its URL is not saved" "Run configure again with the whole URL."
+        fi
         need curl curl curl
         say "downloading $shown"
         words=$(curl --fail --location --globoff --silent --show-error --connect-timeout 20 --speed-limit 1 --speed-time 60 \
@@ -48,9 +50,9 @@ os_release() (
     echo "${!1:-$2}"
 )
 
-# Uses private lists, so it needs no root and leaves the system's apt alone.
+# download_with_apt PACKAGE TO SCRATCH: uses private lists, so it needs no root and leaves the system's apt alone.
 download_with_apt() {
-    local apt=$partial/apt codename
+    local apt=$3 codename
     codename=$(os_release VERSION_CODENAME sid)
     mkdir -p "$apt/lists/partial" "$apt/parts"
     # shellcheck disable=SC2016
@@ -64,20 +66,20 @@ download_with_apt() {
     printf '#clear APT::Update;\n' >"$apt/apt.conf"
     # A third party's repository may have no sources; only the download must succeed.
     apt-get -c "$apt/apt.conf" "${options[@]}" update || true
-    (cd "$1" && apt-get "${options[@]}" source --download-only --only-source "$2")
+    (cd "$2" && apt-get "${options[@]}" source --download-only --only-source "$1")
 }
 
 # fetch_distribution PACKAGE
 fetch_distribution() {
-    local package=$1 manager system directory files
-    manager=$(package_manager)
+    local package=$1 cache partial manager system directory files
+    cache=$(cache_directory) manager=$(package_manager)
     system=$(os_release ID linux)-$(os_release VERSION_ID rolling)
-    directory=$cache/$package-$system-$manager
+    directory=$cache/$package-$system-$manager partial=$cache/partial
     if [[ ! -d $directory ]]; then
         say "downloading the source package '$package' of $system"
         mkdir "$partial/files"
         case $manager in
-        apt) download_with_apt "$partial/files" "$package" ;;
+        apt) download_with_apt "$package" "$partial/files" "$partial/apt" ;;
         dnf) run_dnf --quiet download --source --destdir "$partial/files" "$package" ;;
         *) die "this system has neither apt nor dnf to get UCX from" "Give --with-ucx-source." ;;
         esac >"$partial/log" 2>&1 ||

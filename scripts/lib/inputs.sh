@@ -13,13 +13,20 @@ read_inputs() {
     done
 }
 
-# print_output NAME VALUE: in quotes that any POSIX shell reads.
-print_output() {
+# print_for_sh TEXT: in quotes that any POSIX shell reads.
+print_for_sh() {
     local escaped_quote="'\\''"
-    printf "%s='%s'\n" "$1" "${2//\'/"$escaped_quote"}"
+    printf "'%s'" "${1//\'/"$escaped_quote"}"
 }
 
-# print_outputs NAME...
+# print_output NAME VALUE
+print_output() {
+    printf %s= "$1"
+    print_for_sh "$2"
+    echo
+}
+
+# print_outputs NAME...: for variables at the top level of the script.
 print_outputs() {
     local output_name
     for output_name; do

@@ -28,13 +28,13 @@ show_progress() {
             printf '  %-8s %d files done\n' "$1" "$count"
         fi
     done 3>>"$2"
-    ((count == 0)) || printf '  %-8s %d files done\n' "$1" "$count"
+    if ((count > 0)); then printf '  %-8s %d files done\n' "$1" "$count"; fi
 }
 
 # fail_with_log WHAT LOG: shows the step that failed, or else the first errors in LOG, which lies in _ucx.
 fail_with_log() {
-    local first=${2%/*}/obj/first-error
-    [[ -f $first ]] || first=$2
+    local first=$2
+    if [[ -f ${2%/*}/obj/first-error ]]; then first=${2%/*}/obj/first-error; fi
     # Warnings quote source lines, where "error" is a common word.
     grep -v -e '^[+=] ' -e '^libtool: [cil]' -e ' --mode=' "$first" >"$2.words" || true
     grep -E -m3 -B2 -A6 '(^|: )(fatal )?[Ee]rror:|undefined reference|\*\*\*' "$2.words" >&2 || tail -n 20 "$2.words" >&2

@@ -35,12 +35,12 @@ read_module_entry() {
     while IFS= read -r line || [[ -n $line ]]; do
         ((++number))
         line=${line#$'\xef\xbb\xbf'}
-        [[ $line != *([[:space:]])?(\#*) ]] || continue
+        if [[ $line =~ ^[[:space:]]*(\#|$) ]]; then continue; fi
         [[ $line =~ ^[[:space:]]*([A-Za-z_]+)[[:space:]]*=[[:space:]]*(.*[^[:space:]]) ]] ||
             die "$1:$number: cannot read '$line'" "Write KEY = VALUE."
         key=${BASH_REMATCH[1],,}
         has "$2" "$key" || die "$1:$number: no entry has the key '$key'" "$remedy"
-        [[ -z ${entry[$name.$key]} ]] || die "$1:$number: $key is given twice" "Write its words on one line."
+        if [[ -n ${entry[$name.$key]} ]]; then die "$1:$number: $key is given twice" "Write its words on one line."; fi
         entry[$name.$key]=${BASH_REMATCH[2]}
     done <"$1"
 
@@ -69,16 +69,15 @@ check_module_entry() {
 complete_module_entry() {
     local name=$1
     entry[$name.file]=${entry[$name.files]%% *}
-    name_of_file "${entry[$name.file]}"
-    entry[$name.ucx_name]=$REPLY
+    entry[$name.ucx_name]=$(name_of_file "${entry[$name.file]}")
     entry[$name.rpm_switch]=${entry[$name.rpm_switch]:-$name}
     has "${entry[$name.options]}" "with_$name" || entry[$name.options]+=" with_$name"
 }
 
-# name_of_file STEM: sets REPLY to UCX's name for that file: uct_ib_mlx5 is ib-mlx5, and ucm_x is ucm-x.
+# name_of_file STEM: prints UCX's name for that file: uct_ib_mlx5 is ib-mlx5, and ucm_x is ucm-x.
 name_of_file() {
-    REPLY=${1#uc[stx]_}
-    REPLY=${REPLY//_/-}
+    local name=${1#uc[stx]_}
+    echo "${name//_/-}"
 }
 
 # advice_for NAME: prints where its dependency is to be had.

@@ -2,7 +2,7 @@
 # A list of options. Each goes by its Autoconf variable, so --enable-mt is enable_mt.
 # As text, the list has one "ORIGIN VARIABLE VALUE" a line; ORIGIN is user, profile or kit.
 
-# load_options TEXT
+# load_options TEXT: sets the global arrays that hold the list: option_names, in order, option_value and option_origin.
 load_options() {
     local line origin
     option_names=()
@@ -48,36 +48,36 @@ set_option() {
 drop_option() {
     local name kept=()
     for name in "${option_names[@]}"; do
-        [[ $name == "$1" ]] || kept+=("$name")
+        if [[ $name != "$1" ]]; then kept+=("$name"); fi
     done
     option_names=("${kept[@]}")
     unset "option_origin[$1]" "option_value[$1]"
 }
 
-# parse_option TEXT: sets parsed_name and parsed_value, from --disable-x, --with-x=y and their kin.
+# parse_option TEXT: prints "VARIABLE VALUE" for --disable-x, --with-x=y and their kin.
 parse_option() {
-    local option=${1%%=*}
-    option=${option##+(-)}
-    parsed_value=yes
-    [[ $1 != *=* ]] || parsed_value=${1#*=}
-    case $option in
-    disable-*) option=enable${option#disable} parsed_value=no ;;
-    without-*) option=with${option#without} parsed_value=no ;;
+    local name=${1%%=*} value=yes
+    name=${name##+(-)}
+    name=${name//[-+.]/_}
+    if [[ $1 == *=* ]]; then value=${1#*=}; fi
+    case $name in
+    disable_*) name=enable${name#disable} value=no ;;
+    without_*) name=with${name#without} value=no ;;
     esac
-    parsed_name=${option//[-+.]/_}
     # Spack's spelling, which UCX itself ignores.
-    [[ $parsed_name != with_openmp ]] || parsed_name=enable_openmp
+    if [[ $name == with_openmp ]]; then name=enable_openmp; fi
+    printf '%s %s\n' "$name" "$value"
 }
 
-# spell_option VARIABLE: sets REPLY to the option as a user would type it.
+# spell_option VARIABLE: prints the option as a user would type it.
 spell_option() {
     local option=${1//_/-}
     case ${option_value[$1]} in
-    yes) REPLY=--$option ;;
+    yes) echo "--$option" ;;
     no)
         option=${option/#enable/disable}
-        REPLY=--${option/#with/without}
+        echo "--${option/#with/without}"
         ;;
-    *) REPLY=--$option=${option_value[$1]} ;;
+    *) printf '%s\n' "--$option=${option_value[$1]}" ;;
     esac
 }

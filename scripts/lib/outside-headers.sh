@@ -14,7 +14,7 @@ record_outside_headers() {
     sha256sum -- "${headers[@]}" >"$1/obj/outside-headers" 2>/dev/null || true
     # Some objects may be of a header as it was before an edit during the build.
     edited=$(find -H "${headers[@]}" -newer "$2" ! -newer "$1/obj/outside-headers" 2>&1) || true
-    [[ -z $edited ]] || echo "changed during the build: $edited" >>"$1/obj/outside-headers"
+    if [[ -n $edited ]]; then echo "changed during the build: $edited" >>"$1/obj/outside-headers"; fi
 }
 
 # outside_headers_changed WORK

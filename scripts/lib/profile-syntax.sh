@@ -2,35 +2,21 @@
 # Cuts a profile's text into settings, as a shell user means them: a backslash
 # continues a line, quotes protect a # or a space, and one line may hold several.
 # A value needs no quotes, though: it runs up to the next setting.
+declare -g kit
+. "$kit/scripts/lib/shell-words.sh"
 
-# trim TEXT: sets REPLY.
-trim() {
-    REPLY=${1#"${1%%[![:space:]]*}"}
-    REPLY=${REPLY%"${REPLY##*[![:space:]]}"}
+# profile_words TEXT: a backslash protects no space here, since one may follow it unseen at the end of a line.
+profile_words() {
+    split_words "$1" '[^[:space:]]'
 }
 
-# take_word: moves the first shell word of $rest to $word as it is written, and the
-# white space before it to $gap. A quote that is never closed is a plain character.
-take_word() {
-    local pattern='^([[:space:]]*)((\\[^[:space:]]|'"'[^']*'"'|"(\\.|[^\\"])*"|[^[:space:]'"'"'"\\])*)'
-    [[ $rest =~ $pattern ]]
-    gap=${BASH_REMATCH[1]} word=${BASH_REMATCH[2]} rest=${rest:${#BASH_REMATCH[0]}}
-    while [[ $rest == [\'\"\\]* ]]; do
-        [[ $rest == \\* ]] || has_open_quote=yes
-        word+=${rest:0:1} rest=${rest:1}
-        [[ $rest != [[:space:]]* ]] || break
-        [[ $rest =~ $pattern ]]
-        word+=${BASH_REMATCH[2]} rest=${rest:${#BASH_REMATCH[0]}}
-    done
-}
-
-# strip_comment LINE: sets REPLY.
+# strip_comment LINE
 strip_comment() {
-    local rest=$1 gap word has_open_quote
-    REPLY=
-    while take_word && [[ -n $word && $word != \#* ]]; do
-        REPLY+=$gap$word
-    done
+    local word
+    while IFS= read -rd '' word; do
+        if [[ $word =~ ^[[:space:]]*\# ]]; then break; fi
+        printf %s "$word"
+    done < <(profile_words "$1")
 }
 
 # Prints its input as "NUMBER TEXT" lines, with continued lines joined and no comments.
@@ -38,49 +24,43 @@ join_lines() {
     local line number=0 first=0 text=
     while IFS= read -r line || [[ -n $line ]]; do
         ((++number))
-        [[ -n $text ]] || first=$number
-        [[ $text != *' ' ]] || line=${line#"${line%%[![:space:]]*}"}
-        strip_comment "$text$line"
-        text=$REPLY
+        if [[ -z $text ]]; then first=$number; fi
+        if [[ $text == *' ' ]]; then line=${line#"${line%%[![:space:]]*}"}; fi
+        text=$(strip_comment "$text$line")
         # Two backslashes are an escaped one.
         if [[ $text =~ (^|[^\\])(\\\\)*\\$ ]]; then
             text=${text%\\}
         else
-            [[ -z $text ]] || printf '%s %s\n' "$first" "$text"
+            if [[ -n $text ]]; then printf '%s %s\n' "$first" "$text"; fi
             text=
         fi
     done
-    [[ -z ${text// /} ]] || printf '%s %s\n' "$first" "$text"
+    if [[ -n ${text// /} ]]; then printf '%s %s\n' "$first" "$text"; fi
 }
 
-# split_settings TEXT: sets settings.
+# split_settings TEXT: prints them, one a line.
 split_settings() {
-    local rest=$1 gap word has_open_quote previous='' setting=
-    settings=()
-    while take_word && [[ -n $word ]]; do
-        if [[ -n $setting ]] && starts_a_setting; then
-            settings+=("$setting")
-            setting=$word
-        else
-            setting+=${setting:+$gap}$word
+    local word next setting='' rest=$1
+    while IFS= read -rd '' word; do
+        next=${rest#"${rest%%[![:space:]]*}"}
+        if may_end "$setting" && { starts_with_option "$next" || starts_with_assignment "$next"; }; then
+            printf '%s\n' "$setting"
+            setting=
         fi
-        previous=$word
-    done
-    settings+=("$setting")
+        if [[ -z $setting ]]; then setting=${word#"${word%%[![:space:]]*}"}; else setting+=$word; fi
+        rest=${rest:${#word}}
+    done < <(profile_words "$1")
+    printf '%s\n' "$setting"
 }
 
-# Whether $word ends $setting and begins another. Takes its variables from split_settings.
-starts_a_setting() {
-    # "CC = NAME=x gcc": the first word after the sign is always the value.
-    if [[ $setting =~ ^[^=]*[[:space:]]=$ ]] || takes_argument "$previous" || is_unquoted_command "$setting"; then
-        return 1
-    fi
-    starts_with_option "$word$rest" || starts_with_assignment "$word$rest"
+# may_end SETTING: whether the next word may begin another.
+may_end() {
+    [[ -n $1 ]] && ! awaits_word "$1" && ! is_unquoted_command "$1"
 }
 
-# After such a word, the next is its argument, whatever it looks like.
-takes_argument() {
-    [[ $1 =~ ^(-X[a-z]*|-D|-U|--param|-mllvm|env)$ ]]
+# The word after the sign in "CC = NAME=x gcc", or after an option that takes one, belongs to it whatever it looks like.
+awaits_word() {
+    [[ $1 =~ ^[^=]*[[:space:]]=$ || $1 =~ (^|[[:space:]])(-X[a-z]*|-D|-U|--param|-mllvm|env)$ ]]
 }
 
 starts_with_option() {
@@ -96,9 +76,9 @@ starts_with_assignment() {
 
 # A command has options of its own, so it takes the whole line unless it is quoted.
 is_unquoted_command() {
-    [[ ${1,,} == --with-pgo-training*([[:space:]])=* ]] || return 1
-    trim "${1#*=}"
-    ! is_quoted "$REPLY"
+    local command
+    read -r command <<<"${1#*=}"
+    [[ ${1,,} == --with-pgo-training*([[:space:]])=* ]] && ! is_quoted "$command"
 }
 
 is_quoted() {
@@ -110,16 +90,10 @@ is_quoted_list() {
     [[ $1 =~ ^\"(\\.|[^\\\"])*\"$ && $1 == *\\\"* && $1 == *' -'* ]]
 }
 
-# unquote TEXT: sets REPLY.
+# unquote TEXT
 unquote() {
-    REPLY=$1
-    if is_quoted "$1"; then REPLY=${1:1:-1}; fi
-    if is_quoted_list "$1"; then REPLY=${REPLY//\\\"/\"}; fi
-}
-
-# has_unclosed_quote TEXT
-has_unclosed_quote() {
-    local rest=$1 gap word has_open_quote=no
-    while take_word && [[ -n $word ]]; do :; done
-    [[ $has_open_quote == yes ]]
+    local text=$1
+    if is_quoted "$1"; then text=${1:1:-1}; fi
+    if is_quoted_list "$1"; then text=${text//\\\"/\"}; fi
+    printf '%s\n' "$text"
 }

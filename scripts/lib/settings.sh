@@ -21,7 +21,6 @@ source_sha256() {
 # result_of SWITCH: prints on, off or a log level, as the build has it.
 result_of() {
     value_in "$ucx_result_switches" "$1"
-    echo "$REPLY"
 }
 
 # Whether libucp, libuct and libucs get link-time or profile-guided optimisation.
@@ -44,7 +43,7 @@ directories_to_hide() {
     local directory
     [[ $enable_packaging == yes ]] || return 0
     for directory in $ucx_module_dirs; do
-        [[ $directory/ == "$ucx_prefix"/* ]] || echo "$directory"
+        if [[ $directory/ != "$ucx_prefix"/* ]]; then echo "$directory"; fi
     done
 }
 
@@ -60,11 +59,10 @@ maps_build_directory() {
     [[ $ucx_prefix_map == yes && -z ${UCXKIT_KEEP_DEBUG_PATHS-} ]]
 }
 
-# Sets prefix_map to the compiler's flags that keep this machine's directories out of an object.
-find_prefix_maps() {
+# Prints the compiler's flags that keep this machine's directories out of an object.
+print_prefix_maps() {
     local directory
-    prefix_map=()
-    if maps_build_directory; then prefix_map=("-ffile-prefix-map=$work=."); fi
-    [[ $ucx_prefix_map == yes && $enable_packaging == yes && -n $ucx_module_dirs ]] || return 0
-    for directory in $(directories_to_hide); do prefix_map+=("-ffile-prefix-map=$directory=DIR"); done
+    [[ $ucx_prefix_map == yes ]] || return 0
+    if maps_build_directory; then printf ' %s' "-ffile-prefix-map=$work=."; fi
+    for directory in $(directories_to_hide); do printf ' %s' "-ffile-prefix-map=$directory=DIR"; done
 }

@@ -13,33 +13,36 @@ enclosing_ucx_source() {
     echo "$directory"
 }
 
-# Prints the directories below this one that hold a build or an install, such as ./build and ./install.
+# Prints the directories below this one that hold a build or an install, such as ./build and ./install, each with a NUL.
 find_products() {
-    find . -name .git -prune -o \( -name _ucx -o -name config.status \) -prune -printf '%h\n' \
-        -o -path '*/include/uct/api/version.h' -print | sed 's,/include/uct/api/version\.h$,,; /^\.$/d'
+    find . -name .git -prune -o \( -name _ucx -o -name config.status \) -prune -printf '%h\0' \
+        -o -path '*/include/uct/api/version.h' -print0 | sed -z 's,/include/uct/api/version\.h$,,; /^\.$/d'
+}
+
+# find_configured_files DIRECTORY: prints what an earlier configure made of templates, each with a NUL.
+# Such a file would hide the one that we generate.
+find_configured_files() {
+    local template
+    while IFS= read -rd '' template; do
+        if [[ -f ${template%.in} ]]; then printf '%s\0' "${template%.in}"; fi
+    done < <(find "$1" -name .git -prune -o -name _ucx -prune -o -name '*.in' -xtype f -print0)
 }
 
 # list_source DIRECTORY: prints "PATH<tab>FACT" lines, for each file's hash, each link's target, and each executable.
 list_source() (
     cd "$1" || exit
-    local name directory ignored=(-name '*[[:cntrl:]]*')
+    local name path ignored=(-name '*[[:cntrl:]]*')
     for name in .git .pc autom4te.cache .libs .deps .dirstamp '*.o' '*.lo' '*.la' config.status stamp-h1 _ucx \
         '*~' '.#*' '.*.sw?' '*.log' .cache compile_commands.json; do
         ignored+=(-o -name "$name")
     done
-    while IFS= read -r directory; do ignored+=(-o -samefile "$directory"); done < <(find_products)
+    while IFS= read -rd '' path; do ignored+=(-o -samefile "$path"); done < <(find_products; find_configured_files .)
     {
         find . \( "${ignored[@]}" \) -prune -o -type l -printf '%p\tlink to %l\n' -o -type f -perm -u=x -printf '%p\texecutable\n' &&
             find . \( "${ignored[@]}" \) -prune -o -xtype f -exec sha256sum --zero {} + |
             sed -zE 's/^(\w+)  (.*)/\2\t\1/' | tr '\0' '\n'
-    } | without_configured_files | sort
+    } | sort
 )
-
-# What an earlier configure made of a template would hide the file that we generate.
-without_configured_files() {
-    awk -F'\t' '{ line[NR] = $0; path[NR] = $1; listed[$1] }
-        END { for (i = 1; i <= NR; i++) if (!((path[i] ".in") in listed)) print line[i] }'
-}
 
 # copy_source DIRECTORY LISTING TO
 copy_source() {
@@ -50,7 +53,7 @@ copy_source() {
     # A later write through such a link would change the user's files.
     while IFS= read -r link; do
         rm "$3/$link"
-        [[ ! -f $1/$link ]] || cp --preserve=timestamps "$1/$link" "$3/$link"
+        if [[ -f $1/$link ]]; then cp --preserve=timestamps "$1/$link" "$3/$link"; fi
     done < <(outward_links "$3")
 }
 
@@ -58,7 +61,7 @@ copy_source() {
 outward_links() {
     local link
     while IFS= read -rd '' link; do
-        [[ $(realpath -m "$1/$link")/ == "$1"/* ]] || printf '%s\n' "$link"
+        if [[ $(realpath -m "$1/$link")/ != "$1"/* ]]; then printf '%s\n' "$link"; fi
     done < <(find "$1" -type l -printf '%P\0')
 }
 
@@ -79,7 +82,7 @@ update_copy() {
     [[ -f $2/src.list && -f $2/src/configure ]] || return
     old=$(<"$2/src.list")
     new=$(list_source "$1") || die "cannot read all of UCX's source in $1" "Make it readable, or configure with another --with-ucx-source."
-    [[ $new != "$old" ]] || return 0
+    if [[ $new == "$old" ]]; then return 0; fi
     [[ $(frame_of "$new") == "$(frame_of "$old")" ]] || return
 
     paths=$(comm -3 <(echo "$old") <(echo "$new") | sed 's/^\t//' | cut -f1 | sort -u)
@@ -89,7 +92,7 @@ update_copy() {
         update_file "$1/$path" "$2/src/$path" || return
     done <<<"$paths"
     # UCX's own rule for these files may write no dependency file.
-    [[ -z $(header_names <<<"$paths") ]] || find "$2/src" -name '*.cu' -exec touch {} +
+    if [[ -n $(header_names <<<"$paths") ]]; then find "$2/src" -name '*.cu' -exec touch {} +; fi
     printf '%s\n' "$new" >"$2/src.list.new" && mv "$2"/src.list{.new,}
 }
 

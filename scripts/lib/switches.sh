@@ -23,21 +23,18 @@ log_levels() {
     echo warn diag info debug trace trace_req trace_data trace_async trace_func trace_poll
 }
 
-# value_in SET NAME: sets REPLY to the last value that SET gives NAME, or empties it.
+# value_in SET NAME: prints the last value that SET gives NAME, or nothing.
 value_in() {
-    REPLY=
-    [[ " $1" == *" $2="* ]] || return 0
-    REPLY=" $1"
-    REPLY=${REPLY##*" $2="}
-    REPLY=${REPLY%% *}
+    if [[ " $1" =~ .*\ $2=([^ ]*) ]]; then echo "${BASH_REMATCH[1]}"; fi
 }
 
 # merge_switches SET...: prints one set, in which the later ones win.
 merge_switches() {
-    local name merged=()
+    local pairs=$* pair name merged=()
+    local -A last=()
+    for pair in $pairs; do last[${pair%%=*}]=${pair#*=}; done
     for name in "${switch_names[@]}"; do
-        value_in "$*" "$name"
-        [[ -z $REPLY ]] || merged+=("$name=$REPLY")
+        if [[ -n ${last[$name]-} ]]; then merged+=("$name=${last[$name]}"); fi
     done
     echo "${merged[*]}"
 }
@@ -80,7 +77,7 @@ audited_switches() {
         multi_thread=*) ;;
         max_log_level=trace*) parts+=(tracing=on) ;;
         max_log_level=*) parts+=(tracing=off) ;;
-        *) [[ ${switch[${pair%=*}.define]} == - ]] || parts+=("$pair") ;;
+        *) if [[ ${switch[${pair%=*}.define]} != - ]]; then parts+=("$pair"); fi ;;
         esac
     done
     echo "${parts[*]}"

@@ -6,14 +6,10 @@ declare -g kit
 # adopt_unknown_modules MODULES: call it after load_modules, with UCX's names.
 # Sets unknown_modules to the names of the new entries, which have no options.
 adopt_unknown_modules() {
-    local name file known='' module
+    local name file files='' known module
     unknown_modules=()
-    for name in "${module_names[@]}"; do
-        for file in ${entry[$name.files]}; do
-            name_of_file "$file"
-            known+=" $REPLY"
-        done
-    done
+    for name in "${module_names[@]}"; do files+=" ${entry[$name.files]}"; done
+    known=$(for file in $files; do name_of_file "$file"; done | paste -sd' ')
     for module in $1; do
         has "$known" "$module" || adopt_module "$module"
     done

@@ -5,7 +5,7 @@ declare -g kit
 
 unpack_tar() {
     local names log=$2.log
-    [[ ${1,,} != *.zst ]] || need zstd zstd zstd
+    if [[ ${1,,} == *.zst ]]; then need zstd zstd zstd; fi
     names=$(tar --force-local -Ptf "$1" 2>"$log") ||
         die "$1 is cut off or is no archive: $(head -n 2 "$log")" "Download it again."
     if grep -Em1 '^/|(^|/)\.\.(/|$)' <<<"$names" >"$log"; then
@@ -43,6 +43,5 @@ unpack_file() {
     rm -f "$2.log"
     chmod -R u+rwX "$2"
     links=$(outward_links "$2")
-    [[ -z $links ]] ||
-        die "$1 holds a link that leads out of its directory: $links" "Use an archive that you trust."
+    if [[ -n $links ]]; then die "$1 holds a link that leads out of its directory: $links" "Use an archive that you trust."; fi
 }

@@ -2,63 +2,51 @@
 # Runs UCX's makefiles, with the hooks or as they are.
 declare -g kit
 . "$kit/scripts/lib/settings.sh"
-. "$kit/scripts/lib/jobs.sh"
 . "$kit/scripts/build/lto-pgo.sh"
 . "$kit/scripts/build/hooks/ask.sh"
 
 # ucx_make ARGUMENT...
 ucx_make() {
-    local flags=" ${MAKEFLAGS-}" variables jobs
-    if [[ $ucx_fast_build == yes ]]; then choose_hook_variables; else choose_plain_variables; fi
-    jobs=$(default_jobs)
+    local flags=" ${MAKEFLAGS-}" variables jobs maps
+    mapfile -t variables < <(if [[ $ucx_fast_build == yes ]]; then print_hook_variables; else print_plain_variables; fi)
+    jobs=$("$kit/scripts/build/default-jobs") maps=$(print_prefix_maps)
     rm -f "$work/obj/first-error"
     # Variables on the user's command line, DESTDIR for one, are meant for our makefile.
     # ccache does not see a new header that hides another, unless it is told which ones exist.
     # A base directory would make ccache write relative paths in the dependency files.
-    UCXKIT_WORK=$work MAKEFLAGS=${flags%% -- *} DESTDIR='' NVCC_APPEND_FLAGS=$(print_nvcc_flags) \
+    # The rule for .cu files goes past the hooks, and its wrapper drops flags that it does not know.
+    UCXKIT_WORK=$work UCXKIT_PREFIX_MAPS=$maps MAKEFLAGS=${flags%% -- *} DESTDIR='' \
+        NVCC_APPEND_FLAGS="${NVCC_APPEND_FLAGS-} $ucx_nvcc_flags${maps// / -Xcompiler }" \
         CCACHE_BASEDIR='' CCACHE_EXTRAFILES=$work/headers${CCACHE_EXTRAFILES:+:$CCACHE_EXTRAFILES} \
         "${MAKE:-make}" --no-print-directory -C "$work/obj" ${jobs:+"$jobs"} "${variables[@]}" "$@"
 }
 
-# The rule for .cu files goes past the hooks, and its wrapper drops flags that it does not know.
-print_nvcc_flags() {
-    local map
-    find_prefix_maps
-    printf %s "${NVCC_APPEND_FLAGS-} $ucx_nvcc_flags"
-    for map in "${prefix_map[@]}"; do printf ' -Xcompiler %s' "$map"; done
-}
-
-choose_hook_variables() {
-    local hooks=$kit/scripts/build/hooks step
-    variables=(V=0)
-    for step in CC CXX CPPAS; do
-        variables+=("AM_V_$step=@$hooks/compile \$@ ")
-    done
-    for step in CCLD CXXLD; do
-        variables+=("AM_V_$step=@$hooks/link \$@ ")
-    done
+print_hook_variables() {
+    local hooks=$kit/scripts/build/hooks
+    printf '%s\n' V=0 AM_V_{CC,CXX,CPPAS}"=@$hooks/compile \$@ " AM_V_{CCLD,CXXLD}"=@$hooks/link \$@ "
     # Programs that are never installed are built only when asked for.
-    grep -qE -e '^--(enable-(gtest|examples|test-apps)|with-mpi)' <<<"$ucx_arguments" || variables+=(noinst_PROGRAMS=)
+    if ! grep -qE -e '^--(enable-(gtest|examples|test-apps)|with-mpi)' <<<"$ucx_arguments"; then echo noinst_PROGRAMS=; fi
 }
 
 # Sets only what Automake leaves to the user, so one RUNPATH must serve libraries, modules and programs.
-choose_plain_variables() {
-    local runpath dir libdir
-    variables=(V=1)
+print_plain_variables() {
+    local ldflags runpath dir libdir
+    echo V=1
     # Up to 1.17, UCX's configure overwrites CXXFLAGS with CFLAGS. Its makefiles add to CXXFLAGS, but not to this.
-    [[ $ucx_CXXFLAGS == "$ucx_CFLAGS" ]] || variables+=("CXX=$(configured_value CXX) $ucx_CXXFLAGS")
+    if [[ $ucx_CXXFLAGS != "$ucx_CFLAGS" ]]; then echo "CXX=$(configured_value "$work" CXX) $ucx_CXXFLAGS"; fi
+    ldflags="LDFLAGS=$(configured_value "$work" LDFLAGS) -Wl,--enable-new-dtags"
     if [[ $ucx_system_prefix == yes ]]; then
         # Only a module's makefile sets this variable.
-        variables+=("LDFLAGS=$(configured_value LDFLAGS) -Wl,--enable-new-dtags \$(module_LTLIBRARIES:%='-Wl,-rpath,\$\$ORIGIN')")
+        echo "$ldflags \$(module_LTLIBRARIES:%='-Wl,-rpath,\$\$ORIGIN')"
         return
     fi
     runpath="\$\$ORIGIN:\$\$ORIGIN/..:\$\$ORIGIN/$(relative_path "$ucx_bindir" "$ucx_libdir")"
     for dir in $(directories_for_runpath); do
         for libdir in "$dir"/lib{,64}; do
-            [[ ! -d $libdir ]] || runpath+=:$libdir
+            if [[ -d $libdir ]]; then runpath+=:$libdir; fi
         done
     done
-    variables+=("LDFLAGS=$(configured_value LDFLAGS) -Wl,--enable-new-dtags '-Wl,-rpath,$runpath'")
+    echo "$ldflags '-Wl,-rpath,$runpath'"
 }
 
 # One object serves both kinds of library, unless its source can tell them apart. This lists the files that can.

@@ -1,12 +1,12 @@
 # shellcheck shell=bash
 # How compile and link start. They run hundreds of times, so they start no process
-# that they can avoid. Sets $target, and leaves the command in the arguments.
+# that they can avoid. Sets $target and $prefix_maps, and leaves the command in the arguments.
 
 set -euo pipefail
 shopt -s nullglob
 kit=${0%/scripts/*} work=$UCXKIT_WORK
 # make lets its other directories run to their end after an error.
-[[ ! -e $work/obj/first-error ]] || exit 1
+if [[ -e $work/obj/first-error ]]; then exit 1; fi
 
 # shellcheck source=config/settings.sh
 . "$work/settings.sh"
@@ -17,9 +17,8 @@ declare pic_flags pic_mode
 
 target=$1
 shift
-directory=${PWD#"$work"/obj}
+read -ra prefix_maps <<<"$UCXKIT_PREFIX_MAPS"
 
-find_prefix_maps
 # Counts are written to a path that the instrumented object holds.
 if maps_build_directory && ! is_instrumented "$target"; then export CCACHE_NOHASHDIR=1; fi
 
@@ -35,5 +34,5 @@ run() {
     local words
     echo "+ $*"
     words=$("$@" 2>&1) || fail "${words:-$1 ended with status $?}"
-    [[ -z $words ]] || printf '%s\n' "$words"
+    if [[ -n $words ]]; then printf '%s\n' "$words"; fi
 }

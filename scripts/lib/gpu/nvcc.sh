@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# Tries nvcc. A COMMAND is nvcc with its flags, as shell text.
+# Tries nvcc, and prints its words. A COMMAND is nvcc with its flags, as shell text.
 declare -g kit
 . "$kit/scripts/lib/probe.sh"
 
-# nvcc_works COMMAND: whether it is what UCX's device code needs. If not, $compiler_words says why.
+# nvcc_works COMMAND: whether it is what UCX's device code needs.
 nvcc_works() {
     local source='
 #if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ < 1202
@@ -28,9 +28,18 @@ try_device_code() {
     try_compiler "$1 -x cu -std=c++17 -gencode=arch=compute_80,code=compute_80 -c" "$2"
 }
 
-# Prints the lines of $compiler_words that tell most.
+# Reads nvcc's words, and prints the lines that tell most.
 first_errors() {
-    grep -m3 -iE 'error|fatal' <<<"$compiler_words" || head -n 3 <<<"$compiler_words"
+    local words
+    words=$(cat)
+    grep -m3 -iE 'error|fatal' <<<"$words" || head -n 3 <<<"$words"
+}
+
+# refuse_lost_kernels WISH REASON: stops if the kernels were demanded, and there is a REASON to leave them out.
+refuse_lost_kernels() {
+    if [[ $1 == yes && -n $2 ]]; then
+        die "GPU kernels were asked for, but: $2" "Correct that, or leave them out with --disable-gpu-kernels."
+    fi
 }
 
 # has_device_api DIRECTORY: for the directory above ucp.

@@ -1,6 +1,9 @@
 dnl make-source writes version.m4.
 m4_include([version.m4])
 AC_INIT([ucx], [1.]stand_in_minor)
+dnl For speed. Where sh is dash, Libtool starts in a fraction of bash's time.
+. "$srcdir/config/known-answers.sh"
+SHELL=/bin/sh CONFIG_SHELL=/bin/sh
 AC_CONFIG_AUX_DIR([config/aux])
 AC_CONFIG_MACRO_DIR([config/m4])
 AC_CONFIG_HEADERS([config.h])
