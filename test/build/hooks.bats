@@ -1,12 +1,12 @@
 #!/usr/bin/env bats
 # What reaches into UCX's makefiles and Libtool, and the way round it.
-. "$BATS_TEST_DIRNAME/../lib/stand-in.bash"
+. "$BATS_TEST_DIRNAME/../lib/lean.bash"
 
 @test "a compile error stops the build at once, is the one shown, and leaves the prefix alone" {
     own_stand_in
     echo '#warning an older error: harmless' >>source/src/tools/info.c
     echo 'int broken = undeclared_name;' >>source/src/ucp/ucp.c
-    configure_stand_in --prefix="$PWD/prefix"
+    configure_lean
     run -2 make -j1 install
     contains "$output" undeclared_name "$PWD/_ucx/build.log"
     lacks "$output" harmless
@@ -32,14 +32,16 @@
     contains "$(grep '^+ ' _ucx/build.log | tail -n 1)" perftest.cc
 }
 
-@test "a header that another directory generates is waited for, and no error is shown" {
-    own_stand_in
+@test "a static build has its modules linked in, CXXFLAGS survive UCX's configure, and a generated header is waited for in silence" {
+    own_stand_in 1.13
     echo '#include <ucm/generated.h>' >>source/src/ucp/ucp.c
     printf 'all-am: generated.h\ngenerated.h:\n\ttouch $@\n' >>source/src/ucm/Makefile.in
-    run -0 install_stand_in --disable-audit
+    run -0 install_lean --with-verbs --disable-shared CXXFLAGS=-DFROM_CXXFLAGS
     lacks "$output$(<_ucx/build.log)" 'fatal error'
     contains "$(<_ucx/build.log)" 'own order'
-    contains "$(loaded_by prefix)" uct_cma
+    prints_nothing find prefix -name '*.so*'
+    same "$(loaded_by prefix)" 'uct_cma uct_ib uct_rdmacm'
+    contains "$(prefix/bin/ucx_perftest)" 'CXXFLAGS came through'
 }
 
 @test "make's jobs reach UCX's compiles, and ucx-audit's run beside them" {
@@ -48,16 +50,16 @@
     cat >meeting-cc <<'SCRIPT'
 #!/bin/bash
 cd "${0%/*}/meeting" 2>/dev/null || exec "$@"
-[[ $* == *' all-'* ]] && name=program || name=ucx.$$
+if [[ $OLDPWD == */_ucx/obj* ]]; then name=ucx.$$; else name=program; fi
 touch "$name"
-for _ in {1..400}; do
+for _ in {1..120}; do
     if [[ -e program && $(echo ucx.*) == *' '* ]]; then touch ../met; exit 1; fi
-    sleep 0.1
+    sleep 0.5
 done
 exit 1
 SCRIPT
     chmod +x meeting-cc
-    configure_stand_in --enable-audit --disable-ccache --without-cuda CC="$PWD/meeting-cc cc" CXX="$PWD/meeting-cc c++"
+    configure_lean --enable-audit --disable-ccache CC="$PWD/meeting-cc cc" CXX="$PWD/meeting-cc c++"
     mkdir meeting
     # As for a user, the job server gets the lowest descriptors, which bats would keep.
     run -2 sh -c 'exec make -j12 3>&- 4>&-'
@@ -93,10 +95,9 @@ TABLE
     own_stand_in 1.13
     # shellcheck disable=SC2016
     sed -i 's/$(AM_V_CCLD)//' source/src/ucp/Makefile.in
-    options=(--with-cuda="$toolkit" --disable-audit CXXFLAGS=-DFROM_CXXFLAGS)
-    run -2 install_stand_in "${options[@]}"
+    run -2 install_lean
     contains "$output" 'libucp.so was linked without the hook' 'Configure with --disable-fast-build'
-    run -0 install_stand_in "${options[@]}" --disable-fast-build
+    run -0 install_stand_in "$known_answers" --with-cuda="$toolkit" --disable-audit CXXFLAGS=-DFROM_CXXFLAGS --disable-fast-build
     contains "$output" 'files done'
     lacks "$(<_ucx/build.log)" hooks/
     grep -q '^hardcode_libdir_flag_spec=.*rpath' _ucx/obj/libtool
@@ -113,15 +114,7 @@ TABLE
 @test "what needs the hooks is refused without them" {
     use_stand_in
     for option in --disable-shared --enable-lto; do
-        run -1 configure_stand_in --disable-fast-build "$option"
-        contains "$output" "${option}" 'Drop' --disable-fast-build
+        run -1 configure_lean --disable-fast-build "$option"
+        contains "$output" "$option" Drop --disable-fast-build
     done
-}
-
-@test "a static build has its modules linked in, and CXXFLAGS survive a configure that overwrites them" {
-    use_stand_in 1.13
-    install_stand_in --disable-audit --disable-shared CXXFLAGS=-DFROM_CXXFLAGS
-    prints_nothing find prefix -name '*.so*'
-    same "$(loaded_by prefix)" 'uct_cma uct_ib uct_rdmacm'
-    contains "$(prefix/bin/ucx_perftest)" 'CXXFLAGS came through'
 }

@@ -1,9 +1,10 @@
 #!/usr/bin/env bats
 # A path is text, whatever it holds. Run as a user who is not root.
+. "$BATS_TEST_DIRNAME/../lib/lean.bash"
 . "$BATS_TEST_DIRNAME/../lib/install.bash"
 
 # shellcheck disable=SC2016
-odd_names=('my place' "it's" 'a "b' 'm* [y]?' '-x' 'a\1&b\n' 'a;touch ran' '`touch ran`' 'a:b,c%#=d' 'größe')
+odd_names=("my place it's größe" 'm* [y]? "b a\1&b\n `touch ran`;touch ran' '-x:b,c%#=d')
 
 # Files that a path, split at its space or taken as a pattern, would lead to.
 lay_bait() {
@@ -16,11 +17,16 @@ bait_is_whole() {
     prints_nothing find . -name ran
 }
 
-@test "DESTDIR may be relative and new, and hold anything that make passes on" {
+# overlay DIRECTORY OPTION...: configures there for conda-forge's UCX.
+overlay() {
+    conda_ucx 1.18.1
+    conf "$1" "$known_answers" --with-ucx="$conda" "${@:2}"
+}
+
+@test "DESTDIR and prefix= may be relative and new, and hold anything that make passes on; other directories are refused by name" {
     lay_bait
-    conda_ucx 1.13.1
-    conf . --with-ucx="$conda" --enable-ucx-copy --prefix=/opt/ucx
-    for name in stage "${odd_names[@]}"; do
+    overlay . --enable-ucx-copy --prefix=/opt/ucx
+    for name in "${odd_names[@]}"; do
         mk . install DESTDIR="$name"
         diff -r --exclude={manifest,etc} _ucx/stage "./$name"
         contains "$(mk . installcheck DESTDIR="$name")" 'all intact'
@@ -36,21 +42,7 @@ bait_is_whole() {
     [[ -f tilde/opt/ucx/bin/ucx_info ]]
     run -2 mk . install DESTDIR=$'a\tb'
     contains "$output" 'DESTDIR holds a line break, a tab'
-    bait_is_whole
-}
 
-@test "under DESTDIR, installcheck runs this UCX and not the system's, whatever the directories" {
-    conda_ucx 1.18.1
-    conf . --with-ucx="$conda" --enable-ucx-copy --prefix=/
-    mk . install DESTDIR=root
-    contains "$(mk . installcheck DESTDIR=root)" 'UCX 1.18.1: '
-    mk . uninstall DESTDIR=root
-    is_empty root
-}
-
-@test "prefix= moves an install and its check, and another directory on make's line is refused by name" {
-    conda_ucx 1.18.1
-    conf . --with-ucx="$conda" --enable-ucx-copy --prefix=/nonexistent/ucx
     mk . install prefix="it's here"
     contains "$(mk . installcheck prefix="it's here")" 'all intact'
     for name in bindir libdir includedir datadir sysconfdir mandir; do
@@ -58,15 +50,15 @@ bait_is_whole() {
         contains "$output" "another $name"
     done
     [[ ! -e $P && ! -e elsewhere ]]
+    bait_is_whole
 }
 
-@test "configure touches nothing outside a cache whose path holds a space" {
-    lay_bait
-    use_stand_in
-    tar -C "$scratch" -czf ucx.tar.gz stand-in-1.22
-    XDG_CACHE_HOME="$home/my cache" conf build --with-ucx-source="file://$home/ucx.tar.gz" --with-ucx-sha256="$(sha256sum <ucx.tar.gz | cut -c-64)"
-    [[ -d 'my cache/ucxkit' ]]
-    bait_is_whole
+@test "under DESTDIR, installcheck runs this UCX and not the system's, whatever the directories" {
+    overlay . --enable-ucx-copy --prefix=/
+    mk . install DESTDIR=root
+    contains "$(mk . installcheck DESTDIR=root)" 'UCX 1.18.1: '
+    mk . uninstall DESTDIR=root
+    is_empty root
 }
 
 @test "HOME, XDG_CACHE_HOME and TMPDIR may be relative or odd" {
@@ -83,14 +75,19 @@ bait_is_whole() {
             [[ -x work/src/configure && -n $(find "./$name" -path '*/ucxkit/*' -name ucx.tar.gz) ]]
         done
     done
+    user mkdir "my t'\"*"
+    user env XDG_CACHE_HOME="my c'*" TMPDIR="my t'\"*" "$kit/configure" "${lean[@]}" \
+        --with-ucx-source="file://$home/ucx.tar.gz" --with-ucx-sha256="$hash"
+    [[ -f _ucx/obj/config.h && -d "my c'*/ucxkit" ]]
     bait_is_whole
 }
 
-@test "with a relative cache and TMPDIR, the distribution's UCX is fetched, bootstrapped and configured" {
+@test "with a relative cache and TMPDIR, the distribution's UCX is fetched, patched and bootstrapped" {
+    require dpkg-source
     lay_bait
-    user mkdir "my t'\"*"
-    user env XDG_CACHE_HOME="my c'*" TMPDIR="my t'\"*" "$kit/configure" --quiet --disable-audit
-    [[ -f _ucx/obj/config.h && -d "my c'*/ucxkit" ]]
+    user mkdir work "my t'\"*"
+    user env XDG_CACHE_HOME="my c'*" TMPDIR="my t'\"*" "$kit/scripts/configure/get-source" ucx_work="$home/work" with_ucx_source= with_ucx_sha256=
+    [[ -x work/src/configure && -s work/src/.pc/applied-patches && -d "my c'*/ucxkit" ]]
     bait_is_whole
 }
 
@@ -118,21 +115,15 @@ bait_is_whole() {
     user mkdir -p _ucx/obj
     user cp -R "$stand_in" _ucx/obj/mine
     user tar -C "$scratch" -czf ucx-1.22.0-source.tar.gz stand-in-1.22
-    for option in --with-ucx-source=_ucx/obj/mine --with-ucx=_ucx/obj/mine --prefix="$home/_ucx/obj/mine"; do
+    for option in --with-ucx=_ucx/obj/mine --prefix="$home/_ucx/obj/mine"; do
         run -1 conf . "$option"
         contains "$output" _ucx/obj/mine "this build's own directory"
     done
-    run -1 conf . --with-ucx-source=ucx-1.22.0-source.tar.gz
+    run -1 get_source "$home/_ucx" _ucx/obj/mine
+    contains "$output" _ucx/obj/mine "this build's own directory"
+    run -1 get_source "$home/_ucx" ucx-1.22.0-source.tar.gz
     contains "$output" 'would overwrite the source'
     diff -r --no-dereference "$stand_in" _ucx/obj/mine
-}
-
-@test "configured through a relative path, make finds its scripts" {
-    conda_ucx 1.18.1
-    user ln -s "$kit" kit
-    with_kit=../kit conf build --with-ucx="$conda" --prefix="$P"
-    run -0 mk build install
-    lacks "$output" 'No such file'
 }
 
 @test "abi --save overwrites a snapshot or an empty file, and nothing else" {
@@ -155,8 +146,7 @@ bait_is_whole() {
     [[ -L link ]]
 }
 
-@test "installcheck stops a program that hangs before main, and says so" {
-    conda_ucx 1.18.1
+@test "configured through a relative path, make finds its scripts; and installcheck stops a program that hangs before main" {
     cat >hang.c <<'SOURCE'
 #include <signal.h>
 #include <unistd.h>
@@ -172,8 +162,10 @@ __attribute__((constructor)) static void hang(void)
 }
 SOURCE
     cc -c hang.c
-    conf build --with-ucx="$conda" --prefix="$P" LDFLAGS="$home/hang.o"
-    mk build install
+    user ln -s "$kit" kit
+    with_kit=../kit overlay build --prefix="$P" LDFLAGS="$home/hang.o"
+    run -0 mk build install
+    lacks "$output" 'No such file'
     touch hang
     UCXKIT_CHECK_SECONDS=1 run -2 mk build installcheck
     contains "$output" 'did not finish within 1 seconds' UCXKIT_CHECK_SECONDS

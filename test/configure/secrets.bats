@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # A password or a token in the source's URL reaches no file and no message.
-. "$BATS_TEST_DIRNAME/../lib/stand-in.bash"
+. "$BATS_TEST_DIRNAME/../lib/lean.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -25,7 +25,7 @@ holds_no_secret() {
     run -0 isolated env -u http_proxy bash -ec '/usr/bin/python3 -m http.server --bind 127.0.0.1 --directory ../www 8000 &>/dev/null &
         trap "kill $!" EXIT
         until curl --silent --output /dev/null http://127.0.0.1:8000; do kill -0 $! && sleep 0.1; done
-        "$@"' bash "$kit/contrib/configure-release" --disable-audit --without-{cuda,verbs} "$hasty" --prefix="$PWD/prefix" \
+        "$@"' bash "$kit/contrib/configure-release" "${lean[@]}" --prefix="$PWD/prefix" \
         --with-ucx-source='http://me:S3CRET@127.0.0.1:8000/t/S3CRET/ucx.tar.gz?to=a@S3CRET&a[0]=S3CRET#S3CRET' --with-ucx-sha256="$hash"
     contains "$output" 'source       http://127.0.0.1/.../ucx.tar.gz'
     holds_no_secret "$output"
@@ -41,7 +41,7 @@ holds_no_secret() {
 
 @test "not from a profile" {
     printf '%s\n' 'extends = release' "--with-ucx-source=file://$BATS_TEST_TMPDIR/ucx.tar.gz?token=S3CRET" "--with-ucx-sha256=$hash" >../site.conf
-    run -0 "$kit/configure" --disable-audit --without-cuda --with-profile=../site.conf
+    run -0 "$kit/configure" "${lean[@]}" --with-profile=../site.conf
     holds_no_secret "$output"
 }
 
@@ -51,17 +51,24 @@ holds_no_secret() {
     echo "source = $url" >../site.conf
     mkdir "$XDG_CACHE_HOME"
     while read -ra arguments; do
-        run -1 isolated env -u https_proxy "$kit/configure" "${arguments[@]}"
+        run -1 isolated env -u https_proxy "$kit/configure" "$known_answers" "${arguments[@]}"
         holds_no_secret "$output"
     done <<TABLE
---with-ucx-source=$url
---with-ucx-source=$url --with-ucx-sha256=$hash
 --with-ucx-source=https://me:S3CRET/S3CRET@127.0.0.1/ucx.tar.gz --with-ucx-sha256=$hash
---with-ucx-source=file://$BATS_TEST_TMPDIR/ucx.tar.gz?S3CRET --with-ucx-sha256=${hash//[0-8]/9}
---with-ucx-source=git+$url
---with-ucx-source=s3${url#https}
 --with-ucx-source $url
 --with-ucx=$url
 --with-profile=../site.conf
+TABLE
+    while read -r source sha256; do
+        run -0 "$kit/scripts/configure/begin" --with-ucx-source="$source"
+        lacks "${lines[0]}" S3CRET
+        run -1 isolated env -u https_proxy "$kit/scripts/configure/get-source" ucx_work="$PWD/_ucx" ucx_source_url="$source" with_ucx_sha256="$sha256"
+        holds_no_secret "$output"
+    done <<TABLE
+$url
+$url $hash
+file://$BATS_TEST_TMPDIR/ucx.tar.gz?S3CRET ${hash//[0-8]/9}
+git+$url
+s3${url#https}
 TABLE
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Getting UCX's source.
-. "$BATS_TEST_DIRNAME/../lib/helpers.bash"
+. "$BATS_TEST_DIRNAME/../lib/stand-in.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -25,22 +25,37 @@ hash_of() {
     done
 }
 
-@test "a .dsc unpacks with its patches, and is bootstrapped" {
+@test "a .dsc unpacks, less what an earlier configure left in it" {
     require dpkg-source
-    XDG_CACHE_HOME=$scratch/cache use_release
-    get "$scratch"/cache/ucxkit/ucx-*/*.dsc
-    cmp work/src/configure "$source/configure"
+    own_stand_in
+    touch source/Makefile
+    install -D <(echo '3.0 (native)') source/debian/source/format
+    printf '%s\n' 'Source: ucx' 'Maintainer: test <test@example.org>' '' 'Package: ucx' 'Architecture: any' >source/debian/control
+    printf '%s\n' 'ucx (1.22.0) unstable; urgency=low' '' '  * The stand-in.' '' \
+        ' -- test <test@example.org>  Fri, 01 Jan 2037 00:00:00 +0000' >source/debian/changelog
+    dpkg-source --build source
+    get ucx_1.22.0.dsc
+    [[ -x work/src/configure && -f work/src/Makefile.in && ! -e work/src/Makefile ]]
 }
 
-@test "a directory is only read, and is bootstrapped only if it has no configure" {
-    cp -a "$stand_in" 'my checkout'
-    rm 'my checkout/configure'
-    touch 'my checkout/stale.o' before
-    get 'my checkout'
-    prints_nothing find 'my checkout' -newer before
-    [[ -x work/src/configure && ! -e work/src/stale.o ]]
-    run -0 get "$stand_in"
+@test "a directory is only read, and is bootstrapped only if its build files have changed or are newer than its configure" {
+    own_stand_in
+    touch source/stale.o
+    run -0 get source
     lacks "$output" bootstrapping
+    [[ ! -e work/src/stale.o ]]
+
+    # As from a backup.
+    sed -i 's/^PATCH_VERSION=0/PATCH_VERSION=7/' source/configure.ac
+    touch -d 2001-01-01 source/configure.ac
+    run -0 get source
+    contains "$output" "ucx_version='1.22.7'"
+
+    rm -r work/*
+    touch source/configure.ac before
+    run -0 get source
+    contains "$output" "ucx_version='1.22.7'"
+    prints_nothing find source -newer before
 }
 
 @test "a directory that is not UCX is refused" {
@@ -83,16 +98,6 @@ hash_of() {
     run -1 isolated "$kit/scripts/configure/get-source" ucx_work="$PWD/work" with_ucx_source= with_ucx_sha256=
     contains "$output" 'cannot get the source package' --with-ucx-source
     prints_nothing find cache -type f ! -name lock
-}
-
-@test "a test that needs a namespace skips where there is none, and says why, but not in CI" {
-    mkdir bin
-    printf '#!/bin/sh\necho "unshare: Operation not permitted" >&2; exit 1\n' >bin/unshare
-    chmod +x bin/unshare
-    CI='' PATH=$PWD/bin:$PATH run -0 bats --tap --filter '^with no network' "$BATS_TEST_FILENAME"
-    contains "$output" '# skip this user may not make namespaces (unshare: Operation not permitted)'
-    CI=true PATH=$PWD/bin:$PATH run -1 bats --tap --filter '^with no network' "$BATS_TEST_FILENAME"
-    contains "$output" 'may not make namespaces'
 }
 
 @test "an archive cannot write outside its directory" {

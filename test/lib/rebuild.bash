@@ -1,11 +1,20 @@
 # shellcheck shell=bash
 # Edits the stand-in's source in each way, and holds the incremental install against a clean one.
-# shellcheck source=test/lib/stand-in.bash
-. "${BASH_SOURCE[0]%/*}/stand-in.bash"
+# shellcheck source=test/lib/lean.bash
+. "${BASH_SOURCE[0]%/*}/lean.bash"
 # shellcheck source=test/lib/seeded.bash
 . "${BASH_SOURCE[0]%/*}/seeded.bash"
 
-export SOURCE_DATE_EPOCH=1700000000
+export SOURCE_DATE_EPOCH=1700000000 CONFIG_SHELL=/bin/sh
+
+# make's first step, in the build directory that we are in. It says why configure must run again, if so.
+refresh() {
+    "$kit/scripts/build/refresh" 2>&1
+}
+
+calls_for_configure() {
+    contains "$(refresh)" 'so configure runs again'
+}
 
 # Each of these files holds a mark, such as MARK_c_0, that reaches the install.
 declare -gA marked_file=([c]=source/src/ucs/marks.c [cc]=source/src/tools/perftest.cc [h]=source/src/ucs/marks.h
@@ -30,63 +39,52 @@ mark_stand_in() {
     autoreconf --install source && rm -r source/autom4te.cache
 }
 
-# edit KIND NUMBER: sets $mark to what the install must now hold, or to nothing if it must hold no mark of that kind.
+# edit KIND NUMBER: renumbers that mark. A header or a source comes with the mark, or goes if it is there.
 edit() {
-    local file
-    mark=MARK_$1_$2
+    local file mark=MARK_$1_$2
     case $1 in
-    header | source)
-        file=source/src/ucs/optional.h
-        [[ $1 == header ]] || file=source/src/ucs/added.c
-        if [[ -e $file ]]; then
-            rm "$file"
-            mark=
-            [[ $1 == header ]] || sed -i '/added\.c/d' "${marked_file[am]}"
-        else
-            echo "const char $1_mark[] = \"$mark\";" >"$file"
-            [[ $1 == header ]] || echo 'libucs_la_SOURCES += added.c' >>"${marked_file[am]}"
-        fi
-        ;;
+    header) file=source/src/ucs/optional.h ;;
+    source) file=source/src/ucs/added.c ;;
     *)
-        file=${marked_file[$1]}
-        sed -i "s/MARK_$1_[0-9]*/$mark/" "$file"
+        sed -i "s/MARK_$1_[0-9]*/$mark/" "${marked_file[$1]}"
         # As a package manager or a backup would. A clean build can tell an edit of Autoconf's inputs only by its time.
-        if [[ $1 != @(ac|am|m4) ]] && ((RANDOM % 2)); then touch -d 2001-01-01 "$file"; fi
+        if [[ $1 != @(ac|am|m4) ]] && ((RANDOM % 2)); then touch -d 2001-01-01 "${marked_file[$1]}"; fi
+        return
         ;;
     esac
+    if [[ -e $file ]]; then
+        rm "$file"
+        if [[ $1 == source ]]; then sed -i '/added\.c/d' "${marked_file[am]}"; fi
+    else
+        echo "const char $1_mark[] = \"$mark\";" >"$file"
+        if [[ $1 == source ]]; then echo 'libucs_la_SOURCES += added.c' >>"${marked_file[am]}"; fi
+    fi
 }
 
-# install_from DIRECTORY [OPTION...]: installs into DIRECTORY/root, after a configure if there are options.
+installed_marks() {
+    grep -rhaoE "MARK_$1_[0-9]+" incremental/root | sort -u
+}
+
+# install_from DIRECTORY [OPTION...]: installs into DIRECTORY/root, after a configure if DIRECTORY is new.
 install_from() {
-    mkdir -p "$1"
-    (($# == 1)) || env -C "$1" "$kit/configure" --quiet --with-ucx-source=../source --prefix=/opt/ucx --disable-audit --without-{cuda,verbs} \
-        "CPPFLAGS='-I$PWD/my headers'" "${@:2}" || return
+    if [[ ! -d $1 ]]; then
+        mkdir "$1"
+        env -C "$1" "$kit/configure" --quiet --with-ucx-source=../source --prefix=/opt/ucx "${lean[@]}" \
+            "CPPFLAGS='-I$PWD/my headers'" "${@:2}" || return
+    fi
     make --silent -C "$1" install DESTDIR="$PWD/$1/root"
 }
 
+# start_marked_build OPTION...
+start_marked_build() {
+    use_stand_in
+    mark_stand_in
+    install_from incremental "$@"
+    start_drawing 1
+}
+
+# equals_clean_install OPTION...
 equals_clean_install() {
     rm -rf clean
     CCACHE_DISABLE=1 install_from clean "$@" && diff -r --no-dereference {incremental,clean}/root
-}
-
-# walk STRIDE OPTION...: makes each kind of edit, in a seeded order. One install in STRIDE, and the last, is held against a clean one.
-walk() {
-    local kinds kind i mark number=0
-    use_stand_in
-    once marked-stand-in mark_stand_in
-    cp -a "$scratch/marked-stand-in/." .
-    install_from incremental "$hasty" "${@:2}"
-    start_drawing 1
-    while ((rounds--)); do
-        mapfile -t kinds < <(printf '%s\n' "${!marked_file[@]}" header header source source | sort)
-        while ((${#kinds[@]})); do
-            i=$((RANDOM % ${#kinds[@]})) kind=${kinds[i]}
-            kinds=("${kinds[@]:0:i}" "${kinds[@]:i+1}")
-            echo "== edit $((++number)): $kind"
-            edit "$kind" "$number"
-            install_from incremental
-            same "$(grep -rhaoE "MARK_${kind}_[0-9]+" incremental/root | sort -u)" "$mark"
-            ((RANDOM % $1 && ${#kinds[@]})) || equals_clean_install "$hasty" "${@:2}"
-        done
-    done
 }

@@ -19,7 +19,7 @@ call() {
 options() {
     local option
     for option in "${@:2}"; do
-        [[ $option == *=* ]] || option+='=yes'
+        if [[ $option != *=* ]]; then option+='=yes'; fi
         printf '%s %s %s\n' "$1" "${option%%=*}" "${option#*=}"
     done
 }
@@ -42,7 +42,7 @@ SCRIPT
 }
 
 # Makes $kit a copy that the test may change.
-copy_kit() {
+own_kit() {
     mkdir kit
     cp -R "$kit"/{config,scripts} kit
     kit=$PWD/kit

@@ -121,7 +121,7 @@ choose() {
     while IFS='|' read -r user input reason; do
         choose "$user" "$input"
         contains "${out[ucx_no_kernels]}" "$reason"
-        [[ $reason != 'turned off' ]] || continue
+        if [[ $reason == 'turned off' ]]; then continue; fi
         run -1 choose "$user enable_gpu_kernels" "$input"
         contains "$output" "GPU kernels were asked for, but: " "$reason"
     done <<'TABLE'

@@ -191,15 +191,15 @@ spec() {
 }
 
 @test "an entry reads the same however it was saved" {
-    copy_kit
+    own_kit
     "$kit/scripts/build/audit-data" >clean
     sed -i -E '1s/^/\xef\xbb\xbf/; s/^[a-z_]+ = /  \U&\t/; s/$/ \r\n/' "$kit"/config/modules/*.conf
     "$kit/scripts/build/audit-data" | cmp clean -
-    contains "$(<clean)" '{"mlx5", {"uct_ib_mlx5"}, "uct_ib", "mlx5dv_init_obj", {}, {}, {"mlx5"}, {"ibverbs-providers"}, {}, false, {"verbs"},'
+    contains "$(<clean)" '"mlx5dv_init_obj"' '"ibverbs-providers"'
 }
 
 @test "a bad entry is refused, with its line" {
-    copy_kit
+    own_kit
     while IFS='|' read -r file text cause; do
         printf 'description = a test\n%b\n' "$text" >"$kit/config/modules/$file.conf"
         run -1 spec

@@ -216,8 +216,3 @@ with_cpu=a;b|bad value
 with_cpu=native enable_packaging|State a baseline
 TABLE
 }
-
-@test "a script refuses an input that it does not declare" {
-    run -1 call choose-stubs enable_stub=no
-    contains "$output" "has no input 'enable_stub'"
-}

@@ -60,6 +60,12 @@ debug.conf|extends = release-mt\nextends = debug||debug
 TABLE
 }
 
+@test "a file that is called custom for its defaults is told how to be a release" {
+    echo --enable-mt >release.conf
+    resolve ./release.conf
+    contains "${out[ucx_warnings]}" 'is called custom' "start it with 'extends = release'"
+}
+
 @test "a profile whose options contradict its statement is refused" {
     printf 'extends = release-mt\nswitches = multi_thread=off\n' >site.conf
     run -1 resolve site.conf
