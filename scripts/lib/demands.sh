@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 declare -g kit
 . "$kit/scripts/lib/settings.sh"
-. "$kit/scripts/lib/switches.sh"
 
 # print_demands THREADED: prints, one a line, the options of 'ucx-audit verify' that
 # demand what the profile and the user asked for. THREADED is yes or no.

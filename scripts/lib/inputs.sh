@@ -6,9 +6,6 @@
 read_inputs() {
     local input
     for input; do
-        if [[ $input != +([A-Za-z0-9_])=* ]] || ! declare -p "${input%%=*}" &>/dev/null; then
-            die "${0##*/} has no input '${input%%=*}'" "Give NAME=VALUE, for the names that it declares."
-        fi
         printf -v "${input%%=*}" %s "${input#*=}"
     done
 }

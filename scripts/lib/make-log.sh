@@ -4,11 +4,7 @@
 
 # Without the hooks, there is only the line that runs Libtool.
 tells_of_object() {
-    case $1 in
-    '+ '*) false ;;
-    '= '* | *' --mode=compile '*) true ;;
-    *) false ;;
-    esac
+    [[ $1 == '= '* || ($1 != '+ '* && $1 == *' --mode=compile '*) ]]
 }
 
 # show_progress LABEL LOG: adds its input to LOG, and counts the objects in it.

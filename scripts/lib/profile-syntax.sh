@@ -26,7 +26,9 @@ join_lines() {
         ((++number))
         if [[ -z $text ]]; then first=$number; fi
         if [[ $text == *' ' ]]; then line=${line#"${line%%[![:space:]]*}"}; fi
-        text=$(strip_comment "$text$line")
+        text+=$line
+        text=${text%"${text##*[![:space:]]}"}
+        if [[ $text == *\#* ]]; then text=$(strip_comment "$text"); fi
         # Two backslashes are an escaped one.
         if [[ $text =~ (^|[^\\])(\\\\)*\\$ ]]; then
             text=${text%\\}

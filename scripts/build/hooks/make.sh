@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # Runs UCX's makefiles, with the hooks or as they are.
 declare -g kit
-. "$kit/scripts/lib/settings.sh"
 . "$kit/scripts/build/lto-pgo.sh"
 . "$kit/scripts/build/hooks/ask.sh"
 

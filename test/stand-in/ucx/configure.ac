@@ -1,7 +1,7 @@
 dnl make-source writes version.m4.
 m4_include([version.m4])
 AC_INIT([ucx], [1.]stand_in_minor)
-dnl For speed. Where sh is dash, Libtool starts in a fraction of bash's time.
+dnl For speed: Libtool starts sooner in dash, which sh often is.
 . "$srcdir/config/known-answers.sh"
 SHELL=/bin/sh CONFIG_SHELL=/bin/sh
 AC_CONFIG_AUX_DIR([config/aux])

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# What Autoconf and Libtool would find with any compiler that the tests use. Their probes take half of configure's time.
+# What Autoconf and Libtool would find with any compiler that the tests use. The probes are slow.
 # The stand-in's configure reads this file, and a test may give it to the kit's as CONFIG_SITE.
 for header in stdio stdlib string inttypes stdint strings sys_stat sys_types unistd dlfcn; do
     eval "ac_cv_header_${header}_h=yes"
