@@ -5,7 +5,7 @@
 @test "the source compiles with -Wall -Wextra -Werror, and the unit tests pass under ASan and UBSan" {
     use_release
     cc -fsyntax-only -Wall -Wextra -Werror -isystem "$prefix/include" "$kit/examples/ping.c"
-    c++ -std=c++17 -fsyntax-only -Wall -Wextra -Werror -isystem "$prefix/include" -I"$kit/src" "$kit"/src/workload/*.cpp "$kit"/test/bench/*.cpp
+    c++ -std=c++17 -fsyntax-only -Wall -Wextra -Werror -isystem "$prefix/include" -I"$kit/src" "$kit/src/units/train.cpp" "$kit"/test/bench/*.cpp
     "$kit/configure" --with-ucx="$prefix" --enable-audit --enable-werror \
         CXXFLAGS='-O0 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS'
     make -C src -j2 check || fail "$(<src/test-suite.log)"
@@ -19,8 +19,8 @@
     conda_ucx 1.20.0
     cd "$kit"
     flags=(-I"$build/src" -Isrc -Isrc/audit -Itest -isystem stubs -isystem "$conda/include")
-    flags+=(-DHAVE_ZYDIS '-DUCXKIT_VERSION="0"' '-DUCP_LIBRARY=""' '-DRECORDED_TIMINGS=""')
-    printf '%s\n' src/{units,workload}/*.cpp test/{bench,device}/*.cpp |
+    flags+=(-DHAVE_ZYDIS '-DUCXKIT_VERSION="0"' '-DUCP_LIBRARY=""' '-DSTORED_FORMATS=""')
+    printf '%s\n' src/units/*.cpp test/{bench,device,tune}/*.cpp |
         xargs -P2 -I{} clang-tidy --quiet {} -- -std=c++17 "${flags[@]}"
     read -ra mpi <<<"$(mpicc.openmpi --showme:compile)"
     clang-tidy --quiet examples/ping.c test/bench/mpi.c -- "${flags[@]}" "${mpi[@]}"

@@ -1,31 +1,28 @@
 #!/usr/bin/env bats
-# A module takes one entry, and a profile one file and a wrapper.
+# CONTRIBUTING.md's examples of a module, a check and a finding, and a profile of one file and a wrapper.
 . "$BATS_TEST_DIRNAME/../lib/packages.bash"
 . "$BATS_TEST_DIRNAME/../lib/stand-in.bash"
 
-@test "a made-up module and a made-up profile reach configure, the summary, the spec, the packages and the audit" {
+# add_example FILE: copies the block that starts with that name.
+add_example() {
+    awk -v file="$1" '/^```/ { inside = 0 } inside; $2 == file { inside = 1 }' CONTRIBUTING.md >"$1"
+    [[ -s $1 ]]
+}
+
+@test "a new module, profile, check and finding reach configure, the summary, the spec, the packages and ucx-audit" {
     use_release
     use_stand_in
     mock_dependency novelty novelty:novelty_init novel.h
     cp -a "$kit" kit
-    cat >kit/config/modules/70-novelty.conf <<'ENTRY'
-description = transport by a made-up device
-options = with_novel
-needs = cma
-header = novel.h
-libraries = novelty
-apt = libnovelty-dev
-dnf = novelty-devel
-files = uct_novel
-driver_libraries = libnovelty
-rpm_switch = new
-rpm_package = ucx-novelty
-rpm_build_requires = novelty-devel
-ENTRY
-    printf 'extends = release\n--enable-debug-data\nswitches = debug_data=on\n' >kit/config/profiles/nosy.conf
-    sed s/release/nosy/ kit/contrib/configure-release >kit/contrib/configure-nosy
     cd kit
-    configure() { sh contrib/configure-nosy --with-ucx-source="$stand_in" --disable-audit "$@"; }
+    add_example config/modules/70-novelty.conf
+    add_example src/audit/checks/licence.cpp
+    echo '#include "audit/checks/licence.cpp"' >>src/units/checks.cpp
+    add_example src/audit/doctor/findings/debug_log.cpp
+    echo '#include "audit/doctor/findings/debug_log.cpp"' >>src/units/doctor.cpp
+    printf 'extends = release\n--enable-debug-data\nswitches = debug_data=on\n' >config/profiles/nosy.conf
+    sed s/release/nosy/ contrib/configure-release >contrib/configure-nosy
+    configure() { sh contrib/configure-nosy --with-ucx-source="$stand_in" --disable-audit NVCC=false "$@"; }
 
     run -0 configure
     contains "$output" 'profile      nosy' 'novelty  novel.h not found (apt: libnovelty-dev, dnf: novelty-devel)'
@@ -45,5 +42,6 @@ ENTRY
 
     root/usr/bin/ucx-audit verify "$packages"/ucx-{1,novelty}*."$(uname -m)".rpm --profile nosy --modules novelty
     run -1 root/usr/bin/ucx-audit verify "$prefix" --profile nosy --modules novelty
-    contains "$output" 'not a nosy build' 'the module novelty is missing'
+    contains "$output" 'not a nosy build' 'the module novelty is missing' 'there is no share/doc/ucx/COPYING'
+    contains "$(UCX_LOG_LEVEL=debug root/usr/bin/ucx-audit doctor "$prefix")" 'UCX logs at the level debug'
 }

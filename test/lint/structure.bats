@@ -60,9 +60,9 @@ settings() {
     done
 }
 
-@test "each C++ file is in one unit" {
-    same "$(cut -d'"' -f2 src/units/*.cpp | grep '\.cpp$' | sort)" \
-        "$(find src/{audit,common,probe,tune} test/unit -name '*.cpp' | cut -d/ -f2- | sort)"
+@test "each C++ file is in a unit" {
+    same "$(cut -d'"' -f2 src/units/*.cpp | grep '\.cpp$' | sort -u)" \
+        "$(find src/{audit,common,probe,tune,workload} test/unit -name '*.cpp' | cut -d/ -f2- | sort)"
 }
 
 @test "no function answers in REPLY, and no condition is a double negative" {

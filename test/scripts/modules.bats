@@ -198,6 +198,12 @@ spec() {
     contains "$(<clean)" '"mlx5dv_init_obj"' '"ibverbs-providers"'
 }
 
+@test "an entry's text stays text in the generated C++" {
+    own_kit
+    printf '%s\n' 'comes_from = a "b" \c ??/' >>"$kit/config/modules/10-cma.conf"
+    contains "$("$kit/scripts/build/audit-data")" '.comes_from = "a \"b\" \\c \?\?/";'
+}
+
 @test "a bad entry is refused, with its line" {
     own_kit
     while IFS='|' read -r file text cause; do
