@@ -102,10 +102,12 @@ use_release() {
     audit=$prefix/bin/ucx-audit source=$build/_ucx/src
 }
 
-# hastily COMMAND...: for builds of packages, whose tools add the distribution's flags only where none are set.
-# With no CXXFLAGS, ccache has ucx-audit from the release build. test/matrix builds with those flags.
+# hastily HOME COMMAND...: builds packages with that home, and without the distribution's flags, which test/matrix has.
+# With no CXXFLAGS, ccache has ucx-audit from the release build.
 hastily() {
-    CFLAGS=${hasty#*=} CXXFLAGS=' ' CPPFLAGS=' ' "$@"
+    mkdir -p "$1"
+    echo '%optflags %{nil}' >"$1/.rpmmacros"
+    HOME=$1 CFLAGS=${hasty#*=} CXXFLAGS='' CPPFLAGS='' "${@:2}"
 }
 
 # conda_env NAME ARGUMENT...: sets $conda.

@@ -19,7 +19,8 @@ packaged() {
 # hastily_packaged NAME FORMAT OPTION...
 hastily_packaged() {
     use_release
-    hastily packaged "$@"
+    once "builds/$1" hastily "$scratch/builds/$1/home" make_packages "${@:2}"
+    build=$scratch/builds/$1 packages=$scratch/builds/$1/packages
 }
 
 # Sets $packages to the RPMs of real UCX.

@@ -32,7 +32,7 @@ add_example() {
     lacks "$(rpmspec -P ucx.spec --without cma)" '%package novelty'
 
     make dist
-    HOME=$PWD/home NVCC=false hastily rpmbuild -bb ucx.spec
+    NVCC=false hastily "$PWD/home" rpmbuild -bb ucx.spec
     packages=$PWD/home/rpmbuild/RPMS/$(uname -m)
     same "$(rpm -qp --qf '%{summary}' "$(rpm_of ucx-novelty)")" 'UCX transport by a made-up device'
     contains "$(rpm -qpR "$(rpm_of ucx-novelty)")" 'ucx-cma('

@@ -10,7 +10,7 @@ setup() {
 
 @test "RPMs, by make and by rpmbuild" {
     use_toolkit
-    CUDA_HOME=$toolkit hastily example docs/packaging.md#packaging docs/packaging.md#rpm
+    CUDA_HOME=$toolkit hastily "$site/home" example docs/packaging.md#packaging docs/packaging.md#rpm
     compgen -G "$site/home/rpmbuild/RPMS/*/ucx-cuda-1.22.0-*.rpm"
     same "$(fact packages/ucx-1.22.0-*."$(uname -m)".rpm .profile)" debug
 }

@@ -12,7 +12,7 @@ setup() {
     conda_ucx 1.20.1
     cp -a "$conda" ../env
     export CONDA_PREFIX=$BATS_TEST_TMPDIR/env
-    PKG_CONFIG_PATH=$CONDA_PREFIX/lib/pkgconfig run -0 hastily example README.md#ucxkit/2
+    PKG_CONFIG_PATH=$CONDA_PREFIX/lib/pkgconfig run -0 hastily "$site/home" example README.md#ucxkit/2
     contains "${lines[-1]}" "$CONDA_PREFIX" include/stubs
     same "$(fact "$site/opt/ucx" .version)" 1.22.0
     compgen -G 'packages/ucx-devel-1.20.1-*.rpm'

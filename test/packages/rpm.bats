@@ -108,7 +108,7 @@
     conda_ucx 1.20.1
     "$kit/configure" --with-ucx="$conda"
     make dist
-    HOME=$PWD/home NVCC=false hastily isolated rpmbuild -ba ucx.spec
+    NVCC=false hastily "$PWD/home" isolated rpmbuild -ba ucx.spec
     packages=home/rpmbuild/RPMS unpack_rpms ucx ucx-devel
     read -ra flags <<<"$(PKG_CONFIG_SYSROOT_DIR=$PWD/root PKG_CONFIG_LIBDIR=$(echo root/usr/lib*/pkgconfig) pkg-config --cflags ucx)"
     nvcc -c "${flags[@]}" "$kit/test/device/every_call.cu"
@@ -117,7 +117,7 @@
 @test "a module that is asked for and not built, or a file that no rule claims, stops the package build" {
     use_rpms
     cd "$build"
-    HOME=$BATS_TEST_TMPDIR run -1 hastily rpmbuild -bb ucx.spec --with knem
+    run -1 hastily "$BATS_TEST_TMPDIR" rpmbuild -bb ucx.spec --with knem
     contains "$output" 'module knem was asked for'
 
     root=$BATS_TEST_TMPDIR/root
