@@ -1,6 +1,6 @@
 #include "commands.h"
 
-#include "checks/which_findings.h"
+#include "checks/check.h"
 #include "common/error.h"
 
 namespace ucxkit::audit {

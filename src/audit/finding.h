@@ -3,7 +3,6 @@
 #include "ranges.h"
 
 #include <string>
-#include <vector>
 
 namespace ucxkit::audit {
 

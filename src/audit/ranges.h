@@ -1,8 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <vector>
 
-/// The standard searches, for a whole container.
+/// The standard algorithms, for a whole container.
 namespace ucxkit::audit {
 
 /// Null if there is none.
@@ -33,6 +34,14 @@ typename Map::mapped_type value_or(const Map &map, const typename Map::key_type 
 {
     const auto found = map.find(key);
     return found == map.end() ? otherwise : found->second;
+}
+
+/// What `make` gives for each item.
+template <typename Range, typename Make> auto transformed(const Range &range, Make make)
+{
+    std::vector<decltype(make(*range.begin()))> results(range.size());
+    std::transform(range.begin(), range.end(), results.begin(), make);
+    return results;
 }
 
 } // namespace ucxkit::audit

@@ -1,5 +1,5 @@
-#include "abi/constants.h"
-#include "abi/types.h"
+#include "abi/compare.h"
+#include "abi/extract.h"
 
 #include <gtest/gtest.h>
 

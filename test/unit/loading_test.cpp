@@ -1,5 +1,5 @@
 // The model of loading, as 'verify' and 'which' report it. test/audit holds it against the real loader.
-#include "checks/which_findings.h"
+#include "checks/check.h"
 #include "sound_tree.h"
 
 using namespace ucxkit;

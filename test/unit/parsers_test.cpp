@@ -1,11 +1,11 @@
-#include "abi/constants.h"
-#include "checks/which_findings.h"
+#include "abi/extract.h"
+#include "checks/check.h"
 #include "common/error.h"
 #include "elf/code.h"
-#include "facts/c_source.h"
 #include "facts/facts.h"
+#include "facts/headers.h"
 #include "facts/metadata.h"
-#include "loader/cache.h"
+#include "loader/system.h"
 #include "tree/package.h"
 
 #include <gtest/gtest.h>

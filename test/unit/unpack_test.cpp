@@ -1,7 +1,7 @@
 #include "common/disk.h"
 #include "common/error.h"
+#include "tree/package.h"
 #include "tree/tree.h"
-#include "tree/unpack.h"
 
 #include <archive.h>
 #include <archive_entry.h>

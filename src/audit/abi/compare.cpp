@@ -43,9 +43,19 @@ public:
         if (used_ && symbols.empty()) {
             return {"lib" + stem_, "unused", {}};
         }
-        if (compare_files()) {
+        const bool has_types = old_.has_types && now_.has_types;
+        if (now_.libraries.count(stem_) == 0) {
+            add({{Severity::error, "the library is missing"}});
+        } else if (old_.arch != now_.arch) {
+            add({{Severity::error, "the architecture changed from " + old_.arch + " to " + now_.arch}});
+        } else {
+            const std::string &before = old_.libraries.at(stem_).soname;
+            const std::string &after = now_.libraries.at(stem_).soname;
+            if (!before.empty() && after != before) {
+                add({{Severity::error, "the soname changed from " + before + " to '" + after + "'"}});
+            }
             compare_symbols(symbols);
-            if (old_.has_types && now_.has_types) {
+            if (has_types) {
                 compare_declared_types(symbols);
             }
             compare_flags();
@@ -53,11 +63,7 @@ public:
         std::stable_sort(changes_.begin(), changes_.end(),
                          [](const Change &a, const Change &b) { return a.severity > b.severity; });
         const bool broken = !changes_.empty() && changes_.front().severity == Severity::error;
-        return {"lib" + stem_,
-                broken                             ? "broken"
-                : old_.has_types && now_.has_types ? "compatible"
-                                                   : "incomplete",
-                changes_};
+        return {"lib" + stem_, broken ? "broken" : has_types ? "compatible" : "incomplete", changes_};
     }
 
 private:
@@ -72,25 +78,6 @@ private:
             }
         }
         return symbols;
-    }
-
-    bool compare_files()
-    {
-        const auto library = now_.libraries.find(stem_);
-        const std::string &soname = old_.libraries.at(stem_).soname;
-        if (library == now_.libraries.end()) {
-            changes_.push_back({Severity::error, "the library is missing"});
-        } else if (old_.arch != now_.arch) {
-            changes_.push_back(
-                {Severity::error, "the architecture changed from " + old_.arch + " to " + now_.arch});
-        } else {
-            if (!soname.empty() && library->second.soname != soname) {
-                changes_.push_back({Severity::error, "the soname changed from " + soname + " to '" +
-                                                         library->second.soname + "'"});
-            }
-            return true;
-        }
-        return false;
     }
 
     void compare_symbols(const Names &symbols)
@@ -146,13 +133,10 @@ private:
     {
         Names types;
         for (const std::string &name : symbols) {
-            const auto before = old_.declared.find(name);
-            const auto after = now_.declared.find(name);
-            if (before != old_.declared.end()) {
-                types.insert(before->second.uses.begin(), before->second.uses.end());
-                add(after == now_.declared.end()
-                        ? Changes{}
-                        : compare_declarations(name, before->second, after->second, renames_));
+            const Type before = value_or(old_.declared, name, {});
+            types.insert(before.uses.begin(), before.uses.end());
+            if (old_.declared.count(name) != 0 && now_.declared.count(name) != 0) {
+                add(compare_declarations(name, before, now_.declared.at(name), renames_));
             }
         }
         for (const auto &[name, record] : old_.records) {

@@ -1,9 +1,7 @@
-#include "abi/compiler.h"
+#include "abi/extract.h"
 
-#include "common/child.h"
 #include "common/private_directory.h"
-#include "loader/architectures.h"
-#include "tree/file_system.h"
+#include "loader/system.h"
 
 #include <csignal>
 #include <fcntl.h>
@@ -13,7 +11,6 @@
 namespace ucxkit::audit::abi {
 namespace {
 
-constexpr int not_started = 127;
 constexpr std::chrono::seconds time_limit(30);
 constexpr rlim_t max_memory = 2UL << 30U;
 constexpr rlim_t max_file_size = 60UL << 20U;
@@ -55,22 +52,15 @@ Strings find_compiler(const std::string &arch, bool &foreign)
     return {is_on_path("cc") ? "cc" : is_on_path("gcc") ? "gcc" : "clang"};
 }
 
-CompilerRun run_compiler(const Strings &command, const std::string &directory)
+ChildResult run_compiler(Strings command, const std::string &directory)
 {
-    Strings copy = command;
     std::vector<char *> arguments;
-    for (std::string &word : copy) {
+    for (std::string &word : command) {
         arguments.push_back(word.data());
     }
     arguments.push_back(nullptr);
-
     DeferredSignals::stop_if_signalled();
-    const ChildResult child =
-        run_in_child([&]() -> bool { become_compiler(arguments.data(), directory.c_str()); }, time_limit);
-    if (child.end == ChildResult::End::failed && child.code == not_started) {
-        return {};
-    }
-    return {true, child.end == ChildResult::End::succeeded, child.output};
+    return run_in_child([&]() -> bool { become_compiler(arguments.data(), directory.c_str()); }, time_limit);
 }
 
 } // namespace ucxkit::audit::abi

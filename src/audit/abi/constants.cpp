@@ -1,4 +1,4 @@
-#include "abi/constants.h"
+#include "abi/extract.h"
 
 #include <array>
 #include <bitset>
@@ -8,6 +8,13 @@ namespace ucxkit::audit::abi {
 namespace {
 
 struct NotConstant {};
+
+void require(bool condition)
+{
+    if (!condition) {
+        throw NotConstant();
+    }
+}
 
 /// The type counts: 1 << 31 is a negative int, and so sets 33 bits of a 64-bit mask.
 struct Number {
@@ -92,9 +99,7 @@ Number read_literal(const std::string &word)
     char *end = nullptr;
     const uint64_t value = strtoull(word.c_str() + (is_binary ? 2 : 0), &end, is_binary ? 2 : 0);
     const std::string suffix = lower(end);
-    if (!is_digit(word[0]) || suffix.find_first_not_of("ul") != std::string::npos) {
-        throw NotConstant();
-    }
+    require(is_digit(word[0]) && suffix.find_first_not_of("ul") == std::string::npos);
     std::vector<Number> types;
     for (const Number &type : {int_type, unsigned_type, long_type, unsigned_long_type}) {
         // Without a suffix, only a decimal number is sure to be signed.
@@ -122,13 +127,6 @@ public:
     }
 
 private:
-    static void require(bool condition)
-    {
-        if (!condition) {
-            throw NotConstant();
-        }
-    }
-
     bool take(std::string_view token)
     {
         const bool is_next = starts_with(rest_, token);
@@ -172,13 +170,9 @@ private:
         if (take("+")) {
             return operand();
         }
-        if (take("-")) {
+        if (const bool negates = take("-"); negates || take("~")) {
             const Number number = operand();
-            return number.with(-number.value);
-        }
-        if (take("~")) {
-            const Number number = operand();
-            return number.with(~number.value);
+            return number.with(negates ? -number.value : ~number.value);
         }
         if (take("(")) {
             const Number number = expression(0);

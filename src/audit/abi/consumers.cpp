@@ -1,5 +1,4 @@
 #include "abi/compare.h"
-#include "common/error.h"
 #include "elf/binary.h"
 #include "facts/names.h"
 

@@ -1,9 +1,8 @@
-#include "abi/dwarf.h"
+#include "abi/extract.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <memory>
-#include <optional>
 
 namespace ucxkit::audit::abi {
 namespace {
@@ -29,10 +28,8 @@ std::optional<uint64_t> number_of(Dwarf_Die die, unsigned attribute_name)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word value = 0;
-    if (dwarf_formudata(dwarf_attr(&die, attribute_name, &attribute), &value) != 0) {
-        return std::nullopt;
-    }
-    return value;
+    const int status = dwarf_formudata(dwarf_attr(&die, attribute_name, &attribute), &value);
+    return status == 0 ? std::optional(value) : std::nullopt;
 }
 
 /// Nothing stands for void.

@@ -1,9 +1,6 @@
 // The public ABI is what the installed headers declare. The C compiler turns
 // them into DWARF, so the libraries need no debug information.
-#include "abi/compiler.h"
-#include "abi/constants.h"
-#include "abi/dwarf.h"
-#include "common/error.h"
+#include "abi/extract.h"
 #include "facts/headers.h"
 
 namespace ucxkit::audit::abi {
@@ -152,14 +149,14 @@ private:
         return exported;
     }
 
-    CompilerRun run_with(Strings command, const Strings &arguments) const
+    ChildResult run_with(Strings command, const Strings &arguments) const
     {
         append(command, {"-std=gnu11", "-w"});
         append(command, arguments);
         return run_compiler(command, directory_.path());
     }
 
-    CompilerRun compile_once(const Strings &compiler)
+    ChildResult compile_once(const Strings &compiler)
     {
         std::string source;
         for (const std::string &header : public_) {
@@ -170,8 +167,8 @@ private:
             macros += std::string(macro_mark) + entry.first + "\" " + entry.first + "\n";
         }
         directory_.write("all.c", source + macros);
-        CompilerRun run = run_with(compiler, {"-D_GNU_SOURCE", "-Iinclude", "-E", "all.c", "-o", "all.i"});
-        if (!run.succeeded) {
+        ChildResult run = run_with(compiler, {"-D_GNU_SOURCE", "-Iinclude", "-E", "all.c", "-o", "all.i"});
+        if (run.end != ChildResult::End::succeeded) {
             return run;
         }
         const std::string output = disk::read(directory_.path() + "/all.i");
@@ -190,13 +187,13 @@ private:
         bool foreign = false;
         const Strings compiler = find_compiler(abi_.arch, foreign);
         for (int tries = 0; tries < 20; tries++) {
-            const CompilerRun run = compile_once(compiler);
-            if (!run.started) {
+            const ChildResult run = compile_once(compiler);
+            if (run.end == ChildResult::End::failed && run.code == not_started) {
                 abi_.skipped.push_back("types were not compared: there is no C compiler (" + compiler[0] +
                                        "); set CC");
                 return false;
             }
-            if (run.succeeded) {
+            if (run.end == ChildResult::End::succeeded) {
                 if (foreign) {
                     abi_.skipped.push_back("layouts are this machine's, not " + abi_.arch +
                                            "'s; set CC to a cross compiler");
@@ -205,14 +202,14 @@ private:
             }
             // With no room for its messages either, the compiler fails in silence.
             directory_.require_room();
-            const size_t error = std::min(run.messages.find("error"), run.messages.size());
-            const size_t place = run.messages.rfind("all.c:", error);
+            const size_t error = std::min(run.output.find("error"), run.output.size());
+            const size_t place = run.output.rfind("all.c:", error);
             const size_t line =
-                place == std::string::npos ? 0 : strtoul(run.messages.c_str() + place + 6, nullptr, 10);
+                place == std::string::npos ? 0 : strtoul(run.output.c_str() + place + 6, nullptr, 10);
             if (line == 0 || line > public_.size() || is_api(public_[line - 1])) {
-                const size_t start = run.messages.rfind('\n', error) + 1;
+                const size_t start = run.output.rfind('\n', error) + 1;
                 throw InputError(install_.tree.name(),
-                                 "its headers do not compile: " + split(run.messages.substr(start), '\n')[0]);
+                                 "its headers do not compile: " + split(run.output.substr(start), '\n')[0]);
             }
             abi_.skipped.push_back(public_[line - 1] + " was not compared: it does not compile");
             public_.erase(public_.begin() + static_cast<std::ptrdiff_t>(line - 1));

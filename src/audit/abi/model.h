@@ -78,6 +78,9 @@ struct Abi {
     Strings skipped;
 };
 
+/// "bit 4" for a single bit, and otherwise hexadecimal.
+std::string spell_constant(uint64_t value);
+
 /// Reads a snapshot that save_snapshot wrote, or a tree, whose headers are compiled in a thread of their own.
 std::future<Abi> load(const std::string &target);
 std::future<Abi> extract(const std::string &target);

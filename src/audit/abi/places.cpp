@@ -1,7 +1,27 @@
-#include "abi/places.h"
+#include "abi/compare.h"
 
 namespace ucxkit::audit::abi {
 namespace {
+
+/// One of the types that a declaration names: its result, a parameter, or the whole of a member.
+struct Place {
+    std::string name;
+    /// How many pointers lead to it.
+    int depth = 0;
+};
+
+/// In the order in which Type::text has them. Two types of one shape have as many.
+std::vector<Place> places_of(const Type &type)
+{
+    // As in "int (ucp_ep * *, void (long) *, char[8])". What follows ')' is in the shape.
+    std::vector<Place> places;
+    for (const std::string &part : split(replace_all(type.text, "(", ","), ',')) {
+        const std::string own = part.substr(0, part.find(')'));
+        places.push_back({std::string(trim(own.substr(0, own.find_first_of("*[")))),
+                          static_cast<int>(std::count(own.begin(), own.end(), '*'))});
+    }
+    return places;
+}
 
 /// Also the structs that are only pointed at.
 Names tags_of(const Abi &abi)
@@ -113,18 +133,6 @@ private:
 };
 
 } // namespace
-
-std::vector<Place> places_of(const Type &type)
-{
-    // As in "int (ucp_ep * *, void (long) *, char[8])". What follows ')' is in the shape.
-    std::vector<Place> places;
-    for (const std::string &part : split(replace_all(type.text, "(", ","), ',')) {
-        const std::string own = part.substr(0, part.find(')'));
-        places.push_back({std::string(trim(own.substr(0, own.find_first_of("*[")))),
-                          static_cast<int>(std::count(own.begin(), own.end(), '*'))});
-    }
-    return places;
-}
 
 Renames find_renames(const Abi &old, const Abi &now)
 {

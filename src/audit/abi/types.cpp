@@ -1,8 +1,5 @@
-#include "abi/types.h"
+#include "abi/compare.h"
 
-#include "abi/constants.h"
-
-#include <cstdlib>
 #include <fmt/format.h>
 
 namespace ucxkit::audit::abi {

@@ -12,11 +12,7 @@ const TreeLoading &Check::loading() const
 
 Strings check_names()
 {
-    Strings names;
-    for (const RegisteredCheck *entry : RegisteredCheck::all) {
-        names.emplace_back(entry->name);
-    }
-    return names;
+    return transformed(RegisteredCheck::all, [](const auto *entry) { return std::string(entry->name); });
 }
 
 Verification verify(const Install &install, const Facts &facts, const Demands &demands)

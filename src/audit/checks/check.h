@@ -2,6 +2,7 @@
 
 #include "facts/facts.h"
 #include "finding.h"
+#include "loader/program_loading.h"
 #include "loader/tree_loading.h"
 
 namespace ucxkit::audit {
@@ -101,5 +102,8 @@ Verification verify(const Install &install, const Facts &facts, const Demands &d
 
 /// 0 for no error, 1 for an error, 2 where a demand could not be judged.
 int exit_status(const Findings &findings, bool undecided, bool strict);
+
+/// What `which` finds. `expected` is the real path of the libdir that UCX must come from, or "".
+Findings judge_loading(const ProgramLoading &loading, const std::string &expected = "");
 
 } // namespace ucxkit::audit

@@ -1,7 +1,4 @@
 #include "checks/check.h"
-#include "common/error.h"
-
-#include <set>
 
 namespace ucxkit::audit {
 namespace {
@@ -41,7 +38,7 @@ void check_copies_in(Check &check, const std::string &directory)
     std::set<std::string> seen;
     for (const std::string &file : tree.list(directory)) {
         const auto name = parse_library_name(file);
-        const std::string place = name ? tree.locate(directory + "/" + file).value_or("") : "";
+        const std::string place = name ? tree.place_of(directory + "/" + file) : "";
         if (tree.files().is_elf(place) && seen.insert(tree.files().identity_of(place)).second) {
             names[name->stem].push_back(file);
         }

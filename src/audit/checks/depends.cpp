@@ -60,13 +60,14 @@ void check_depends(Check &check)
 {
     const Install &install = check.install;
     const Packages &given = install.tree.packages();
-    bool is_told = false;
+    const auto is_told = [](const Package &package) { return package.format != Package::Format::untold; };
+    if (none_of(given, is_told)) {
+        return check.skip("only an .rpm, a .deb or a conda package tells what it depends on");
+    }
     for (const Package &package : given) {
-        is_told |= package.format != Package::Format::untold;
         Strings undeclared;
         for (const Binary *binary : install.binaries()) {
-            const bool is_judged =
-                package.format != Package::Format::untold && has(package.files, install.path_of(*binary));
+            const bool is_judged = is_told(package) && has(package.files, install.path_of(*binary));
             for (const std::string &soname : is_judged ? binary->needed : Strings()) {
                 if (!is_driver_library(soname) && !has(undeclared, soname) &&
                     !is_declared(soname, package, given)) {
@@ -79,9 +80,6 @@ void check_depends(Check &check)
                             ", which it does not depend on",
                         "declare the dependency, or let the packaging tool find it");
         }
-    }
-    if (!is_told) {
-        check.skip("only an .rpm, a .deb or a conda package tells what it depends on");
     }
 }
 

@@ -38,11 +38,7 @@ void check_wholeness(Check &check, Headers &headers)
                          "reinstall UCX's headers");
         }
     }
-}
-
-/// It has no include guard whose lack would show a cut.
-void check_version_header_ends(Check &check, Headers &headers)
-{
+    // This one has no include guard whose lack would show a cut.
     const std::string name = "ucp/api/ucp_version.h";
     if (!headers.exists(name) || headers.directives(name).is_empty) {
         return;
@@ -54,28 +50,20 @@ void check_version_header_ends(Check &check, Headers &headers)
     }
 }
 
-void check_version(Check &check, Headers &headers)
+void check_version(Check &check, Headers &headers, const std::string &header, const Strings &macros)
 {
     const std::optional<std::string> &actual = check.facts.version.value;
-    const auto compare = [&](const std::string &header, const Strings &macros) {
-        if (!actual || !headers.exists(header)) {
-            return;
+    Strings parts;
+    for (const std::string &macro : macros) {
+        if (actual && headers.exists(header) && headers.directives(header).macros.count(macro) != 0) {
+            parts.push_back(replace_all(headers.directives(header).macros.at(macro), "\"", ""));
         }
-        Strings parts;
-        const auto &defined = headers.directives(header).macros;
-        for (const std::string &macro : macros) {
-            if (defined.count(macro) != 0) {
-                parts.push_back(replace_all(defined.at(macro), "\"", ""));
-            }
-        }
-        const std::string stated = join(parts, ".");
-        if (!stated.empty() && !versions_agree(*actual, stated)) {
-            check.error(header + " is of UCX " + stated + ", but libucp is " + *actual,
-                        "reinstall UCX into an empty prefix");
-        }
-    };
-    compare("ucp/api/ucp_version.h", {"UCP_API_MAJOR", "UCP_API_MINOR"});
-    compare("uct/api/version.h", {"UCT_VERNO_STRING"});
+    }
+    const std::string stated = join(parts, ".");
+    if (actual && !stated.empty() && !versions_agree(*actual, stated)) {
+        check.error(header + " is of UCX " + stated + ", but libucp is " + *actual,
+                    "reinstall UCX into an empty prefix");
+    }
 }
 
 void check_stubs(Check &check, Headers &headers)
@@ -112,8 +100,8 @@ const RegisteredCheck headers_check("headers", [](Check &check) {
         }
     }
     check_wholeness(check, headers);
-    check_version_header_ends(check, headers);
-    check_version(check, headers);
+    check_version(check, headers, "ucp/api/ucp_version.h", {"UCP_API_MAJOR", "UCP_API_MINOR"});
+    check_version(check, headers, "uct/api/version.h", {"UCT_VERNO_STRING"});
     check_includes(check, headers);
     check_stubs(check, headers);
 });

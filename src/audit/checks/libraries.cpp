@@ -1,5 +1,4 @@
 #include "checks/check.h"
-#include "common/error.h"
 
 namespace ucxkit::audit {
 namespace {

@@ -8,12 +8,11 @@ const RegisteredCheck loading_check("loading", [](Check &check) {
         return check.skip("static libraries are not loaded");
     }
     // One wrong run path shows in every file, so each directory is named once.
-    Strings directories;
+    std::set<std::string> directories;
     for (const Dependency &library : check.loading().foreign) {
-        if (has(directories, directory_of(library.path))) {
+        if (!directories.insert(directory_of(library.path)).second) {
             continue;
         }
-        directories.push_back(directory_of(library.path));
         if (library.user.empty()) {
             check.report(Severity::warning,
                          "UCX would take the module " + library.path +

@@ -1,39 +1,27 @@
-#include "facts/manifest.h"
 #include "checks/check.h"
-#include "common/error.h"
-
-#include <set>
+#include "facts/metadata.h"
 
 namespace ucxkit::audit {
 namespace {
 
-/// The paths that have one kind of difference.
-struct Differences {
-    Strings missing;
-    Strings modules_apart;
-    Strings changed;
-    Strings stripped;
-};
-
-std::string content_of(const Tree &tree, const std::string &path)
+void report(Check &check, Severity severity, const Strings &paths, const std::string &what,
+            const std::string &remedy)
 {
-    if (const auto target = tree.link_target(path)) {
-        return "link:" + *target;
+    if (!paths.empty()) {
+        check.report(severity, what + ": " + abridge(paths), remedy);
     }
-    return tree.has_file(path) ? tree.files().sha256_of(*tree.locate(path)) : "";
 }
 
 /// A prefix made of links, as Spack's views and stow make, stands for the files behind them.
 bool is_as_recorded(const Tree &tree, const std::string &path, const std::string &recorded)
 {
-    const std::string content = content_of(tree, path);
-    if (content == recorded || !starts_with(content, "link:") || !tree.has_file(path)) {
-        return content == recorded;
+    const std::optional<std::string> target = tree.link_target(path);
+    if (!starts_with(recorded, "link:")) {
+        return tree.has_file(path) && tree.files().sha256_of(tree.place_of(path)) == recorded;
     }
-    const std::string place = *tree.locate(path);
-    return starts_with(recorded, "link:")
-               ? place == tree.locate(directory_of(path) + "/" + recorded.substr(5))
-               : tree.files().sha256_of(place) == recorded;
+    const std::string meant = recorded.substr(5);
+    return target == meant || (target && tree.has_file(path) &&
+                               tree.locate(path) == tree.locate(directory_of(path) + "/" + meant));
 }
 
 /// The manifest holds only a hash. But strip takes the symbols, or at least the debug information.
@@ -52,17 +40,17 @@ bool looks_stripped(const Install &install, const std::string &path, bool had_de
 /// Unless a library that is still as it was installed shows that the build had none.
 bool had_debug_information(const Install &install, const Strings &differing)
 {
-    const std::vector<const Binary *> binaries = install.binaries();
-    return none_of(binaries, [&](const Binary *binary) {
+    return none_of(install.binaries(), [&](const Binary *binary) {
         const auto is_it = [&](const std::string &path) { return install.tree.locate(path) == binary->file; };
         return !binary->has_debug_information && none_of(differing, is_it);
     });
 }
 
-Differences compare(const Check &check, const Manifest &manifest)
+void check_contents(Check &check, const Manifest &manifest)
 {
     const Install &install = check.install;
-    Differences found;
+    Strings missing;
+    Strings modules_apart;
     Strings differing;
     for (const auto &[name, recorded] : manifest.contents) {
         const std::string path = manifest.prefix + "/" + name;
@@ -71,32 +59,32 @@ Differences compare(const Check &check, const Manifest &manifest)
             continue;
         }
         const bool may_be_apart = has(check.demands.modules, "none") && is_module_file(base_name(name));
-        (install.tree.locate(path) ? differing
-         : may_be_apart            ? found.modules_apart
-                                   : found.missing)
-            .push_back(path);
+        (install.tree.locate(path) ? differing : may_be_apart ? modules_apart : missing).push_back(path);
     }
+    Strings changed;
+    Strings stripped;
     const bool had_debug = had_debug_information(install, differing);
     for (const std::string &path : differing) {
         const bool was_link =
             starts_with(manifest.contents.at(path.substr(manifest.prefix.size() + 1)), "link:");
-        (!was_link && looks_stripped(install, path, had_debug) ? found.stripped : found.changed)
-            .push_back(path);
+        (!was_link && looks_stripped(install, path, had_debug) ? stripped : changed).push_back(path);
     }
-    return found;
+    const std::string remedy = "run 'make install' again; if the change is meant, give --skip manifest";
+    report(check, Severity::error, missing, "missing since the install", remedy);
+    report(check, Severity::error, changed, "changed since the install", remedy);
+    report(check, Severity::warning, stripped, "changed since the install, perhaps only by stripping",
+           remedy);
+    report(check, Severity::note, modules_apart, "missing since the install", "it may be in another package");
 }
 
 /// The files in UCX's own directories, and those with UCX's names in the directories that it shares.
 Strings files_of_ucx(const Install &install)
 {
     const Tree &tree = install.tree;
-    Strings directories{install.module_dir, install.libdir + "/cmake/ucx"};
+    Strings files = tree.files_below(install.module_dir);
+    append(files, tree.files_below(install.libdir + "/cmake/ucx"));
     for (const std::string library : core_libraries) {
-        directories.push_back(install.prefix + "/include/" + library);
-    }
-    Strings files;
-    for (const std::string &directory : directories) {
-        append(files, tree.files_below(directory));
+        append(files, tree.files_below(install.prefix + "/include/" + library));
     }
     for (const std::string &directory : {install.libdir, install.libdir + "/pkgconfig"}) {
         for (const std::string &name : tree.list(directory)) {
@@ -108,29 +96,21 @@ Strings files_of_ucx(const Install &install)
     return files;
 }
 
-void report(Check &check, Severity severity, const Strings &paths, const std::string &what,
-            const std::string &remedy)
-{
-    if (!paths.empty()) {
-        check.report(severity, what + ": " + abridge(paths), remedy);
-    }
-}
-
 void check_strays(Check &check, const Manifest &manifest)
 {
     const Tree &tree = check.install.tree;
     // Through a link such as lib -> lib64, the manifest may have another name for a directory.
     std::set<std::string> recorded;
-    const auto place_of = [&](const std::string &path) {
-        return tree.locate(directory_of(path)).value_or("") + "/" + base_name(path);
+    const auto real_name = [&](const std::string &path) {
+        return tree.place_of(directory_of(path)) + "/" + base_name(path);
     };
     for (const auto &entry : manifest.contents) {
-        recorded.insert(place_of(manifest.prefix + "/" + entry.first));
+        recorded.insert(real_name(manifest.prefix + "/" + entry.first));
     }
     Strings libraries;
     Strings others;
     for (const std::string &path : files_of_ucx(check.install)) {
-        if (recorded.count(place_of(path)) == 0 && path != manifest.path &&
+        if (recorded.count(real_name(path)) == 0 && path != manifest.path &&
             !contains(path, "ucxkit-original")) {
             (parse_library_name(base_name(path)) ? libraries : others).push_back(path);
         }
@@ -150,14 +130,7 @@ const RegisteredCheck manifest_check("manifest", [](Check &check) {
     if (check.install.libdir.empty()) {
         return check.skip("the target is only the libdir; give the prefix");
     }
-    const Differences found = compare(check, *manifest);
-    const std::string remedy = "run 'make install' again; if the change is meant, give --skip manifest";
-    report(check, Severity::error, found.missing, "missing since the install", remedy);
-    report(check, Severity::error, found.changed, "changed since the install", remedy);
-    report(check, Severity::warning, found.stripped, "changed since the install, perhaps only by stripping",
-           remedy);
-    report(check, Severity::note, found.modules_apart, "missing since the install",
-           "it may be in another package");
+    check_contents(check, *manifest);
     if (manifest->covers_ucx) {
         check_strays(check, *manifest);
     }

@@ -10,7 +10,8 @@ constexpr const char *overlay_remedy =
 class MetadataCheck {
 public:
     explicit MetadataCheck(Check &check)
-        : check_(check), tree_(check.install.tree), directory_(check.install.libdir + "/pkgconfig")
+        : check_(check), install_(check.install), tree_(install_.tree),
+          directory_(install_.libdir + "/pkgconfig")
     {
     }
 
@@ -24,8 +25,11 @@ public:
         }
         if (name == "ucx.pc") {
             recorded_prefix_ = pc.variables["prefix"];
-            if (pc.fields.count("version") != 0) {
-                check_version(pc.fields.at("version"));
+            const std::optional<std::string> &actual = check_.facts.version.value;
+            const std::string stated = value_or(pc.fields, "version", actual.value_or(""));
+            if (actual && !versions_agree(*actual, stated)) {
+                check_.error("ucx.pc says " + stated + ", but libucp is " + *actual,
+                             "reinstall UCX into an empty prefix");
             }
         }
         for (const std::string &flag : words(pc.fields["cflags"] + " " + pc.fields["libs"])) {
@@ -44,29 +48,28 @@ public:
     /// A program that calls only `stem`'s functions must compile and link with this file's flags.
     void check_links(const std::string &name, const std::string &stem)
     {
-        const Install &install = check_.install;
-        const Binary *library = install.library(stem);
+        const Binary *library = install_.library(stem);
         const std::string headers = stem == "ucs" ? "ucs" : stem + "/api";
-        if (library == nullptr || !tree_.has_file(directory_ + "/" + name) || install.include_dir.empty() ||
-            !tree_.has_directory(install.include_dir + "/" + headers)) {
+        if (library == nullptr || !tree_.has_file(directory_ + "/" + name) || install_.include_dir.empty() ||
+            !tree_.has_directory(install_.include_dir + "/" + headers)) {
             return;
         }
         const Strings flags = flags_of(name, 0);
         // UCX's own files have never served libucm in full. Ours do.
-        const bool is_promised = stem != "ucm" || install.is_from_kit();
+        const bool is_promised = stem != "ucm" || install_.is_from_kit();
         const auto refuse = [&](const std::string &cause) {
             check_.report(is_promised ? Severity::error : Severity::warning,
                           "the functions of " + headers + " do not link through " + name + ": " + cause,
                           overlay_remedy);
         };
-        const auto own = std::find(flags.rbegin(), flags.rend(), "-l" + stem + install.suffix).base();
+        const auto own = std::find(flags.rbegin(), flags.rend(), "-l" + stem + install_.suffix).base();
         if (own == flags.begin()) {
-            return refuse("it lacks -l" + stem + install.suffix);
+            return refuse("it lacks -l" + stem + install_.suffix);
         }
         const auto needs_ucs = [](const std::string &needed) { return starts_with(needed, "libucs"); };
         const bool leans_on_ucs = !library->is_archive && has(library->imports, "ucs_load_modules") &&
                                   none_of(library->needed, needs_ucs);
-        if (leans_on_ucs && std::find(own, flags.end(), "-lucs" + install.suffix) == flags.end()) {
+        if (leans_on_ucs && std::find(own, flags.end(), "-lucs" + install_.suffix) == flags.end()) {
             refuse("with --as-needed, -lucs must follow -l" + stem);
         }
     }
@@ -74,7 +77,7 @@ public:
     void check_directories_are_named()
     {
         const Strings flags = flags_of("ucx.pc", 0);
-        const std::string place = tree_.root() + check_.install.prefix;
+        const std::string place = tree_.root() + install_.prefix;
         const bool is_searched =
             ends_with(place, "/usr") || ends_with(place, "/usr/local") || recorded_prefix_ == "/usr";
         for (const std::string option : {"-I", "-L"}) {
@@ -90,10 +93,9 @@ public:
 
     void check_path(const std::string &file, const std::string &path)
     {
-        if (has(seen_, file + path)) {
+        if (!seen_.insert(file + path).second) {
             return;
         }
-        seen_.push_back(file + path);
         if (const auto meant = tree_.locate(normal_path(path))) {
             // After a link, ".." leads up from the link's target.
             if (tree_.locate(path) != meant) {
@@ -104,11 +106,11 @@ public:
         }
         // An archive is not where it will be installed, and conda rewrites the prefix.
         if (tree_.is_package() && !recorded_prefix_.empty() && starts_with(path, recorded_prefix_) &&
-            tree_.locate(check_.install.prefix + path.substr(recorded_prefix_.size()))) {
+            tree_.locate(install_.prefix + path.substr(recorded_prefix_.size()))) {
             return;
         }
         const FileSystem *machine = tree_.machine();
-        const bool may_lie_outside = machine != nullptr && !starts_with(path, check_.install.libdir + "/");
+        const bool may_lie_outside = machine != nullptr && !starts_with(path, install_.libdir + "/");
         const auto real = may_lie_outside ? machine->real_path(path) : std::nullopt;
         if (!real) {
             check_.error(file + " points at " + path + ", which does not exist",
@@ -141,33 +143,23 @@ private:
 
     bool has_library(const std::string &name) const
     {
-        const std::string path = check_.install.libdir + "/lib" + name;
+        const std::string path = install_.libdir + "/lib" + name;
         return tree_.has_file(path + ".so") || tree_.has_file(path + ".a");
     }
 
     /// Where UCX can be linked statically, so must each module that is shipped.
     void check_archives(const std::string &name, const Strings &private_flags)
     {
-        const Install &install = check_.install;
-        if (!tree_.has_file(install.libdir + "/libuct" + install.suffix + ".a")) {
+        if (!tree_.has_file(install_.libdir + "/libuct" + install_.suffix + ".a")) {
             return;
         }
-        for (const std::string &stem : install.module_stems) {
-            const std::string archive = "lib" + stem + install.suffix + ".a";
-            if (has(private_flags, "-l" + stem + install.suffix) &&
-                !tree_.has_file(install.module_dir + "/" + archive)) {
+        for (const std::string &stem : install_.module_stems) {
+            const std::string archive = "lib" + stem + install_.suffix + ".a";
+            if (has(private_flags, "-l" + stem + install_.suffix) &&
+                !tree_.has_file(install_.module_dir + "/" + archive)) {
                 check_.error(name + " links " + archive + ", which is missing",
                              "ship it with the other static archives");
             }
-        }
-    }
-
-    void check_version(const std::string &stated)
-    {
-        const std::string actual = check_.facts.version.value.value_or(stated);
-        if (!versions_agree(actual, stated)) {
-            check_.error("ucx.pc says " + stated + ", but libucp is " + actual,
-                         "reinstall UCX into an empty prefix");
         }
     }
 
@@ -182,10 +174,11 @@ private:
     }
 
     Check &check_;
+    const Install &install_;
     const Tree &tree_;
     std::string directory_;
     std::string recorded_prefix_;
-    Strings seen_;
+    std::set<std::string> seen_;
 };
 
 } // namespace

@@ -64,10 +64,7 @@ const RegisteredCheck profile_check("profile", [](Check &check) {
 
 Strings profile_names()
 {
-    Strings names;
-    for (const known::ProfileEntry &profile : known::profile_entries) {
-        names.push_back(profile.name);
-    }
+    Strings names = transformed(known::profile_entries, [](const auto &profile) { return profile.name; });
     names.emplace_back("mixed");
     return names;
 }

@@ -1,159 +1,146 @@
-#include "checks/which_findings.h"
-
-#include "facts/facts.h"
+#include "checks/check.h"
 
 namespace ucxkit::audit {
 namespace {
 
-class Judge {
-public:
-    explicit Judge(const ProgramLoading &loading) : loading_(loading) {}
+void add(Findings &findings, Severity severity, const std::string &message, const std::string &remedy)
+{
+    add_once(findings, {"loader", severity, message, remedy});
+}
 
-    void judge_start()
-    {
-        for (const Fault &fault : loading_.start_faults) {
-            const bool is_preload = !fault.stops_load && fault.kind != Fault::Kind::lacks_symbols;
-            if (is_preload || (fault.kind == Fault::Kind::not_found && is_driver_library(fault.library))) {
-                add(Severity::warning, describe(fault), remedy_for(fault));
-            } else if (fault.stops_load || concerns_ucx(fault)) {
-                add(Severity::error, describe(fault), remedy_for(fault));
-            }
-        }
-        for (const std::string &name : loading_.ignored_variables) {
-            add(Severity::note, name + " is ignored, because the program runs with raised privileges",
-                "give the program a RUNPATH instead");
+std::string outcome(const std::string &name, const Fault &fault)
+{
+    return name + (fault.stops_load ? " would not load: " : " would load, and end the process at a call: ") +
+           describe(fault);
+}
+
+void judge_module(const std::string &name, const std::vector<Fault> &faults, Findings &findings)
+{
+    // The driver's other libraries are missing with it.
+    const auto lacks_driver = [](const Fault &fault) {
+        return fault.kind == Fault::Kind::not_found && is_driver_library(fault.library) &&
+               !is_runtime_library(fault.library);
+    };
+    if (const Fault *driver = find_first(faults, lacks_driver)) {
+        return add(findings, Severity::note, outcome(name, *driver),
+                   "install the GPU's driver, if this machine has one");
+    }
+    for (const Fault &fault : faults) {
+        if (fault.stops_load || parse_library_name(fault.user)) {
+            add(findings, fault.stops_load || !concerns_ucx(fault) ? Severity::warning : Severity::error,
+                outcome(name, fault), remedy_for(fault));
         }
     }
+}
 
-    /// MPI goes on without a plug-in that fails, and so without UCX.
-    void judge_plugins()
-    {
-        for (const auto &[name, faults] : loading_.plugin_faults) {
-            for (const Fault &fault : faults) {
-                if (fault.stops_load || concerns_ucx(fault)) {
-                    add(concerns_ucx(fault) ? Severity::error : Severity::warning, outcome(name, fault),
-                        remedy_for(fault));
-                }
-            }
+void judge_start(const ProgramLoading &loading, Findings &findings)
+{
+    for (const Fault &fault : loading.start_faults) {
+        const bool is_preload = !fault.stops_load && fault.kind != Fault::Kind::lacks_symbols;
+        if (is_preload || (fault.kind == Fault::Kind::not_found && is_driver_library(fault.library))) {
+            add(findings, Severity::warning, describe(fault), remedy_for(fault));
+        } else if (fault.stops_load || concerns_ucx(fault)) {
+            add(findings, Severity::error, describe(fault), remedy_for(fault));
         }
     }
-
-    void judge_modules()
-    {
-        for (const auto &[path, faults] : loading_.module_faults) {
-            judge_module(base_name(path), faults);
-        }
-        for (const LoadedLibrary &module : loading_.absent_modules) {
-            add(Severity::warning, module.name + " would not be found (" + module.reason + ")",
-                "install its package, if you need that transport");
-        }
+    for (const std::string &name : loading.ignored_variables) {
+        add(findings, Severity::note, name + " is ignored, because the program runs with raised privileges",
+            "give the program a RUNPATH instead");
     }
+}
 
-    void judge_versions()
-    {
-        for (const ApiUser &user : loading_.api_users) {
-            if (!loading_.version.empty() && user.minor > minor_of(loading_.version)) {
-                const std::string wanted = "UCX 1." + std::to_string(user.minor);
-                add(Severity::error,
-                    user.name + " was built for " + wanted + ", and gets " + loading_.version,
-                    "give it " + wanted + " or later, or rebuild it");
-            }
-        }
-    }
-
-    void judge_installs(const std::string &expected)
-    {
-        Strings installs;
-        std::map<std::string, Strings> files_by_stem;
-        for (const LoadedLibrary &library : loading_.libraries) {
-            if (!library.install.empty() && !has(installs, library.install)) {
-                installs.push_back(library.install);
-            }
-            if (!library.path.empty()) {
-                files_by_stem[stem_of(library.name)].push_back(library.real_path);
-            }
-        }
-        if (installs.size() > 1) {
-            add(Severity::error, "UCX comes from more than one install: " + join(installs, ", "),
-                "make LD_PRELOAD, LD_LIBRARY_PATH, the RPATHs and UCX_MODULE_DIR agree on one");
-        }
-        for (const auto &[stem, files] : files_by_stem) {
-            if (files.size() > 1) {
-                add(Severity::error, "lib" + stem + " is loaded twice: " + join(files, " and "),
-                    "keep one file, and make its other names links");
-            }
-        }
-        for (const std::string &install : expected.empty() ? Strings() : installs) {
-            if (install != expected) {
-                add(Severity::error, "UCX comes from " + install + ", not from " + expected,
-                    "put " + expected + " first in LD_LIBRARY_PATH; an RPATH beats that, and needs a relink");
-            }
-        }
-        if (files_by_stem.empty() && (loading_.libraries.empty() || !expected.empty())) {
-            add(expected.empty() ? Severity::note : Severity::error, "no UCX library",
-                "if UCX comes in through a plug-in, give that plug-in or use --pid");
-        }
-    }
-
-    void judge_drivers()
-    {
-        for (const std::string &path : loading_.drivers) {
-            if (is_link_time_stub(path)) {
-                add(Severity::error, path + " is a link-time stub, and drives no GPU",
-                    "take that folder off the run path and LD_LIBRARY_PATH");
-            }
-        }
-    }
-
-    Findings findings;
-
-private:
-    static std::string outcome(const std::string &name, const Fault &fault)
-    {
-        return name +
-               (fault.stops_load ? " would not load: " : " would load, and end the process at a call: ") +
-               describe(fault);
-    }
-
-    void judge_module(const std::string &name, const std::vector<Fault> &faults)
-    {
-        // The driver's other libraries are missing with it.
-        const auto lacks_driver = [](const Fault &fault) {
-            return fault.kind == Fault::Kind::not_found && is_driver_library(fault.library) &&
-                   !is_runtime_library(fault.library);
-        };
-        if (const Fault *driver = find_first(faults, lacks_driver)) {
-            return add(Severity::note, outcome(name, *driver),
-                       "install the GPU's driver, if this machine has one");
-        }
+/// MPI goes on without a plug-in that fails, and so without UCX.
+void judge_plugins(const ProgramLoading &loading, Findings &findings)
+{
+    for (const auto &[name, faults] : loading.plugin_faults) {
         for (const Fault &fault : faults) {
-            if (fault.stops_load || parse_library_name(fault.user)) {
-                add(fault.stops_load || !concerns_ucx(fault) ? Severity::warning : Severity::error,
-                    outcome(name, fault), remedy_for(fault));
+            if (fault.stops_load || concerns_ucx(fault)) {
+                add(findings, concerns_ucx(fault) ? Severity::error : Severity::warning, outcome(name, fault),
+                    remedy_for(fault));
             }
         }
     }
+}
 
-    void add(Severity severity, const std::string &message, const std::string &remedy)
-    {
-        add_once(findings, {"loader", severity, message, remedy});
+void judge_modules(const ProgramLoading &loading, Findings &findings)
+{
+    for (const auto &[path, faults] : loading.module_faults) {
+        judge_module(base_name(path), faults, findings);
     }
+    for (const LoadedLibrary &module : loading.absent_modules) {
+        add(findings, Severity::warning, module.name + " would not be found (" + module.reason + ")",
+            "install its package, if you need that transport");
+    }
+}
 
-    const ProgramLoading &loading_;
-};
+void judge_versions(const ProgramLoading &loading, Findings &findings)
+{
+    for (const ApiUser &user : loading.api_users) {
+        if (!loading.version.empty() && user.minor > minor_of(loading.version)) {
+            const std::string wanted = "UCX 1." + std::to_string(user.minor);
+            add(findings, Severity::error,
+                user.name + " was built for " + wanted + ", and gets " + loading.version,
+                "give it " + wanted + " or later, or rebuild it");
+        }
+    }
+}
+
+void judge_installs(const ProgramLoading &loading, const std::string &expected, Findings &findings)
+{
+    Strings installs;
+    std::map<std::string, Strings> files_by_stem;
+    for (const LoadedLibrary &library : loading.libraries) {
+        if (!library.install.empty() && !has(installs, library.install)) {
+            installs.push_back(library.install);
+        }
+        if (!library.path.empty()) {
+            files_by_stem[stem_of(library.name)].push_back(library.real_path);
+        }
+    }
+    if (installs.size() > 1) {
+        add(findings, Severity::error, "UCX comes from more than one install: " + join(installs, ", "),
+            "make LD_PRELOAD, LD_LIBRARY_PATH, the RPATHs and UCX_MODULE_DIR agree on one");
+    }
+    for (const auto &[stem, files] : files_by_stem) {
+        if (files.size() > 1) {
+            add(findings, Severity::error, "lib" + stem + " is loaded twice: " + join(files, " and "),
+                "keep one file, and make its other names links");
+        }
+    }
+    for (const std::string &install : expected.empty() ? Strings() : installs) {
+        if (install != expected) {
+            add(findings, Severity::error, "UCX comes from " + install + ", not from " + expected,
+                "put " + expected + " first in LD_LIBRARY_PATH; an RPATH beats that, and needs a relink");
+        }
+    }
+    if (files_by_stem.empty() && (loading.libraries.empty() || !expected.empty())) {
+        add(findings, expected.empty() ? Severity::note : Severity::error, "no UCX library",
+            "if UCX comes in through a plug-in, give that plug-in or use --pid");
+    }
+}
+
+void judge_drivers(const ProgramLoading &loading, Findings &findings)
+{
+    for (const std::string &path : loading.drivers) {
+        if (is_link_time_stub(path)) {
+            add(findings, Severity::error, path + " is a link-time stub, and drives no GPU",
+                "take that folder off the run path and LD_LIBRARY_PATH");
+        }
+    }
+}
 
 } // namespace
 
 Findings judge_loading(const ProgramLoading &loading, const std::string &expected)
 {
-    Judge judge(loading);
-    judge.judge_start();
-    judge.judge_plugins();
-    judge.judge_versions();
-    judge.judge_installs(expected);
-    judge.judge_drivers();
-    judge.judge_modules();
-    return judge.findings;
+    Findings findings;
+    judge_start(loading, findings);
+    judge_plugins(loading, findings);
+    judge_versions(loading, findings);
+    judge_installs(loading, expected, findings);
+    judge_drivers(loading, findings);
+    judge_modules(loading, findings);
+    return findings;
 }
 
 } // namespace ucxkit::audit

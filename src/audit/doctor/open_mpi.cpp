@@ -4,7 +4,7 @@
 
 #include "common/disk.h"
 #include "doctor/selection.h"
-#include "facts/values.h"
+#include "facts/vocabulary.h"
 
 namespace ucxkit::audit {
 namespace {

@@ -1,6 +1,6 @@
 #include "doctor/selection.h"
 
-#include "facts/values.h"
+#include "facts/vocabulary.h"
 
 #include <fmt/format.h>
 

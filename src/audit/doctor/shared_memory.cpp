@@ -1,6 +1,6 @@
 // What the transports within one node need.
 #include "doctor/reach.h"
-#include "facts/values.h"
+#include "facts/vocabulary.h"
 
 #include <linux/capability.h>
 

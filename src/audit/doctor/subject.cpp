@@ -1,7 +1,7 @@
 #include "doctor/subject.h"
 
 #include "common/error.h"
-#include "loader/plugins.h"
+#include "loader/program_loading.h"
 
 namespace ucxkit::audit {
 namespace {

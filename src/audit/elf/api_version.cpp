@@ -38,7 +38,8 @@ std::optional<int> minor_before(std::string_view code, size_t call)
     return std::nullopt;
 }
 
-std::optional<int> minor_in(const Segment &code, uint64_t slot)
+/// The offsets of the calls through `slot`, and through its stub.
+std::vector<size_t> calls_through(const Segment &code, uint64_t slot)
 {
     std::vector<size_t> calls = references(code, "\xff\x15", {slot});
     std::vector<uint64_t> stubs;
@@ -49,11 +50,7 @@ std::optional<int> minor_in(const Segment &code, uint64_t slot)
     for (const std::string_view opcode : {"\xe8"sv, "\xe9"sv}) {
         append(calls, references(code, opcode, stubs));
     }
-    std::optional<int> newest;
-    for (const size_t call : calls) {
-        newest = std::max(newest, minor_before(code.bytes, call));
-    }
-    return newest;
+    return calls;
 }
 
 } // namespace
@@ -64,7 +61,9 @@ std::optional<int> api_minor_of(const Binary &binary)
     std::optional<int> newest;
     for (const Segment &segment : binary.segments) {
         if (binary.arch == "x86_64" && import != binary.imports.end() && segment.is_code) {
-            newest = std::max(newest, minor_in(segment, import->slot));
+            for (const size_t call : calls_through(segment, import->slot)) {
+                newest = std::max(newest, minor_before(segment.bytes, call));
+            }
         }
     }
     return newest;

@@ -1,12 +1,9 @@
-#include "elf/binary.h"
 
 #include "common/disk.h"
-#include "common/error.h"
 #include "elf/parts.h"
 
 #include <array>
 #include <cerrno>
-#include <cstring>
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <fcntl.h>
@@ -30,24 +27,15 @@ struct Descriptor {
 std::string arch_of(const GElf_Ehdr &header)
 {
     const bool wide = header.e_ident[EI_CLASS] == ELFCLASS64;
-    switch (header.e_machine) {
-    case EM_X86_64:
-        return wide ? "x86_64" : "x32";
-    case EM_386:
-        return "i386";
-    case EM_AARCH64:
-        return "aarch64";
-    case EM_ARM:
-        return "arm";
-    case EM_PPC64:
-        return header.e_ident[EI_DATA] == ELFDATA2LSB ? "ppc64le" : "ppc64";
-    case EM_RISCV:
-        return wide ? "riscv64" : "riscv32";
-    case EM_S390:
-        return "s390x";
-    default:
-        return "elf-machine-" + std::to_string(header.e_machine);
-    }
+    const std::map<unsigned, std::string> names{
+        {EM_X86_64, wide ? "x86_64" : "x32"},
+        {EM_386, "i386"},
+        {EM_AARCH64, "aarch64"},
+        {EM_ARM, "arm"},
+        {EM_PPC64, header.e_ident[EI_DATA] == ELFDATA2LSB ? "ppc64le" : "ppc64"},
+        {EM_RISCV, wide ? "riscv64" : "riscv32"},
+        {EM_S390, "s390x"}};
+    return value_or(names, header.e_machine, "elf-machine-" + std::to_string(header.e_machine));
 }
 
 bool is_text(char c)
@@ -57,17 +45,14 @@ bool is_text(char c)
 
 } // namespace
 
-Binary::Binary() : elf_(nullptr, elf_end) {}
-
-Binary::Binary(const std::string &file, std::string label)
-    : file(file), label(std::move(label)), elf_(nullptr, elf_end)
+Binary::Binary(const std::string &file, std::string label) : file(file), label(std::move(label))
 {
     elf_version(EV_CURRENT);
     const Descriptor descriptor(file);
     if (descriptor.number < 0 || !disk::is_file(file)) {
         throw InputError(this->label, descriptor.number < 0 ? strerror(errno) : "is not a regular file");
     }
-    elf_.reset(elf_begin(descriptor.number, ELF_C_READ_MMAP, nullptr));
+    elf_ = Handle(elf_begin(descriptor.number, ELF_C_READ_MMAP, nullptr), elf_end);
     is_archive = elf_kind(elf_.get()) == ELF_K_AR;
     if (!is_archive && elf_kind(elf_.get()) != ELF_K_ELF) {
         throw InputError(this->label, "is not an ELF file");

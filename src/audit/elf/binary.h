@@ -1,10 +1,12 @@
 #pragma once
 
+#include "common/error.h"
 #include "common/text.h"
 #include "ranges.h"
 
 #include <cstdint>
 #include <cstring>
+#include <map>
 #include <memory>
 #include <optional>
 #include <unordered_map>
@@ -77,7 +79,7 @@ public:
     /// Throws InputError, naming `label`, unless all that the loader reads is whole.
     Binary(const std::string &file, std::string label);
     /// One with no file, for a test to fill in.
-    Binary();
+    Binary() = default;
 
     static bool is_elf(const std::string &file);
 
@@ -132,7 +134,7 @@ private:
     void read_file();
     void read_archive(int descriptor);
 
-    Handle elf_;
+    Handle elf_{nullptr, nullptr};
     std::vector<Handle> members_;
 };
 

@@ -1,8 +1,6 @@
 // The loader needs no section, and neither does this.
 #include "elf/parts.h"
 
-#include <map>
-
 namespace ucxkit::audit::elf {
 namespace {
 

@@ -1,8 +1,5 @@
 #include "elf/code.h"
 
-#include <algorithm>
-#include <cstdint>
-
 #ifdef HAVE_ZYDIS
 #include <Zydis/Zydis.h>
 #endif

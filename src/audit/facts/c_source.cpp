@@ -1,4 +1,4 @@
-#include "facts/c_source.h"
+#include "facts/headers.h"
 
 namespace ucxkit::audit {
 namespace {
@@ -47,10 +47,7 @@ Strings logical_lines(std::string_view source, bool *ends_in_comment = nullptr)
 
 std::string_view take_identifier(std::string_view &text)
 {
-    size_t length = 0;
-    while (length < text.size() && is_identifier(text[length])) {
-        length++;
-    }
+    const size_t length = std::find_if_not(text.begin(), text.end(), is_identifier) - text.begin();
     const std::string_view name = text.substr(0, length);
     text.remove_prefix(length);
     return name;

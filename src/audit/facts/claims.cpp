@@ -1,4 +1,3 @@
-#include "common/error.h"
 #include "facts/facts.h"
 
 #include <nlohmann/json.hpp>

@@ -1,4 +1,3 @@
-#include "facts/facts.h"
 
 #include "facts/headers.h"
 
@@ -127,10 +126,7 @@ Facts gather_facts(const Install &install)
     facts.switches = find_switches(install.libraries(), facts.version.value);
     judge_profile(facts);
 
-    Strings modules;
-    for (const std::string &stem : install.module_stems) {
-        modules.push_back(module_name(stem));
-    }
+    Strings modules = transformed(install.module_stems, module_name);
     std::sort(modules.begin(), modules.end());
     facts.modules = {modules, "the files in " + install.module_dir};
     facts.listed_modules = find_listed_modules(install);

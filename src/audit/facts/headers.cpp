@@ -36,12 +36,10 @@ bool Headers::exists(const std::string &name) const
 
 const Directives &Headers::directives(const std::string &name)
 {
-    const auto known = parsed_.find(name);
-    if (known != parsed_.end()) {
-        return known->second;
+    if (parsed_.count(name) == 0) {
+        parsed_.emplace(name, read_directives(install_.tree.read(install_.include_dir + "/" + name)));
     }
-    Directives found = read_directives(install_.tree.read(install_.include_dir + "/" + name));
-    return parsed_[name] = std::move(found);
+    return parsed_.at(name);
 }
 
 std::string Headers::resolve(const std::string &from, const Include &include) const

@@ -1,7 +1,5 @@
 #include "facts/install.h"
 
-#include "common/error.h"
-
 namespace ucxkit::audit {
 namespace {
 
@@ -12,10 +10,7 @@ bool is_core_file(const std::string &path)
 
 std::string prefix_of(const std::string &libdir)
 {
-    if (libdir.empty()) {
-        return "";
-    }
-    const std::string parent = directory_of(libdir);
+    const std::string parent = libdir.empty() ? "" : directory_of(libdir);
     return contains(base_name(libdir), "-linux-") && !parent.empty() ? directory_of(parent) : parent;
 }
 
@@ -38,8 +33,7 @@ std::string find_libdir(const Tree &tree)
         append(directories, Install::libdirs_below(tree, prefix));
     }
     for (const std::string &directory : directories) {
-        const Strings names = tree.list(directory);
-        if (any_of(names, is_core_file)) {
+        if (any_of(tree.list(directory), is_core_file)) {
             return directory;
         }
     }
@@ -70,7 +64,13 @@ Install::Install(Tree files) : tree(std::move(files)), libdir(find_libdir(tree))
     if (libraries_.empty()) {
         throw InputError(tree.name(), "holds only links to UCX's libraries; add the package that has libucp");
     }
-    read_programs();
+    binaries_ = transformed(libraries_, [](const auto &library) { return library.second; });
+    for (const std::string &name : tree.list(prefix + "/bin")) {
+        const std::string path = prefix + "/bin/" + name;
+        if ((starts_with(name, "ucx_") || name == "io_demo") && tree.files().is_elf(tree.place_of(path))) {
+            programs_[name] = binaries_.emplace_back(open(path));
+        }
+    }
     for (const std::string &directory : {prefix + "/include", prefix + "/include/ucx"}) {
         if (include_dir.empty() &&
             (tree.has_directory(directory + "/ucp/api") || tree.has_directory(directory + "/uct/api"))) {
@@ -92,17 +92,17 @@ Strings Install::libdirs_below(const Tree &tree, const std::string &prefix)
 
 std::unique_ptr<Binary> Install::read_binary(const std::string &path) const
 {
-    auto binary = tree.files().open_binary(tree.locate(path).value_or(""), tree.describe(path));
+    auto binary = tree.files().open_binary(tree.place_of(path), tree.describe(path));
     if (binary->is_cut_off) {
         throw InputError(binary->label, cut_off_or_corrupt);
     }
     return binary;
 }
 
-std::unique_ptr<Binary> Install::open(const std::string &path)
+const Binary *Install::open(const std::string &path)
 {
-    auto binary = read_binary(path);
-    paths_[binary.get()] = path;
+    const Binary *binary = opened_.emplace_back(read_binary(path)).get();
+    paths_[binary] = path;
     return binary;
 }
 
@@ -141,49 +141,6 @@ void Install::read_libraries(const std::string &directory)
             suffix = name.suffix;
         }
     }
-}
-
-void Install::read_programs()
-{
-    for (const std::string &name : tree.list(prefix + "/bin")) {
-        const std::string path = prefix + "/bin/" + name;
-        if ((starts_with(name, "ucx_") || name == "io_demo") &&
-            tree.files().is_elf(tree.locate(path).value_or(""))) {
-            programs_[name] = open(path);
-        }
-    }
-}
-
-const Binary *Install::library(const std::string &stem) const
-{
-    const auto found = libraries_.find(stem);
-    return found == libraries_.end() ? nullptr : found->second.get();
-}
-
-Libraries Install::libraries() const
-{
-    Libraries all;
-    for (const auto &[stem, binary] : libraries_) {
-        all[stem] = binary.get();
-    }
-    return all;
-}
-
-const Binary *Install::program(const std::string &name) const
-{
-    const auto found = programs_.find(name);
-    return found == programs_.end() ? nullptr : found->second.get();
-}
-
-std::vector<const Binary *> Install::binaries() const
-{
-    std::vector<const Binary *> all;
-    for (const Binaries *group : {&libraries_, &programs_}) {
-        for (const auto &entry : *group) {
-            all.push_back(entry.second.get());
-        }
-    }
-    return all;
 }
 
 } // namespace ucxkit::audit

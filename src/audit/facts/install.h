@@ -1,10 +1,9 @@
 #pragma once
 
-#include "elf/binary.h"
 #include "facts/names.h"
 #include "tree/tree.h"
 
-#include <map>
+#include <set>
 
 namespace ucxkit::audit {
 
@@ -25,11 +24,11 @@ public:
     static Strings libdirs_below(const Tree &tree, const std::string &prefix);
 
     /// A library or module by its stem ("ucp", "uct_ib"): shared if there is one, else static.
-    const Binary *library(const std::string &stem) const;
-    Libraries libraries() const;
-    const Binary *program(const std::string &name) const;
+    const Binary *library(const std::string &stem) const { return value_or(libraries_, stem, nullptr); }
+    const Libraries &libraries() const { return libraries_; }
+    const Binary *program(const std::string &name) const { return value_or(programs_, name, nullptr); }
     /// Libraries, modules and programs.
-    std::vector<const Binary *> binaries() const;
+    const std::vector<const Binary *> &binaries() const { return binaries_; }
     /// The one that speaks for the build: libucp, if it is there.
     const Binary &sample() const { return library("ucp") != nullptr ? *library("ucp") : *binaries().front(); }
     /// Another file of the tree, read anew. Throws InputError unless it is a whole binary or archive.
@@ -52,15 +51,14 @@ public:
     Strings module_stems;
 
 private:
-    using Binaries = std::map<std::string, std::unique_ptr<Binary>>;
-
     void read_libraries(const std::string &directory);
-    void read_programs();
-    std::unique_ptr<Binary> open(const std::string &path);
+    const Binary *open(const std::string &path);
 
-    Binaries libraries_;
-    Binaries programs_;
+    std::vector<std::unique_ptr<Binary>> opened_;
     std::map<const Binary *, std::string> paths_;
+    Libraries libraries_;
+    std::map<std::string, const Binary *> programs_;
+    std::vector<const Binary *> binaries_;
 };
 
 } // namespace ucxkit::audit

@@ -1,23 +1,6 @@
-#include "facts/manifest.h"
-
-#include "common/error.h"
+#include "facts/metadata.h"
 
 namespace ucxkit::audit {
-namespace {
-
-/// libdir may lie at any depth. The build record, which lies beside the manifest, shows at which.
-std::string prefix_of(const Manifest &manifest, const Install &install)
-{
-    const std::string record = install.record_path();
-    for (const auto &entry : manifest.contents) {
-        if (ends_with(record, "/" + entry.first)) {
-            return record.substr(0, record.size() - entry.first.size() - 1);
-        }
-    }
-    return install.prefix;
-}
-
-} // namespace
 
 std::optional<Manifest> read_manifest(const Install &install)
 {
@@ -42,7 +25,11 @@ std::optional<Manifest> read_manifest(const Install &install)
             manifest.contents[fields[1]] = fields[2];
         }
     }
-    manifest.prefix = prefix_of(manifest, install);
+    // libdir may lie at any depth. The build record, which lies beside the manifest, shows at which.
+    const std::string record = install.record_path();
+    const auto *entry =
+        find_first(manifest.contents, [&](const auto &each) { return ends_with(record, "/" + each.first); });
+    manifest.prefix = entry == nullptr ? install.prefix : record.substr(0, record.rfind("/" + entry->first));
     return manifest;
 }
 

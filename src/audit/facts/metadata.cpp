@@ -18,9 +18,8 @@ std::string expand(std::string_view text, const Variables &variables)
         if (end == std::string_view::npos) {
             return result.append(text);
         }
-        const auto value = variables.find(std::string(text.substr(start + 2, end - start - 2)));
-        result.append(value == variables.end() ? text.substr(0, end + 1) : text.substr(0, start));
-        result.append(value == variables.end() ? "" : value->second);
+        const std::string name(text.substr(start + 2, end - start - 2));
+        result.append(text.substr(0, start)).append(value_or(variables, name, "${" + name + "}"));
         text.remove_prefix(end + 1);
     }
     return result.substr(0, max_value_size);

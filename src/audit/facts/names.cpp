@@ -3,16 +3,11 @@
 namespace ucxkit::audit {
 namespace {
 
-/// "libibverbs.so.1" is "libibverbs".
-std::string_view without_ending(std::string_view soname)
-{
-    return soname.substr(0, soname.find('.'));
-}
-
+/// The lists have "libibverbs" for "libibverbs.so.1".
 const known::ModuleEntry *entry_listing(std::string_view soname, Strings known::ModuleEntry::*list)
 {
-    return find_first(known::module_entries,
-                      [&](const auto &entry) { return has(entry.*list, without_ending(soname)); });
+    const std::string_view name = soname.substr(0, soname.find('.'));
+    return find_first(known::module_entries, [&](const auto &entry) { return has(entry.*list, name); });
 }
 
 } // namespace
@@ -76,7 +71,7 @@ const known::ModuleEntry *entry_of(const std::string &stem)
 
 const known::ModuleEntry *entry_with_library(std::string_view soname)
 {
-    const std::string_view name = without_ending(soname);
+    const std::string_view name = soname.substr(0, soname.find('.'));
     return find_first(known::module_entries, [&](const known::ModuleEntry &entry) {
         return has(entry.driver_libraries, name) || has(entry.runtime_libraries, name) ||
                (starts_with(name, "lib") && has(entry.libraries, name.substr(3)));

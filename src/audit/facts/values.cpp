@@ -1,8 +1,7 @@
 // UCX reads most numbers with sscanf, which takes any text that starts with one. So does this.
-#include "facts/values.h"
+#include "facts/vocabulary.h"
 
 #include <cstdio>
-#include <map>
 
 namespace ucxkit::audit {
 namespace {

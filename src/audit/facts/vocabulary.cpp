@@ -148,11 +148,7 @@ const Variable *Vocabulary::find(const std::string &name) const
 
 Vocabulary read_vocabulary(const Libraries &libraries)
 {
-    std::vector<const Binary *> binaries;
-    for (const auto &library : libraries) {
-        binaries.push_back(library.second);
-    }
-    const Data data(binaries);
+    const Data data(transformed(libraries, [](const auto &library) { return library.second; }));
     Vocabulary vocabulary;
     VariableReader reader(*libraries.at("ucs"), vocabulary);
     for (const auto &[stem, binary] : libraries) {

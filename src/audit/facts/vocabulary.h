@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/sizes.h"
 #include "facts/install.h"
 
 namespace ucxkit::audit {
@@ -34,5 +35,12 @@ struct Vocabulary {
 
 /// Reads the tables from which UCX's own parser works.
 Vocabulary read_vocabulary(const Libraries &libraries);
+
+/// If UCX 1.`minor` refuses `value`, what it would take instead, as in "y or n".
+/// A syntax that is not known here takes anything.
+std::optional<std::string> expected_instead_of(const std::string &value, const Syntax &syntax, int minor);
+
+/// The items of a list as UCX splits it: at commas, with no empty one and with spaces kept.
+Strings items_of(const std::string &list);
 
 } // namespace ucxkit::audit

@@ -1,13 +1,15 @@
-#include "loader/binding.h"
-
-#include "facts/names.h"
+#include "loader/process.h"
 
 namespace ucxkit::audit {
 namespace {
 
-bool defines(const Binary &binary, const Import &import)
+bool defines(const Object &object, const Import &import)
 {
-    const auto [first, last] = binary.exports.equal_range(import.name);
+    // A library that is only presumed may define anything of its own kind.
+    if (object.binary == nullptr) {
+        return !is_ucx_symbol(import.name) || parse_library_name(base_name(object.path));
+    }
+    const auto [first, last] = object.binary->exports.equal_range(import.name);
     return std::any_of(first, last, [&](const auto &found) {
         return import.version.empty() || found.second.version.empty() ||
                found.second.version == import.version;
@@ -39,31 +41,18 @@ std::vector<Fault> version_faults(const Object &object, const std::vector<Object
 std::vector<Fault> symbol_faults(const Object &object, const std::vector<const Object *> &scope,
                                  bool binds_now)
 {
-    // A library that is only presumed may define anything of its own kind.
-    bool knows_ours = true;
-    bool knows_others = true;
-    std::vector<const Binary *> binaries;
-    for (const Object *other : scope) {
-        if (other->binary == nullptr) {
-            knows_others = false;
-            knows_ours &= !parse_library_name(base_name(other->path));
-        } else if (other != &object) {
-            binaries.push_back(other->binary);
-        }
-    }
-    Fault ours{Fault::Kind::lacks_symbols, base_name(object.path), "", "", "", {}, false};
-    Fault others = ours;
-    for (const Import &import : object.binary->imports) {
-        const bool is_ours = is_ucx_symbol(import.name);
-        const auto defines_it = [&](const Binary *binary) { return defines(*binary, import); };
-        if ((is_ours ? knows_ours : knows_others) && none_of(binaries, defines_it)) {
-            Fault &fault = is_ours ? ours : others;
-            fault.symbols.emplace_back(import.name);
-            fault.stops_load |= binds_now || object.binary->binds_now || !import.is_lazy;
-        }
-    }
     std::vector<Fault> faults;
-    for (const Fault &fault : {ours, others}) {
+    for (const bool is_ours : {true, false}) {
+        Fault fault{Fault::Kind::lacks_symbols, base_name(object.path), "", "", "", {}, false};
+        for (const Import &import : object.binary->imports) {
+            const auto defines_it = [&](const Object *other) {
+                return other != &object && defines(*other, import);
+            };
+            if (is_ucx_symbol(import.name) == is_ours && none_of(scope, defines_it)) {
+                fault.symbols.emplace_back(import.name);
+                fault.stops_load |= binds_now || object.binary->binds_now || !import.is_lazy;
+            }
+        }
         if (!fault.symbols.empty()) {
             faults.push_back(fault);
         }

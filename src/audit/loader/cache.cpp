@@ -1,7 +1,4 @@
-#include "loader/cache.h"
-
-#include "elf/binary.h"
-#include "loader/architectures.h"
+#include "loader/system.h"
 
 #include <bitset>
 #include <climits>

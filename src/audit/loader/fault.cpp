@@ -1,6 +1,4 @@
-#include "loader/fault.h"
-
-#include "facts/names.h"
+#include "loader/process.h"
 
 namespace ucxkit::audit {
 

@@ -1,4 +1,4 @@
-#include "loader/hardware.h"
+#include "loader/system.h"
 
 #include <array>
 #include <sys/auxv.h>
@@ -63,13 +63,26 @@ Hardware own_hardware()
 
 } // namespace
 
+Architecture architecture_named(const std::string &name)
+{
+    const std::map<std::string, Architecture> all{
+        {"x86_64", {"/lib64/ld-linux-x86-64.so.2", 0x0303, {{}, "x86_64", {"x86_64"}}}},
+        {"aarch64", {"/lib/ld-linux-aarch64.so.1", 0x0a03, {{}, "aarch64", {}}}},
+        {"ppc64le", {"/lib64/ld64.so.2", 0x0503, {{}, "power8", {"altivec", "dfp"}}}},
+        {"riscv64", {"/lib/ld-linux-riscv64-lp64d.so.1", 0x1003, {}}},
+    };
+    return value_or(all, name, {});
+}
+
+std::string triplet_of(const std::string &arch)
+{
+    return replace_all(arch, "ppc", "powerpc") + "-linux-gnu";
+}
+
 Hardware hardware_of(const std::string &arch)
 {
     if (arch != own_arch) {
-        return arch == "ppc64le"   ? Hardware{{}, "power8", {"altivec", "dfp"}}
-               : arch == "x86_64"  ? Hardware{{}, arch, {arch}}
-               : arch == "aarch64" ? Hardware{{}, arch, {}}
-                                   : Hardware();
+        return architecture_named(arch).oldest_cpu;
     }
     Hardware hardware = own_hardware();
     for (const Feature &feature : features) {

@@ -2,8 +2,6 @@
 
 #include "facts/facts.h"
 
-#include <set>
-
 namespace ucxkit::audit {
 namespace {
 
@@ -29,11 +27,9 @@ class ModuleLoader {
 public:
     ModuleLoader(const FileSystem &files, const Object &ucs, const Environment &settings, ModuleOrder order)
         : files_(files), scans_(scans_for_modules(*ucs.binary)), order_(order),
-          endings_(module_endings(*ucs.binary, base_name(ucs.path)))
+          endings_(module_endings(*ucs.binary, base_name(ucs.path))),
+          selection_(ucs.binary->holds("MODULES") ? value_or(settings, "UCX_MODULES", "all") : "all")
     {
-        if (ucs.binary->holds("MODULES")) {
-            selection_ = value_or(settings, "UCX_MODULES", "all");
-        }
         for (const std::string &directory : split(scans_ ? value_in(settings, "UCX_PLUGIN_PATH") : "", ':')) {
             add_directory({directory, "UCX_PLUGIN_PATH"});
         }
@@ -86,9 +82,7 @@ private:
             return files_.real_path(other.path) == files_.real_path(directory.path);
         };
         directory.is_compiled_in &= none_of(directories_, is_same);
-        for (const std::string &file : files_.list_as_stored(directory.path)) {
-            stems_.push_back(stem_of(file));
-        }
+        append(stems_, transformed(files_.list_as_stored(directory.path), stem_of));
         directories_.push_back(std::move(directory));
     }
 
@@ -111,7 +105,7 @@ private:
         for (const ModuleDirectory &directory : directories_) {
             for (const std::string &file : files_.list_as_stored(directory.path)) {
                 const std::string name = name_in(file, framework.name);
-                if (name.empty() || !is_selected(selection_, name)) {
+                if (name.empty()) {
                     continue;
                 }
                 if (order_ == ModuleOrder::worst) {
@@ -127,8 +121,7 @@ private:
     void follow_list(Process &process, Framework &framework)
     {
         for (const std::string &name : framework.listed) {
-            for (const ModuleDirectory &directory :
-                 is_selected(selection_, name) ? directories_ : std::vector<ModuleDirectory>()) {
+            for (const ModuleDirectory &directory : directories_) {
                 for (const std::string &ending : endings_) {
                     try_file(process, framework, name, directory,
                              "lib" + framework.name + "_" + name + ending);
@@ -141,7 +134,7 @@ private:
                   const ModuleDirectory &directory, const std::string &file)
     {
         const std::string path = directory.path + "/" + file;
-        if (framework.loaded.count(name) != 0 || !files_.real_path(path)) {
+        if (!is_selected(selection_, name) || framework.loaded.count(name) != 0 || !files_.real_path(path)) {
             return;
         }
         std::string reason = has(framework.listed, name) ? "module listed in " + framework.host
@@ -176,7 +169,7 @@ private:
     bool scans_;
     ModuleOrder order_;
     Strings endings_;
-    std::string selection_ = "all";
+    std::string selection_;
     std::vector<ModuleDirectory> directories_;
     /// Of the files in those directories.
     Strings stems_;

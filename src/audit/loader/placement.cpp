@@ -1,4 +1,4 @@
-#include "loader/placement.h"
+#include "loader/tree_loading.h"
 
 #include "loader/settings.h"
 
@@ -43,7 +43,7 @@ Placement::Placement(const Install &install) : install_(install), machine_(insta
     if (!destination && !tree.is_package() && machine_ == &tree.files()) {
         return;
     }
-    std::vector<Layer> layers{{&tree.files(), tree.locate(install.prefix).value_or(""), prefix_}};
+    std::vector<Layer> layers{{&tree.files(), tree.place_of(install.prefix), prefix_}};
     // The UCX that lies there now must not stand in for a missing part of this one.
     const auto is_replaced = [libdir = path_of(install.libdir)](const std::string &path) {
         return is_within(path, libdir + "/ucx") ||

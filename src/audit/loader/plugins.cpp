@@ -1,4 +1,4 @@
-#include "loader/plugins.h"
+#include "loader/program_loading.h"
 
 namespace ucxkit::audit {
 namespace {
@@ -85,16 +85,6 @@ void load_open_mpi_plugins(Process &process, const Environment &environment, std
     }
 }
 
-void load_ucc_plugin(Process &process, std::vector<PluginLoad> &loads)
-{
-    const std::string name = "libucc_tl_ucp.so";
-    const std::optional<Object> ucc = process.library("ucc");
-    const std::string path = ucc ? directory_of(ucc->path) + "/ucc/" + name : "";
-    if (process.system().files().is_file(path)) {
-        loads.push_back({name, process.open(path, "plug-in of UCC", Visibility::local)});
-    }
-}
-
 } // namespace
 
 std::vector<PluginLoad> load_plugins(Process &process, const Environment &environment)
@@ -102,7 +92,11 @@ std::vector<PluginLoad> load_plugins(Process &process, const Environment &enviro
     std::vector<PluginLoad> loads;
     load_launchers_library(process, loads);
     load_open_mpi_plugins(process, environment, loads);
-    load_ucc_plugin(process, loads);
+    const std::optional<Object> ucc = process.library("ucc");
+    const std::string path = ucc ? directory_of(ucc->path) + "/ucc/libucc_tl_ucp.so" : "";
+    if (process.system().files().is_file(path)) {
+        loads.push_back({base_name(path), process.open(path, "plug-in of UCC", Visibility::local)});
+    }
     return loads;
 }
 

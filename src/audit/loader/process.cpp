@@ -1,29 +1,11 @@
 #include "loader/process.h"
 
-#include "facts/names.h"
-#include "loader/binding.h"
-
 namespace ucxkit::audit {
-namespace {
-
-constexpr size_t program = 0;
-
-const Binary &empty_program()
-{
-    static const Binary binary;
-    return binary;
-}
-
-} // namespace
-
-bool Attempt::succeeded() const
-{
-    return none_of(faults, [](const Fault &fault) { return fault.stops_load; });
-}
 
 Process::Process(System &system, Search search) : system_(&system), search_(std::move(search))
 {
-    objects_.push_back({&empty_program(), "", "", "", {}, program, {}, true});
+    static const Binary empty_program;
+    objects_.push_back({&empty_program, "", "", "", {}, program, {}, true});
     const Candidate &loader = system.interpreter();
     if (loader.binary != nullptr && search_.finds_others) {
         objects_.push_back(
@@ -123,26 +105,22 @@ std::optional<size_t> Process::map(const std::string &name, size_t user, const s
         attempt.faults.push_back({Fault::Kind::broken_file, user_name, name, found.path, found.problem});
         return std::nullopt;
     }
-    if (found.binary == nullptr && (!reason.empty() || !search_.presumes || !search_.presumes(name))) {
-        attempt.faults.push_back({Fault::Kind::not_found, user_name, name});
-        return std::nullopt;
+    if (found.binary == nullptr) {
+        if (!reason.empty() || !search_.presumes || !search_.presumes(name)) {
+            attempt.faults.push_back({Fault::Kind::not_found, user_name, name});
+            return std::nullopt;
+        }
+        objects_.push_back({nullptr, name, "presumed", user_name, {}, user});
+        return objects_.size() - 1;
     }
-    for (size_t place = 0; found.binary != nullptr && place < objects_.size(); place++) {
+    for (size_t place = 0; place < objects_.size(); place++) {
         if (objects_[place].binary == found.binary) {
             objects_[place].names.push_back(name);
             return place;
         }
     }
-    if (found.binary == nullptr) {
-        objects_.push_back({nullptr, name, "presumed", user_name, {}, user});
-    } else {
-        objects_.push_back({found.binary,
-                            found.path,
-                            reason.empty() ? how : reason,
-                            user_name,
-                            {name, found.path, found.binary->soname},
-                            user});
-    }
+    const Strings names{name, found.path, found.binary->soname};
+    objects_.push_back({found.binary, found.path, reason.empty() ? how : reason, user_name, names, user});
     return objects_.size() - 1;
 }
 
@@ -222,11 +200,8 @@ Attempt Process::start(const std::string &path)
     }
     const bool is_program = file.binary->is_program;
     // Only a program's $ORIGIN is where its links lead.
-    objects_[program] = {file.binary,
-                         is_program ? files.real_path(path).value_or(path) : path,
-                         "given",
-                         "",
-                         {path, file.binary->soname}};
+    const std::string own_path = is_program ? files.real_path(path).value_or(path) : path;
+    objects_[program] = {file.binary, own_path, "given", "", {path, file.binary->soname}};
     is_secure_ = is_program && files.raises_privileges(path);
     if (!is_program) {
         objects_.push_back({nullptr, "its program", "presumed", "", {}, program, {}, true});

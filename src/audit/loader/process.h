@@ -1,11 +1,36 @@
 #pragma once
 
-#include "loader/fault.h"
+#include "facts/names.h"
 #include "loader/system.h"
 
 #include <functional>
 
 namespace ucxkit::audit {
+
+/// Something that is wrong with a load.
+struct Fault {
+    enum class Kind { not_found, broken_file, lacks_version, lacks_symbols };
+
+    Kind kind;
+    /// The name of the file that has the need. Empty if `library` was asked for by its path.
+    std::string user;
+    /// What is needed. Empty for symbols.
+    std::string library;
+    /// The file that is broken, or lacks the version.
+    std::string path = {};
+    /// What is wrong with a broken file, or the newest of the versions that are lacking.
+    std::string detail = {};
+    Strings symbols = {};
+    /// False if the load succeeds, and the process ends only when it calls one of the symbols.
+    bool stops_load = true;
+};
+
+/// The words for it, which are the same in every command.
+std::string describe(const Fault &fault);
+std::string remedy_for(const Fault &fault);
+
+/// Whether what is lacking is a part of UCX.
+bool concerns_ucx(const Fault &fault);
 
 /// A file in a process.
 struct Object {
@@ -31,7 +56,10 @@ struct Attempt {
     /// What it mapped, even if that was then undone.
     std::vector<Object> mapped;
 
-    bool succeeded() const;
+    bool succeeded() const
+    {
+        return none_of(faults, [](const Fault &fault) { return fault.stops_load; });
+    }
 };
 
 /// All that steers the search, besides the files.
@@ -74,6 +102,7 @@ public:
 
 private:
     using Places = std::vector<size_t>;
+    static constexpr size_t program = 0;
 
     Strings directories_in(const std::string &list, size_t owner) const;
     std::pair<Candidate, std::string> find(const std::string &name, size_t user) const;
@@ -88,5 +117,12 @@ private:
     std::vector<Object> objects_;
     bool is_secure_ = false;
 };
+
+/// A fault for each library that lacks a symbol version which `object` needs of it.
+std::vector<Fault> version_faults(const Object &object, const std::vector<Object> &process);
+
+/// The faults of the symbols that `object` needs, and that nothing in `scope` defines.
+std::vector<Fault> symbol_faults(const Object &object, const std::vector<const Object *> &scope,
+                                 bool binds_now);
 
 } // namespace ucxkit::audit

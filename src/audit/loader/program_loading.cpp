@@ -1,10 +1,7 @@
 #include "loader/program_loading.h"
 
-#include "common/error.h"
 #include "elf/code.h"
 #include "facts/facts.h"
-
-#include <set>
 
 namespace ucxkit::audit {
 namespace {
@@ -98,8 +95,6 @@ void add_unmet_needs(const std::vector<Fault> &faults, ProgramLoading &loading)
 
 void add_modules(const FileSystem &files, const std::vector<ModuleLoad> &modules, ProgramLoading &loading)
 {
-    // UCX may try one file under two names, and only the last outcome counts.
-    std::map<std::string, std::vector<Fault>> faults;
     for (const ModuleLoad &module : modules) {
         add_absent(base_name(module.path), module.reason + (module.attempt ? "; it would not load" : ""),
                    loading);
@@ -108,7 +103,8 @@ void add_modules(const FileSystem &files, const std::vector<ModuleLoad> &modules
             continue;
         }
         const std::string directory = files.real_path(directory_of(module.path)).value_or("");
-        faults[directory + "/" + base_name(module.path)] = module.attempt->faults;
+        // UCX may try one file under two names, and only the last outcome counts.
+        loading.module_faults[directory + "/" + base_name(module.path)] = module.attempt->faults;
         // The old prefix of a tree that was moved may have lost its libraries.
         for (LoadedLibrary &library : loading.libraries) {
             if (module.is_in_compiled_directory && library.path == module.path && library.install.empty()) {
@@ -116,7 +112,6 @@ void add_modules(const FileSystem &files, const std::vector<ModuleLoad> &modules
             }
         }
     }
-    loading.module_faults.assign(faults.begin(), faults.end());
 }
 
 } // namespace

@@ -1,9 +1,17 @@
 #pragma once
 
 #include "loader/module_loader.h"
-#include "loader/plugins.h"
 
 namespace ucxkit::audit {
+
+struct PluginLoad {
+    std::string name;
+    Attempt attempt;
+};
+
+/// Opens the libraries through which MPI reaches UCX at run time: Open MPI's and UCC's plug-ins.
+/// If the program is an MPI launcher, the MPI library that belongs to it comes first.
+std::vector<PluginLoad> load_plugins(Process &process, const Environment &environment);
 
 /// One of UCX's libraries or modules.
 struct LoadedLibrary {
@@ -33,7 +41,7 @@ struct ProgramLoading {
     std::vector<Fault> start_faults;
     /// By the file name of the plug-in, and the path of the module.
     std::vector<std::pair<std::string, std::vector<Fault>>> plugin_faults;
-    std::vector<std::pair<std::string, std::vector<Fault>>> module_faults;
+    std::map<std::string, std::vector<Fault>> module_faults;
     /// Modules that a library lists, and that have no file.
     std::vector<LoadedLibrary> absent_modules;
     std::vector<ApiUser> api_users;

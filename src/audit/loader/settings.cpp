@@ -1,7 +1,6 @@
 #include "loader/settings.h"
 
 #include "common/conf_syntax.h"
-#include "common/disk.h"
 
 #include <unistd.h>
 
@@ -34,71 +33,45 @@ bool knows_sections(const Binary &ucs)
     return ucs.holds("../etc/ucx/ucx.conf");
 }
 
-/// Applies the lines of one ucx.conf.
-class ConfReader {
-public:
-    ConfReader(bool knows_sections, const Processor &processor, Settings &settings)
-        : knows_sections_(knows_sections), processor_(processor), settings_(settings)
-    {
-    }
-
-    void read(const std::string &path, const std::string &text)
-    {
-        int number = 0;
-        for (const ConfLine &line : parse_conf(text)) {
-            const std::string origin = path + ":" + std::to_string(++number);
-            if (line.kind == ConfLine::Kind::blank_or_comment) {
-                continue;
-            }
-            if (line.is_indented && !section_.last_name.empty()) {
-                settings_.continuations.push_back({section_.last_name, line.text, origin});
-                assign(section_.last_name, line.text, origin);
-            } else if (line.kind == ConfLine::Kind::section) {
-                section_ = {};
-            } else if (line.kind == ConfLine::Kind::assignment) {
-                section_.last_name = line.name;
-                assign(line.name, line.value, origin);
-            }
-        }
-    }
-
-private:
-    struct Section {
-        std::string last_name;
-        bool is_conditional = false;
-        bool is_excluded = false;
-        bool is_undecided = false;
-    };
-
-    void assign(const std::string &name, const std::string &value, const std::string &origin)
-    {
-        const Setting setting{name, value, origin, section_.is_conditional};
-        if (name == "CPU vendor" || name == "CPU model" || name == "Product name") {
-            add_condition(name == "CPU vendor"  ? processor_.vendor
-                          : name == "CPU model" ? processor_.model
-                                                : processor_.product,
-                          value);
-        } else if (section_.is_excluded) {
-            return;
-        } else if (section_.is_undecided) {
-            settings_.undecided.push_back(setting);
-        } else {
-            settings_.winners[name] = setting;
-        }
-    }
-
-    void add_condition(const std::optional<std::string> &actual, const std::string &pattern)
-    {
-        section_.is_conditional = true;
-        section_.is_undecided |= knows_sections_ && !actual;
-        section_.is_excluded |= knows_sections_ && actual && !matches(lower(pattern), lower(*actual));
-    }
-
-    bool knows_sections_;
-    const Processor &processor_;
-    Settings &settings_;
-    Section section_;
+/// What the lines of a section have said so far.
+struct Section {
+    std::string last_name;
+    bool is_conditional = false;
+    bool is_excluded = false;
+    bool is_undecided = false;
 };
+
+void apply_conf(const std::string &path, const std::string &text, bool has_sections,
+                const Processor &processor, Settings &settings)
+{
+    const std::map<std::string, std::optional<std::string>> conditions{{"CPU vendor", processor.vendor},
+                                                                       {"CPU model", processor.model},
+                                                                       {"Product name", processor.product}};
+    Section section;
+    int number = 0;
+    for (const ConfLine &line : parse_conf(text)) {
+        Setting setting{line.name, line.value, path + ":" + std::to_string(++number), section.is_conditional};
+        if (line.kind != ConfLine::Kind::blank_or_comment && line.is_indented && !section.last_name.empty()) {
+            setting.name = section.last_name;
+            setting.value = line.text;
+            settings.continuations.push_back(setting);
+        } else if (line.kind != ConfLine::Kind::assignment) {
+            section = line.kind == ConfLine::Kind::section ? Section() : section;
+            continue;
+        }
+        section.last_name = setting.name;
+        if (conditions.count(setting.name) != 0) {
+            const std::optional<std::string> &actual = conditions.at(setting.name);
+            section.is_conditional = true;
+            section.is_undecided |= has_sections && !actual;
+            section.is_excluded |= has_sections && actual && !matches(lower(setting.value), lower(*actual));
+        } else if (!section.is_excluded && section.is_undecided) {
+            settings.undecided.push_back(setting);
+        } else if (!section.is_excluded) {
+            settings.winners[setting.name] = setting;
+        }
+    }
+}
 
 } // namespace
 
@@ -122,8 +95,7 @@ Environment own_environment()
 
 std::string value_in(const Environment &environment, const std::string &name)
 {
-    const auto found = environment.find(name);
-    return found == environment.end() ? "" : found->second;
+    return value_or(environment, name, "");
 }
 
 std::string compiled_module_directory(const Binary &ucs)
@@ -185,7 +157,7 @@ Settings read_settings(const Binary &ucs, const Texts &confs, const Environment 
     Settings settings;
     for (const auto &[path, text] : confs) {
         disk::check_size_of_settings(path, text);
-        ConfReader(knows_sections(ucs), processor, settings).read(path, text);
+        apply_conf(path, text, knows_sections(ucs), processor, settings);
     }
     for (const auto &[name, value] : environment) {
         if (starts_with(name, "UCX_")) {

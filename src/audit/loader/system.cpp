@@ -1,8 +1,5 @@
 #include "loader/system.h"
 
-#include "common/error.h"
-#include "loader/architectures.h"
-
 namespace ucxkit::audit {
 namespace {
 
@@ -41,8 +38,7 @@ Strings subdirectories_of(const Binary *loader, const Hardware &hardware)
 System::System(const FileSystem &files, const std::string &arch, const std::string &interpreter)
     : files_(files), arch_(arch), hardware_(hardware_of(arch))
 {
-    interpreter_ =
-        open(interpreter.empty() ? std::string(architecture_named(arch).interpreter) : interpreter);
+    interpreter_ = open(interpreter.empty() ? architecture_named(arch).interpreter : interpreter);
     default_directories_ = default_directories_of(interpreter_.binary, arch);
     subdirectories_ = subdirectories_of(interpreter_.binary, hardware_);
 }
@@ -97,8 +93,7 @@ Candidate System::find_in(const Strings &directories, const std::string &name)
 {
     for (const std::string &directory : directories) {
         for (const std::string &place : searched_below(directory)) {
-            Candidate found = open_library(place + name);
-            if (found.ends_search()) {
+            if (Candidate found = open_library(place + name); found.ends_search()) {
                 return found;
             }
         }

@@ -1,10 +1,43 @@
 #pragma once
 
-#include "loader/cache.h"
-#include "loader/hardware.h"
 #include "tree/file_system.h"
 
 namespace ucxkit::audit {
+
+/// What glibc makes of a CPU. The names are those of subdirectories, best first.
+struct Hardware {
+    /// Below glibc-hwcaps.
+    Strings levels;
+    /// The value of $PLATFORM.
+    std::string platform;
+    Strings capabilities;
+};
+
+struct Architecture {
+    /// glibc's loader, for a library, which names none.
+    std::string interpreter;
+    /// What marks its entries in ld.so.cache, or 0 if that is not known.
+    uint32_t cache_flags = 0;
+    Hardware oldest_cpu;
+};
+
+Architecture architecture_named(const std::string &name);
+/// The GNU triplet of an architecture, as in /usr/lib/x86_64-linux-gnu.
+std::string triplet_of(const std::string &arch);
+
+/// This machine's CPU if it is of that architecture; otherwise the least that the architecture has.
+Hardware hardware_of(const std::string &arch);
+
+/// The subdirectories that glibc searches up to 2.36, each ending in '/', best first.
+Strings legacy_subdirectories(const Hardware &hardware);
+
+/// Library name -> the one path that the loader tries.
+using LoaderCache = std::map<std::string, std::string>;
+
+/// Reads glibc's ld.so.cache for one architecture. `subdirectories` are those that the loader searches
+/// on this CPU, best first. A damaged cache gives what could be read, as it does for the loader.
+LoaderCache parse_loader_cache(std::string_view bytes, const std::string &arch,
+                               const Strings &subdirectories);
 
 /// What the loader makes of one path. With neither a binary nor a problem, it looks further.
 struct Candidate {

@@ -1,9 +1,6 @@
 #include "loader/tree_loading.h"
 
 #include "loader/module_loader.h"
-#include "loader/placement.h"
-
-#include <set>
 
 namespace ucxkit::audit {
 namespace {
@@ -16,6 +13,10 @@ public:
         : install_(install), placement_(install), files_(placement_.files()),
           system_(files_, install.sample().arch, ""), libdir_(placement_.path_of(install.libdir))
     {
+        const auto finds_libc = [&] {
+            return system_.open(system_.cached_path_of("libc.so.6")).binary != nullptr ||
+                   system_.find_in(system_.default_directories(), "libc.so.6").binary != nullptr;
+        };
         // This machine's libraries say nothing of the one that a package or a cross build is for.
         loading.knows_machine = !packaged && install.tree.machine() != nullptr && finds_libc();
         search_.finds_others = loading.knows_machine;
@@ -76,16 +77,9 @@ public:
     TreeLoading loading;
 
 private:
-    bool finds_libc()
-    {
-        return system_.open(system_.cached_path_of("libc.so.6")).binary != nullptr ||
-               system_.find_in(system_.default_directories(), "libc.so.6").binary != nullptr;
-    }
-
     bool may_be_absent(const std::string &library) const
     {
-        const auto ours = parse_library_name(library);
-        if (ours) {
+        if (const auto ours = parse_library_name(library)) {
             return ours->is_module() && install_.tree.is_split_package() &&
                    install_.library(ours->stem) == nullptr;
         }

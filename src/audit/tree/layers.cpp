@@ -1,7 +1,5 @@
 #include "tree/layers.h"
 
-#include "common/error.h"
-
 namespace ucxkit::audit {
 namespace {
 

@@ -3,7 +3,6 @@
 #include "tree/file_system.h"
 
 #include <functional>
-#include <map>
 #include <mutex>
 
 namespace ucxkit::audit {

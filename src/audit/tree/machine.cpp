@@ -1,6 +1,4 @@
-#include "tree/machine.h"
-
-#include "common/error.h"
+#include "tree/tree.h"
 
 #include <filesystem>
 

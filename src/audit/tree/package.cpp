@@ -2,7 +2,6 @@
 
 #include "common/error.h"
 
-#include <cstdint>
 #include <nlohmann/json.hpp>
 
 namespace ucxkit::audit {

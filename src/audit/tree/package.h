@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 
+#include <cstdint>
 #include <istream>
 
 namespace ucxkit::audit {
@@ -26,5 +27,16 @@ struct Package {
 void read_rpm_header(std::istream &file, Package &package);
 void read_deb_control(std::string_view text, Package &package);
 void read_conda_index(std::string_view text, Package &package);
+
+/// What is left to spend, over all the archives of one tree.
+struct UnpackBudget {
+    int64_t bytes = 8LL << 30U;
+    int64_t entries = 200000;
+    /// A .deb or a .conda holds one more archive.
+    int depth = 2;
+};
+
+/// Unpacks a package's files into `directory`, and nowhere else.
+Package unpack(const std::string &archive, const std::string &directory, UnpackBudget &budget);
 
 } // namespace ucxkit::audit

@@ -1,10 +1,6 @@
 #include "tree/tree.h"
 
-#include "common/error.h"
-#include "tree/unpack.h"
-
 #include <cerrno>
-#include <cstring>
 #include <unistd.h>
 
 namespace ucxkit::audit {
@@ -91,19 +87,9 @@ std::optional<std::string> Tree::link_target(const std::string &path) const
                                                                    : std::nullopt;
 }
 
-bool Tree::has_file(const std::string &path) const
-{
-    return files_->is_file(locate(path).value_or(""));
-}
-
-bool Tree::has_directory(const std::string &path) const
-{
-    return files_->is_directory(locate(path).value_or(""));
-}
-
 Strings Tree::list(const std::string &directory) const
 {
-    const std::string place = locate(directory).value_or("");
+    const std::string place = place_of(directory);
     return files_->is_directory(place) ? files_->list(place) : Strings{};
 }
 
@@ -114,7 +100,7 @@ Strings Tree::files_below(const std::string &directory) const
     for (int64_t budget = UnpackBudget().entries; !directories.empty();) {
         const std::string current = std::move(directories.back());
         directories.pop_back();
-        const std::string place = locate(current).value_or("");
+        const std::string place = place_of(current);
         for (const std::string &name : list(current)) {
             if (--budget < 0) {
                 throw InputError(describe(directory), "has more than the limit of 200,000 entries");
@@ -129,7 +115,7 @@ Strings Tree::files_below(const std::string &directory) const
 
 std::string Tree::read(const std::string &path) const
 {
-    const std::string place = locate(path).value_or("");
+    const std::string place = place_of(path);
     if (!files_->is_file(place)) {
         throw InputError(describe(path), "is not a readable file");
     }

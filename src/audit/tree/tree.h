@@ -1,12 +1,32 @@
 #pragma once
 
 #include "common/private_directory.h"
-#include "tree/machine.h"
+#include "tree/layers.h"
 #include "tree/package.h"
 
-#include <memory>
-
 namespace ucxkit::audit {
+
+/// The system to judge against: this one, or the one whose files are in the directory that --root names.
+class Machine {
+public:
+    /// `root` is empty for this machine. Throws InputError unless it is a directory.
+    explicit Machine(const std::string &root);
+
+    /// The files as a running process sees them, in a container too.
+    static Machine of_process(int pid);
+
+    const FileSystem &files() const { return other_ ? *other_ : this_machine(); }
+    bool is_other() const { return other_ != nullptr; }
+    /// What a path from the command line is called on the other system, which it may name from
+    /// the inside or from the outside. Nothing if that system does not have it.
+    std::optional<std::string> path_inside(const std::string &path) const;
+    /// Shows one file of this machine on the other system too, and returns its path there.
+    std::string bring_in(const std::string &file);
+
+private:
+    std::string root_;
+    std::unique_ptr<LayeredFiles> other_;
+};
 
 /// The files of a target: a directory, the directory around one library, or packages
 /// unpacked together. Paths start at its root, and so do absolute links.
@@ -43,10 +63,12 @@ public:
 
     /// Where `path` is on this machine, links followed; nothing if it is absent.
     std::optional<std::string> locate(const std::string &path) const;
+    /// As locate, but "", which is no file, if it is absent.
+    std::string place_of(const std::string &path) const { return locate(path).value_or(""); }
     /// The target of `path` if it is itself a link.
     std::optional<std::string> link_target(const std::string &path) const;
-    bool has_file(const std::string &path) const;
-    bool has_directory(const std::string &path) const;
+    bool has_file(const std::string &path) const { return files_->is_file(place_of(path)); }
+    bool has_directory(const std::string &path) const { return files_->is_directory(place_of(path)); }
     /// Empty if there is no such directory.
     Strings list(const std::string &directory) const;
     /// The paths of all files below `directory`. Links to directories are not followed.

@@ -1,4 +1,4 @@
-#include "tree/unpack.h"
+#include "tree/package.h"
 
 #include "common/error.h"
 #include "common/private_directory.h"
@@ -7,45 +7,19 @@
 #include <clocale>
 #include <cstring>
 #include <fstream>
-#include <optional>
 
 namespace ucxkit::audit {
 namespace {
 
 constexpr size_t max_description_size = 1UL << 20U;
 
-/// libarchive converts names to the locale's encoding, and the "C" locale has only ASCII.
-class Utf8Locale {
-public:
-    Utf8Locale() = default;
-    ~Utf8Locale()
-    {
-        uselocale(before_);
-        if (utf8_ != nullptr) {
-            freelocale(utf8_);
-        }
-    }
-    Utf8Locale(const Utf8Locale &) = delete;
-    Utf8Locale &operator=(const Utf8Locale &) = delete;
-
-private:
-    locale_t utf8_ = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    locale_t before_ = uselocale(utf8_);
-};
-
 /// What an archive inside a .deb or a .conda holds.
 enum class Part { files, description };
 
-std::optional<Part> part_in(const std::string &name)
+bool is_inner_archive(const std::string &name, const char *start_in_deb, const char *start_in_conda)
 {
-    const bool is_conda = ends_with(name, ".tar.zst");
-    if (starts_with(name, "data.tar") || (is_conda && starts_with(name, "pkg-"))) {
-        return Part::files;
-    }
-    if (starts_with(name, "control.tar") || (is_conda && starts_with(name, "info-"))) {
-        return Part::description;
-    }
-    return std::nullopt;
+    return starts_with(name, start_in_deb) ||
+           (starts_with(name, start_in_conda) && ends_with(name, ".tar.zst"));
 }
 
 class Unpacker {
@@ -85,8 +59,10 @@ public:
                 throw InputError(package.file, "has an entry whose name cannot be read");
             }
             const std::string path = archive_entry_pathname(entry);
-            if (const auto inner = part_in(path)) {
-                unpack_stream(content, *inner, depth + 1);
+            if (is_inner_archive(path, "data.tar", "pkg-")) {
+                unpack_stream(content, Part::files, depth + 1);
+            } else if (is_inner_archive(path, "control.tar", "info-")) {
+                unpack_stream(content, Part::description, depth + 1);
             } else if (normal_path(path) == "/info/index.json") {
                 read_conda_index(text_of(content), package);
             } else if (part == Part::files) {
@@ -185,7 +161,9 @@ private:
 
 Package unpack(const std::string &archive, const std::string &directory, UnpackBudget &budget)
 {
-    const Utf8Locale locale;
+    // libarchive converts names to the locale's encoding, and the "C" locale has only ASCII.
+    static auto *const utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    const std::shared_ptr<void> restores_locale(uselocale(utf8), uselocale);
     Unpacker unpacker(archive, directory, budget);
     std::ifstream file(archive, std::ios::binary);
     std::string buffer(1U << 16U, '\0');

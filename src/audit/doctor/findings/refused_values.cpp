@@ -1,5 +1,5 @@
 #include "doctor/checkup.h"
-#include "facts/values.h"
+#include "facts/vocabulary.h"
 
 namespace ucxkit::audit {
 namespace {

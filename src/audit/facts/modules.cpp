@@ -1,8 +1,8 @@
-// A library that loads modules holds their names as one string, ":ib:rdmacm:cma".
 #include "facts/facts.h"
 
 namespace ucxkit::audit {
 
+// A library that loads modules holds their names as one string, ":ib:rdmacm:cma".
 Strings modules_listed_in(const Binary &host, const std::string &framework, const Strings &shipped)
 {
     Strings best;
@@ -42,6 +42,41 @@ std::vector<ListedModule> find_listed_modules(const Install &install)
         }
     }
     return listed;
+}
+
+Strings transports_in(const Binary &library)
+{
+    constexpr std::string_view start = "uct_";
+    constexpr std::string_view end = "_tl";
+    Strings names;
+    for (const auto &each : library.exports) {
+        const std::string_view symbol = each.first;
+        if (starts_with(symbol, start) && ends_with(symbol.substr(start.size()), end)) {
+            names.emplace_back(symbol.substr(start.size(), symbol.size() - start.size() - end.size()));
+        }
+    }
+    std::sort(names.begin(), names.end());
+    return names;
+}
+
+std::map<std::string, Fact<Strings>> find_transports(const Install &install)
+{
+    std::map<std::string, Fact<Strings>> transports;
+    for (const known::ModuleEntry &entry : known::module_entries) {
+        if (!entry.needs_transport) {
+            continue;
+        }
+        const std::string &stem = entry.files.front();
+        Strings names;
+        for (const std::string &module : install.module_stems) {
+            if (starts_with(module + "_", stem + "_")) {
+                append(names, transports_in(*install.library(module)));
+            }
+        }
+        std::sort(names.begin(), names.end());
+        transports[module_name(stem)] = {names, "the symbols uct_NAME_tl in lib" + stem + " and its modules"};
+    }
+    return transports;
 }
 
 } // namespace ucxkit::audit
