@@ -36,6 +36,13 @@ constexpr off_t most_output = 64L << 20U;
     }
 }
 
+std::string text_of(int file)
+{
+    std::string output(std::clamp<off_t>(lseek(file, 0, SEEK_END), 0, most_output), '\0');
+    output.resize(std::max<ssize_t>(0, pread(file, output.data(), output.size(), 0)));
+    return output;
+}
+
 } // namespace
 
 Child::Child(const std::function<bool()> &work) : output_(memfd_create("output", 0))
@@ -74,22 +81,15 @@ ChildResult Child::wait(std::chrono::seconds limit)
             // One that hangs in a driver may never end, so it is not waited for.
             kill(-id, SIGKILL);
             kill(id, SIGKILL);
-            return {ChildResult::End::timed_out, 0, read_output()};
+            return {ChildResult::End::timed_out, 0, text_of(output_)};
         }
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
     if (WIFSIGNALED(status)) {
-        return {ChildResult::End::killed, WTERMSIG(status), read_output()};
+        return {ChildResult::End::killed, WTERMSIG(status), text_of(output_)};
     }
     return {status == 0 ? ChildResult::End::succeeded : ChildResult::End::failed, WEXITSTATUS(status),
-            read_output()};
-}
-
-std::string Child::read_output() const
-{
-    std::string output(std::clamp<off_t>(lseek(output_, 0, SEEK_END), 0, most_output), '\0');
-    output.resize(std::max<ssize_t>(0, pread(output_, output.data(), output.size(), 0)));
-    return output;
+            text_of(output_)};
 }
 
 ChildResult run_in_child(const std::function<bool()> &work, std::chrono::seconds limit)

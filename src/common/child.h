@@ -30,8 +30,6 @@ public:
     ChildResult wait(std::chrono::seconds limit);
 
 private:
-    std::string read_output() const;
-
     /// A file in memory, since a full pipe would stop a child that nobody is waiting for.
     int output_;
     /// 0 once it has been waited for.

@@ -20,6 +20,6 @@ struct ConfLine {
 };
 
 /// One for each line, even an empty one.
-std::vector<ConfLine> parse_conf(std::string_view text);
+std::vector<ConfLine> parse_conf(std::string_view whole);
 
 } // namespace ucxkit

@@ -41,6 +41,8 @@ std::string identity_of(const std::string &path);
 bool raises_privileges(const std::string &program);
 /// Throws unless this is a readable file of at most 64 MiB.
 std::string read(const std::string &path);
+/// In hexadecimal, as sha256sum prints it. Throws if the file cannot be read.
+std::string sha256_of(const std::string &path);
 /// Throws if the text is far too long for a file such as ucx.conf, each line of which is examined.
 void check_size_of_settings(const std::string &path, const std::string &text);
 /// Replaces the file in one step, and creates its directory.

@@ -41,11 +41,14 @@ std::string Peer::card() const
     char *key = nullptr;
     size_t key_size = 0;
     require_ok(abi::ucp_rkey_pack(context.handle, window_, &key, &key_size), "ucp_rkey_pack");
-    const std::string address = worker.address();
-    const CardHeader header{reinterpret_cast<uintptr_t>(window.address), address.size()};
+    char *address = nullptr;
+    CardHeader header{reinterpret_cast<uintptr_t>(window.address), 0};
+    require_ok(abi::ucp_worker_get_address(worker.handle, &address, &header.address_size),
+               "ucp_worker_get_address");
 
     std::string card(reinterpret_cast<const char *>(&header), sizeof header);
-    card.append(address).append(key, key_size);
+    card.append(address, header.address_size).append(key, key_size);
+    abi::ucp_worker_release_address(worker.handle, address);
     abi::ucp_rkey_buffer_release(key);
     return card;
 }

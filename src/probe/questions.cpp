@@ -28,7 +28,7 @@ bool print_facts(const Strings &libraries)
     printf("path=%s\nversion=%s\nvendor=%s\nmodel=%s\n", place.dli_fname, abi::ucp_get_version_string(),
            ask_for_name("ucs_cpu_vendor_name"), ask_for_name("ucs_cpu_model_name"));
     // Over shared memory alone UCX would not look for GPUs. With no worker, nothing is connected.
-    printf("gpu=%s\n", Context("^tcp", Features::all).has_gpu() ? "yes" : "no");
+    printf("gpu=%s\n", Context("^tcp", Features::all).has_gpu ? "yes" : "no");
     return true;
 }
 
@@ -38,7 +38,7 @@ bool print_resources_of(const Strings &libraries, const std::string &transport)
     // The backslash keeps the name from being taken for an alias.
     const Context context("\\" + transport, Features::tags);
     const Worker worker(context, Threads::single);
-    context.print_resources();
+    abi::ucp_context_print_info(context.handle, stdout);
     return true;
 }
 

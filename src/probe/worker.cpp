@@ -5,16 +5,6 @@
 #include <cstdlib>
 
 namespace ucxkit::probe {
-namespace {
-
-abi::ContextAttributes attributes_of(ucp_context *context)
-{
-    abi::ContextAttributes attributes;
-    require_ok(abi::ucp_context_query(context, &attributes), "ucp_context_query");
-    return attributes;
-}
-
-} // namespace
 
 Context::Context(const std::string &transports, Features features)
 {
@@ -27,26 +17,15 @@ Context::Context(const std::string &transports, Features features)
     abi::ContextParameters parameters;
     parameters.features = features == Features::all ? abi::all_features : abi::tag_feature;
     require_ok(abi::ucp_init_version(major, minor, &parameters, nullptr, &handle), "ucp_init");
+    abi::ContextAttributes attributes;
+    require_ok(abi::ucp_context_query(handle, &attributes), "ucp_context_query");
+    has_gpu = (attributes.memory_types & ~abi::host_memory) != 0;
+    request_size = attributes.request_size;
 }
 
 Context::~Context()
 {
     abi::ucp_cleanup(handle);
-}
-
-bool Context::has_gpu() const
-{
-    return (attributes_of(handle).memory_types & ~abi::host_memory) != 0;
-}
-
-size_t Context::request_size() const
-{
-    return attributes_of(handle).request_size;
-}
-
-void Context::print_resources() const
-{
-    abi::ucp_context_print_info(handle, stdout);
 }
 
 Worker::Worker(const Context &context, Threads threads)
@@ -59,16 +38,6 @@ Worker::Worker(const Context &context, Threads threads)
 Worker::~Worker()
 {
     abi::ucp_worker_destroy(handle);
-}
-
-std::string Worker::address() const
-{
-    char *bytes = nullptr;
-    size_t size = 0;
-    require_ok(abi::ucp_worker_get_address(handle, &bytes, &size), "ucp_worker_get_address");
-    std::string address(bytes, size);
-    abi::ucp_worker_release_address(handle, bytes);
-    return address;
 }
 
 } // namespace ucxkit::probe

@@ -16,13 +16,10 @@ public:
     Context(const Context &) = delete;
     Context &operator=(const Context &) = delete;
 
-    /// Whether it can use memory other than the host's.
-    bool has_gpu() const;
-    size_t request_size() const;
-    /// Prints the transports and devices that UCX chose, in UCX's words.
-    void print_resources() const;
-
     ucp_context *handle = nullptr;
+    /// Whether it can use memory other than the host's.
+    bool has_gpu = false;
+    size_t request_size = 0;
 };
 
 /// It opens each transport of the context, and removes their shared memory when it goes.
@@ -32,8 +29,6 @@ public:
     ~Worker();
     Worker(const Worker &) = delete;
     Worker &operator=(const Worker &) = delete;
-
-    std::string address() const;
 
     ucp_worker *handle = nullptr;
 };

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <array>
-#include <vector>
+#include "tune/model.h"
+
+#include <functional>
 
 namespace ucxkit::tune {
 
@@ -14,5 +15,11 @@ std::vector<Cores> choose_pairs();
 void pin_to(int core);
 /// Spins on both for a moment, and tells whether nothing else wanted them.
 bool are_free(const Cores &cores);
+
+/// Has the home core write some cache lines, and returns the nanoseconds that one takes to read.
+using Reading = std::function<double()>;
+
+/// Two cores are near if the other reads what the home core wrote about as fast as that can itself.
+Distance distance_by(const Reading &at_home, const Reading &abroad);
 
 } // namespace ucxkit::tune

@@ -1,4 +1,4 @@
-#include "tune/distance.h"
+#include "tune/cores.h"
 
 #include <algorithm>
 

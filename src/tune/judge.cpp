@@ -8,6 +8,10 @@
 namespace ucxkit::tune {
 namespace {
 
+/// What some pattern must gain, as the geometric mean of its sizes, to be worth a setting.
+constexpr double least_gain = 1.05;
+/// The least speed that a cell may keep, against the present settings.
+constexpr double least_speed = 0.95;
 /// A gain that so many rounds cannot tell from the noise is none.
 constexpr size_t most_rounds_for_gain = 15;
 /// In a noisy cell, proof of the 5% would take hours. After so many rounds it is enough that it is
@@ -44,7 +48,7 @@ Estimate mean_gain(const Rounds &rounds, const Cells &cells, size_t count)
     return estimate(means);
 }
 
-Gain gain_at(Distance distance, const Rounds &rounds, double least_gain)
+Gain gain_at(Distance distance, const Rounds &rounds)
 {
     const size_t count = whole_rounds(rounds.best, distance);
     if (count < least_rounds) {
@@ -191,7 +195,7 @@ std::string describe_loss(const Rounds &rounds, const Cell &cell)
                        speed_of(rounds.present, rounds.candidate, cell).typical);
 }
 
-Verdict judge(const Rounds &rounds, double least_gain, const Distances &in_reach)
+Verdict judge(const Rounds &rounds, const Distances &in_reach)
 {
     const Cells losing = losing_cells(rounds);
     if (!losing.empty()) {
@@ -200,7 +204,7 @@ Verdict judge(const Rounds &rounds, double least_gain, const Distances &in_reach
     bool gains = false;
     Distances undecided;
     for (const Distance distance : all_distances) {
-        const Gain gain = gain_at(distance, rounds, least_gain);
+        const Gain gain = gain_at(distance, rounds);
         gains |= gain == Gain::sure;
         if (gain == Gain::possible && in_reach.count(distance) != 0) {
             undecided.insert(distance);

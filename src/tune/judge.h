@@ -4,8 +4,6 @@
 
 namespace ucxkit::tune {
 
-/// The least speed that a cell may keep, against the present settings.
-constexpr double least_speed = 0.95;
 /// Fewer can prove nothing.
 constexpr size_t least_rounds = 6;
 
@@ -54,8 +52,8 @@ std::string describe_best_gain(const Rounds &rounds);
 std::string describe_loss(const Rounds &rounds, const Cell &cell);
 
 /// It wins if no cell loses against the present settings, and some pattern surely gains against the
-/// best ones: `least_gain` over all its sizes, or much more over two that are neighbours.
+/// best ones: 5% over all its sizes, or much more over two that are neighbours.
 /// Each cell at the distances `in_reach` must be proven safe. The others only must not seem to lose.
-Verdict judge(const Rounds &rounds, double least_gain, const Distances &in_reach);
+Verdict judge(const Rounds &rounds, const Distances &in_reach);
 
 } // namespace ucxkit::tune

@@ -2,9 +2,7 @@
 #include "common/disk.h"
 #include "common/error.h"
 #include "probe/library.h"
-#include "tune/conf.h"
 #include "tune/files.h"
-#include "tune/measure/node_meter.h"
 #include "tune/report.h"
 
 #include <ctime>
@@ -187,8 +185,7 @@ int run(const Request &request)
     for (const Cores &pair : pairs) {
         report.cores.insert(pair.begin(), pair.end());
     }
-    NodeMeter meter(pairs, request.seconds);
-    report.outcome = search(meter, report.library, request.aim);
+    report.outcome = search(*meter_of_this_node(pairs, request.seconds), report.library, request.aim);
     const Outcome::Answer answer = report.outcome.answer;
     const bool has_answer = answer != Outcome::Answer::too_noisy && answer != Outcome::Answer::too_busy;
     if (!request.output.empty()) {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "tune/model.h"
+#include "tune/cores.h"
 
+#include <memory>
 #include <stdexcept>
 
 namespace ucxkit::tune {
@@ -35,5 +36,8 @@ public:
     /// Tells the user what comes next, once for each step.
     virtual void announce(const std::string &step) = 0;
 };
+
+/// It shows its progress on standard error. UCX must be loaded.
+std::unique_ptr<Meter> meter_of_this_node(const std::vector<Cores> &pairs, double seconds);
 
 } // namespace ucxkit::tune

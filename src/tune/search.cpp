@@ -1,8 +1,9 @@
 #include "tune/search.h"
 
 #include "common/sizes.h"
-#include "tune/survey.h"
+#include "tune/threshold.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <functional>
 #include <utility>
@@ -10,12 +11,13 @@
 namespace ucxkit::tune {
 namespace {
 
+constexpr size_t survey_rounds = 8;
 /// More than any cell needs that can be settled at all.
 constexpr size_t most_rounds = 300;
 
 /// The values of one knob that are left to try, from the best.
 struct Attempt {
-    const Knob &knob;
+    Knob knob;
     std::vector<size_t> sizes;
     /// What had won when it began.
     Settings base;
@@ -24,19 +26,20 @@ struct Attempt {
     Verdict verdict = {};
     /// At the time of the verdict.
     Distances in_reach = {};
+
+    std::string name() const { return fmt::format("{}={}", knob.name, size_as_setting(sizes.front())); }
 };
 
 class Search {
 public:
-    Search(Meter &meter, const Library &library, const Aim &aim)
-        : library_(library), single_node_(aim.single_node), turn_{meter, aim.distances, 0}
+    Search(Meter &meter, const Library &library, const Aim &aim) : meter_(meter), library_(library), aim_(aim)
     {
     }
 
     Outcome run()
     {
         for (const Knob &knob : all_knobs()) {
-            turn_.seconds_for_later = turn_.meter.seconds_left() * (1 - knob.share_of_time);
+            seconds_for_later_ = meter_.seconds_left() * (1 - knob.share_of_time);
             unless_it_fails([&] { pursue({knob, pick_sizes(knob), best_}); });
         }
         resume_paused();
@@ -55,7 +58,7 @@ private:
                 accept(attempt);
                 return;
             }
-            if (attempt.verdict.kind == Verdict::Kind::may_lose && turn_.seconds_for_later > 0) {
+            if (attempt.verdict.kind == Verdict::Kind::may_lose && seconds_for_later_ > 0) {
                 paused_.push_back(attempt);
                 return;
             }
@@ -70,10 +73,10 @@ private:
 
     void resume_paused()
     {
-        turn_.seconds_for_later = 0;
+        seconds_for_later_ = 0;
         for (const Attempt &attempt : std::exchange(paused_, {})) {
             if (attempt.base == best_) {
-                turn_.meter.announce("going on with " + name_of_trial(attempt));
+                meter_.announce("going on with " + attempt.name());
                 unless_it_fails([&] { pursue(attempt); });
             } else {
                 // Its rounds say nothing of how it does beside what has won since.
@@ -82,13 +85,43 @@ private:
         }
     }
 
+    /// A few rounds at each distance that is in reach.
+    Survey take_survey(const Knob &knob)
+    {
+        meter_.announce(fmt::format("surveying {}", knob.name));
+        Survey survey;
+        const auto is_done = [&](const Cell &cell) {
+            return cell.size >= highest_threshold || rounds_of(survey.as_is, cell) >= survey_rounds;
+        };
+        while (has_time()) {
+            Cells cells = all_cells(in_reach());
+            cells.erase(std::remove_if(cells.begin(), cells.end(), is_done), cells.end());
+            if (cells.empty()) {
+                break;
+            }
+            const std::vector<Times> times = meter_.measure(
+                {best_, best_with(knob, lowest_threshold), best_with(knob, highest_threshold)}, cells);
+            add_round(survey.as_is, times[0]);
+            add_round(survey.lowest, times[1]);
+            add_round(survey.highest, times[2]);
+        }
+        return usable_part(survey, aim_.distances);
+    }
+
+    /// Whether a host could move the cores to a distance that is out of reach, where the knob may do harm.
+    /// It does not count that they have been there, or the answer would depend on when the host moves them.
+    bool lacks_a_distance(const Knob &knob) const
+    {
+        return knob.depends_on_distance && aim_.distances == all_distances && meter_.can_cores_move() &&
+               in_reach() != all_distances;
+    }
+
     /// Those that are worth a trial, from the best.
     std::vector<size_t> pick_sizes(const Knob &knob)
     {
-        const Survey survey =
-            take_survey(turn_, knob, {best_, best_with(knob, knob.least), best_with(knob, knob.most)});
+        const Survey survey = take_survey(knob);
         if (survey.as_is.empty()) {
-            give_up(fmt::format("There was no time to try {} {}.", knob.name, describe(turn_.wanted)));
+            give_up(fmt::format("There was no time to try {} {}.", knob.name, describe(aim_.distances)));
             return {};
         }
         if (is_too_noisy(survey)) {
@@ -98,8 +131,8 @@ private:
         if (outcome_.before.empty()) {
             outcome_.before = survey.as_is;
         }
-        std::vector<size_t> promising = promising_thresholds(survey, knob.least, knob.most);
-        if (promising.empty() || lacks_a_distance(turn_, knob)) {
+        std::vector<size_t> promising = promising_thresholds(survey);
+        if (promising.empty() || lacks_a_distance(knob)) {
             pass_over(knob, survey);
             return {};
         }
@@ -108,7 +141,7 @@ private:
 
     void pass_over(const Knob &knob, const Survey &survey)
     {
-        const std::string offer = what_a_distance_offers(turn_, knob, survey);
+        const std::string offer = what_a_distance_offers(survey, knob.name, lacks_a_distance(knob));
         if (offer.empty()) {
             outcome_.dropped.push_back(fmt::format("No other {} promises a gain without a loss {}.",
                                                    knob.name, describe(distances_in(survey.as_is))));
@@ -123,27 +156,26 @@ private:
     /// Rounds of its own, since those that picked it would flatter it.
     void confirm(Attempt &attempt)
     {
-        const Knob &knob = attempt.knob;
         Rounds &rounds = attempt.rounds;
         Verdict &verdict = attempt.verdict;
-        turn_.meter.announce("trying " + name_of_trial(attempt));
-        attempt.in_reach = turn_.in_reach();
-        verdict = judge(rounds, knob.least_gain, attempt.in_reach);
-        for (size_t done = 0; verdict.is_open() && done < most_rounds && turn_.has_time();) {
-            std::vector<Settings> candidates{best_with(knob, attempt.sizes.front()), {}};
+        meter_.announce("trying " + attempt.name());
+        attempt.in_reach = in_reach();
+        verdict = judge(rounds, attempt.in_reach);
+        for (size_t done = 0; verdict.is_open() && done < most_rounds && has_time();) {
+            std::vector<Settings> candidates{best_with(attempt.knob, attempt.sizes.front()), {}};
             const bool is_gain_open = verdict.kind == Verdict::Kind::may_gain;
             if (is_gain_open && !best_.empty()) {
                 candidates.push_back(best_);
             }
-            const std::vector<Times> times = turn_.meter.measure(candidates, verdict.cells);
+            const std::vector<Times> times = meter_.measure(candidates, verdict.cells);
             add_round(rounds.candidate, times[0]);
             add_round(rounds.present, times[1]);
             if (is_gain_open) {
                 add_round(rounds.best, times.back());
             }
             done += times[0].empty() ? 0 : 1;
-            attempt.in_reach = turn_.in_reach();
-            verdict = judge(rounds, knob.least_gain, attempt.in_reach);
+            attempt.in_reach = in_reach();
+            verdict = judge(rounds, attempt.in_reach);
         }
     }
 
@@ -154,22 +186,18 @@ private:
         const std::string evidence =
             fmt::format("It makes {}. Nothing is more than 5% slower {}.", describe_best_gain(attempt.rounds),
                         describe(attempt.in_reach));
+        const std::string others = library_.has_gpu ? "the network and GPU memory" : "the network";
+        const std::string objection = "it would also govern " + others + ", which was not measured";
         outcome_.proposals.push_back(
-            {knob.name, size_as_setting(size), evidence, knob.cost(size), reason_to_withhold()});
+            {knob.name, size_as_setting(size), evidence, knob.cost(size), aim_.single_node ? "" : objection});
         best_ = best_with(knob, size);
         outcome_.before = attempt.rounds.present;
         outcome_.after = attempt.rounds.candidate;
     }
 
-    std::string reason_to_withhold() const
-    {
-        const std::string others = library_.has_gpu ? "the network and GPU memory" : "the network";
-        return single_node_ ? "" : "it would also govern " + others + ", which was not measured";
-    }
-
     void reject(const Attempt &attempt)
     {
-        const std::string trial = name_of_trial(attempt);
+        const std::string trial = attempt.name();
         const Verdict &verdict = attempt.verdict;
         const Rounds &rounds = attempt.rounds;
         if (verdict.kind == Verdict::Kind::loses) {
@@ -204,11 +232,6 @@ private:
         }
     }
 
-    static std::string name_of_trial(const Attempt &attempt)
-    {
-        return fmt::format("{}={}", attempt.knob.name, size_as_setting(attempt.sizes.front()));
-    }
-
     Settings best_with(const Knob &knob, size_t size) const
     {
         Settings settings = best_;
@@ -216,9 +239,19 @@ private:
         return settings;
     }
 
+    /// A single distance that is aimed at is waited for, so it counts as in reach.
+    Distances in_reach() const
+    {
+        return aim_.distances == all_distances ? meter_.distances_in_reach() : aim_.distances;
+    }
+
+    bool has_time() const { return meter_.seconds_left() > seconds_for_later_; }
+
+    Meter &meter_;
     const Library &library_;
-    bool single_node_;
-    Turn turn_;
+    const Aim &aim_;
+    /// What the present knob must leave of the time.
+    double seconds_for_later_ = 0;
     Settings best_;
     /// Sure gains whose time ran out before they were proven safe.
     std::vector<Attempt> paused_;

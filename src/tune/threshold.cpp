@@ -1,7 +1,10 @@
 #include "tune/threshold.h"
 
+#include "common/sizes.h"
+
 #include <algorithm>
 #include <cmath>
+#include <fmt/format.h>
 
 namespace ucxkit::tune {
 namespace {
@@ -17,21 +20,19 @@ const double least_gains = 2 * std::log(2);
 /// A higher threshold takes more memory, so it must promise more.
 constexpr double price_of_doubling = 0.1;
 
-/// Sums of the logarithms of the speeds, both positive.
-struct Balance {
-    double gains = 0;
-    double losses = 0;
-};
-
-Balance balance_of(const Rounds &rounds)
+/// The rounds that the survey expects of this threshold.
+Rounds forecast(const Survey &survey, size_t threshold)
 {
-    Balance balance;
-    for (const auto &[cell, times] : rounds.present) {
-        const double speed = speed_of(rounds.present, rounds.candidate, cell).typical;
-        balance.gains += speed > survey_noise ? std::log(speed) : 0;
-        balance.losses -= speed < 1 / survey_noise ? std::log(speed) : 0;
+    Rounds rounds{survey.as_is, survey.as_is, {}};
+    for (const auto &[cell, times] : survey.as_is) {
+        rounds.candidate[cell] = (cell.size < threshold ? survey.highest : survey.lowest).at(cell);
     }
-    return balance;
+    return rounds;
+}
+
+std::string advice_for(Distance distance)
+{
+    return fmt::format("To tune for {0} cores alone, give --distance {0}.", name_of(distance));
 }
 
 } // namespace
@@ -49,15 +50,6 @@ Survey usable_part(const Survey &survey, const Distances &distances)
     return part;
 }
 
-Rounds forecast(const Survey &survey, size_t threshold)
-{
-    Rounds rounds{survey.as_is, survey.as_is, {}};
-    for (const auto &[cell, times] : survey.as_is) {
-        rounds.candidate[cell] = (cell.size < threshold ? survey.highest : survey.lowest).at(cell);
-    }
-    return rounds;
-}
-
 bool is_too_noisy(const Survey &survey)
 {
     std::vector<double> deviations;
@@ -70,15 +62,22 @@ bool is_too_noisy(const Survey &survey)
     return median_of(deviations) > std::log(most_scatter);
 }
 
-std::vector<size_t> promising_thresholds(const Survey &survey, size_t least, size_t most)
+std::vector<size_t> promising_thresholds(const Survey &survey)
 {
     std::multimap<double, size_t, std::greater<>> by_worth;
-    for (size_t threshold = least; threshold <= most; threshold *= 2) {
+    for (size_t threshold = lowest_threshold; threshold <= highest_threshold; threshold *= 2) {
         const Rounds expected = forecast(survey, threshold);
-        const Balance balance = balance_of(expected);
-        if (balance.gains >= least_gains && losing_cells(expected).empty()) {
-            const double price = weight_of_loss * balance.losses + price_of_doubling * std::log2(threshold);
-            by_worth.emplace(balance.gains - price, threshold);
+        // Sums of the logarithms of the speeds, both positive.
+        double gains = 0;
+        double losses = 0;
+        for (const auto &[cell, times] : expected.present) {
+            const double speed = speed_of(expected.present, expected.candidate, cell).typical;
+            gains += speed > survey_noise ? std::log(speed) : 0;
+            losses -= speed < 1 / survey_noise ? std::log(speed) : 0;
+        }
+        if (gains >= least_gains && losing_cells(expected).empty()) {
+            const double price = weight_of_loss * losses + price_of_doubling * std::log2(threshold);
+            by_worth.emplace(gains - price, threshold);
         }
     }
     std::vector<size_t> thresholds;
@@ -87,6 +86,31 @@ std::vector<size_t> promising_thresholds(const Survey &survey, size_t least, siz
         thresholds.push_back(threshold);
     }
     return thresholds;
+}
+
+std::string what_a_distance_offers(const Survey &survey, const char *name, bool lacks_a_distance)
+{
+    const Distances seen = distances_in(survey.as_is);
+    for (const Distance distance : seen) {
+        const Survey part = usable_part(survey, {distance});
+        const std::vector<size_t> promising = promising_thresholds(part);
+        if (promising.empty()) {
+            continue;
+        }
+        const size_t best = promising.front();
+        const Rounds everywhere = forecast(survey, best);
+        const Cells losing = losing_cells(everywhere);
+        const std::string harm = losing.empty() ? "may do harm when this virtual machine's cores move"
+                                                : describe_loss(everywhere, losing.front());
+        return fmt::format("{}={} promises to make {}, but {}. {}", name, size_as_setting(best),
+                           describe_best_gain(forecast(part, best)), harm, advice_for(distance));
+    }
+    // Some hosts have no far cores, but all have near ones.
+    if (lacks_a_distance && seen.count(Distance::near) == 0) {
+        return fmt::format("This virtual machine's cores were far while {} was surveyed. {}", name,
+                           advice_for(Distance::near));
+    }
+    return "";
 }
 
 std::vector<size_t> left_after(size_t tried, const Cells &losing, std::vector<size_t> thresholds)

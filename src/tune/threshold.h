@@ -4,6 +4,10 @@
 
 namespace ucxkit::tune {
 
+/// The powers of two between these are tried.
+constexpr size_t lowest_threshold = 1024;
+constexpr size_t highest_threshold = largest_size;
+
 /// Interleaved rounds without a threshold of ours, and with the two at the ends of its range.
 struct Survey {
     Samples as_is;
@@ -14,15 +18,14 @@ struct Survey {
 /// Its cells at these distances, as far as they have had rounds enough to prove anything.
 Survey usable_part(const Survey &survey, const Distances &distances);
 
-/// The rounds that it expects of this threshold.
-Rounds forecast(const Survey &survey, size_t threshold);
-
 /// Whether its rounds differ so much that they could hide a large gain.
 bool is_too_noisy(const Survey &survey);
 
-/// The powers of two from `least` to `most` that the survey expects to gain, from the best.
-/// Those that it shows to lose somewhere are left out.
-std::vector<size_t> promising_thresholds(const Survey &survey, size_t least, size_t most);
+/// Those that the survey expects to gain, and does not show to lose anywhere, from the best.
+std::vector<size_t> promising_thresholds(const Survey &survey);
+
+/// For a threshold that is not tried: sentences on what --distance could gain; or "".
+std::string what_a_distance_offers(const Survey &survey, const char *name, bool lacks_a_distance);
 
 /// Those of `thresholds` that may still win, now that `tried` has lost in these cells.
 std::vector<size_t> left_after(size_t tried, const Cells &losing, std::vector<size_t> thresholds);

@@ -2,7 +2,6 @@
 #include "common/conf_syntax.cpp"
 #include "common/disk.cpp"
 #include "common/private_directory.cpp"
-#include "common/sha256.cpp"
 #include "common/sizes.cpp"
 #include "common/text.cpp"
 #include "common/tuned_entries.cpp"

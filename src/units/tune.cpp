@@ -8,6 +8,5 @@
 #include "tune/knobs.cpp"
 #include "tune/model.cpp"
 #include "tune/search.cpp"
-#include "tune/survey.cpp"
 #include "tune/text.cpp"
 #include "tune/threshold.cpp"

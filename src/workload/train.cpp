@@ -15,7 +15,7 @@ using namespace ucxkit;
 using probe::Peer;
 using probe::Threads;
 using workload::max_message;
-using workload::Session;
+using workload::run_session;
 
 namespace {
 
@@ -47,7 +47,7 @@ void train_on_self(size_t weight)
 {
     Peer peer("self", Threads::single, max_message);
     peer.connect(peer.card());
-    Session(&peer, &peer).run(weight);
+    run_session(&peer, &peer, weight);
 }
 
 void train_in_one_process(const char *transports, Threads threads, size_t weight)
@@ -56,7 +56,7 @@ void train_in_one_process(const char *transports, Threads threads, size_t weight
     Peer receiver(transports, threads, max_message);
     sender.connect(receiver.card());
     receiver.connect(sender.card());
-    Session(&sender, &receiver).run(weight);
+    run_session(&sender, &receiver, weight);
 }
 
 void train_one_side(const char *transports, const probe::Pair::Member &member, size_t weight)
@@ -64,7 +64,7 @@ void train_one_side(const char *transports, const probe::Pair::Member &member, s
     const bool sends = member.number == 0;
     Peer peer(transports, Threads::single, max_message);
     peer.connect(member.to_other.exchange(peer.card()));
-    Session(sends ? &peer : nullptr, sends ? nullptr : &peer).run(weight);
+    run_session(sends ? &peer : nullptr, sends ? nullptr : &peer, weight);
     // The other side may need this worker until it has finished too.
     member.to_other.send("finished");
     for (pollfd other{member.to_other.descriptor(), POLLIN, 0}; poll(&other, 1, 0) == 0;) {
@@ -96,9 +96,7 @@ bool isolate_network()
            setenv("UCX_NET_DEVICES", "lo", 1) == 0;
 }
 
-} // namespace
-
-int main()
+void train()
 {
     run_part([] { train_on_self(40000); });
     run_part([] { train_in_one_process("self,sm", Threads::single, 400000); });
@@ -111,5 +109,17 @@ int main()
             puts("note: TCP was not trained, because this system gives no private network namespace");
         }
     });
+}
+
+} // namespace
+
+int main()
+{
+    try {
+        train();
+    } catch (const std::exception &error) {
+        fprintf(stderr, "%s%s\n", probe::failure_mark, error.what());
+        return 1;
+    }
     return 0;
 }

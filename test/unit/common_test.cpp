@@ -1,6 +1,6 @@
 #include "common/child.h"
+#include "common/disk.h"
 #include "common/private_directory.h"
-#include "common/sha256.h"
 #include "common/sizes.h"
 
 #include <gtest/gtest.h>

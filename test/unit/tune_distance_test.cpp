@@ -1,5 +1,5 @@
 // How ucx-tune tells near cores from far ones, in caches that behave as real ones were seen to.
-#include "tune/distance.h"
+#include "tune/cores.h"
 
 #include <gtest/gtest.h>
 

@@ -188,7 +188,7 @@ TEST(Distance, WhatSeemedToLoseIsNotForgottenWhenItsDistanceIsOutOfReach)
         const Cell cell{Pattern::stream, 64 * kib, Distance::far};
         rounds.present[cell] = rounds.best[cell] = std::vector<double>(far_times.size(), 100);
         rounds.candidate[cell] = far_times;
-        return judge(rounds, 1.05, {Distance::near}).kind;
+        return judge(rounds, {Distance::near}).kind;
     };
     EXPECT_EQ(verdict_after({130, 125, 120, 130, 125, 90}), Verdict::Kind::may_lose);
     EXPECT_EQ(verdict_after({130, 100, 100, 100, 100, 90}), Verdict::Kind::wins);

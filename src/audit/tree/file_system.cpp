@@ -1,6 +1,6 @@
 #include "tree/file_system.h"
 
-#include "common/sha256.h"
+#include "common/disk.h"
 
 namespace ucxkit::audit {
 namespace {

@@ -1,7 +1,5 @@
 #include "tune/measure/range_finder.h"
 
-#include "tune/distance.h"
-
 #include <algorithm>
 #include <chrono>
 #include <future>
@@ -34,7 +32,15 @@ double RangeFinder::nanoseconds_to_read_on(int core)
 {
     // In a thread, since the caller must stay free to run on any core.
     const auto write_and_read = [&] {
-        write_at_home();
+        pin_to(home_);
+        for (size_t step = 0; step < links; step++) {
+            chain_[order_[step]].next = order_[(step + 1) % links];
+        }
+        // Not with memset(), which can bypass the caches.
+        for (size_t i = 0; i < ballast_.size(); i += cache_line) {
+            ballast_[i]++;
+        }
+
         pin_to(core);
         const auto start = std::chrono::steady_clock::now();
         for (size_t step = 0, link = 0; step < links; step++) {
@@ -44,18 +50,6 @@ double RangeFinder::nanoseconds_to_read_on(int core)
                links;
     };
     return std::async(std::launch::async, write_and_read).get();
-}
-
-void RangeFinder::write_at_home()
-{
-    pin_to(home_);
-    for (size_t step = 0; step < links; step++) {
-        chain_[order_[step]].next = order_[(step + 1) % links];
-    }
-    // Not with memset(), which can bypass the caches.
-    for (size_t i = 0; i < ballast_.size(); i += cache_line) {
-        ballast_[i]++;
-    }
 }
 
 } // namespace ucxkit::tune

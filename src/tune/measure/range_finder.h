@@ -1,7 +1,6 @@
 #pragma once
 
 #include "tune/cores.h"
-#include "tune/model.h"
 
 namespace ucxkit::tune {
 
@@ -21,9 +20,8 @@ private:
         volatile size_t next;
     };
 
-    /// For each link.
+    /// For each link, which the home core has just written.
     double nanoseconds_to_read_on(int core);
-    void write_at_home();
 
     int home_;
     /// Shuffled, so that no prefetcher can follow the chain.

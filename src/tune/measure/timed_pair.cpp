@@ -1,25 +1,15 @@
 #include "tune/measure/timed_pair.h"
 
-#include "tune/measure/patterns.h"
 #include "tune/meter.h"
 
 #include <fmt/format.h>
+#include <random>
 
 namespace ucxkit::tune {
 namespace {
 
 /// The slowest cell takes about a tenth of a second.
 constexpr std::chrono::seconds longest_silence(5);
-
-/// Says when it is ready, and then answers each "PATTERN SIZE" with its time.
-void serve(const probe::Pair::Member &member, unsigned seed)
-{
-    Side side(member.number == 0, member.to_other, seed);
-    for (Strings order = words(member.to_parent.exchange("ready")); !order.empty();) {
-        const double time = side.time({static_cast<Pattern>(std::stoi(order[0])), std::stoul(order[1])});
-        order = words(member.to_parent.exchange(fmt::format("{}", time)));
-    }
-}
 
 probe::Pair start_pair(const Settings &settings, const Cores &cores)
 {
@@ -29,7 +19,7 @@ probe::Pair start_pair(const Settings &settings, const Cores &cores)
             setenv(name.c_str(), value.c_str(), 1);
         }
         pin_to(cores[member.number]);
-        serve(member, seed);
+        serve_timed_pair(member, seed);
     });
 }
 

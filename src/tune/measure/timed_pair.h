@@ -2,12 +2,10 @@
 
 #include "probe/pair.h"
 #include "tune/cores.h"
-#include "tune/model.h"
 
 namespace ucxkit::tune {
 
-/// The two pinned processes of a trial. They sleep between cells, so several pairs can take turns on the same
-/// cores.
+/// The two pinned processes of a trial. They sleep between cells, so pairs can take turns on the same cores.
 class TimedPair {
 public:
     /// UCX must be loaded. This and time() throw TrialFailed.
@@ -22,5 +20,8 @@ private:
     Settings settings_;
     probe::Pair pair_;
 };
+
+/// What each of them runs. It says when it is ready, and then answers each "PATTERN SIZE" with its time.
+void serve_timed_pair(const probe::Pair::Member &member, unsigned seed);
 
 } // namespace ucxkit::tune
