@@ -3,7 +3,6 @@
 #include "common/error.h"
 #include "doctor/doctor.h"
 #include "doctor/host/rights.h"
-#include "doctor/trial.h"
 
 #include <fstream>
 #include <iostream>
@@ -31,9 +30,8 @@ Host host_for(const Request &request, Machine machine)
         host.try_process_vm = try_process_vm;
     }
     if (request.runs_ucx) {
-        host.confirm = [limit = std::chrono::seconds(request.run_seconds)](const Subject &subject,
-                                                                           Diagnosis &diagnosis) {
-            confirm_by_running(subject, limit, diagnosis);
+        host.confirm = [&request](const Subject &subject, Diagnosis &diagnosis) {
+            confirm_by_running(subject, std::chrono::seconds(request.run_seconds), diagnosis);
         };
     }
     host.files = host.kernel = share_files(std::move(machine));

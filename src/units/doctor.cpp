@@ -1,5 +1,6 @@
 #include "audit/doctor/doctor.cpp"
 #include "audit/doctor/adapters.cpp"
+#include "audit/doctor/confirmation.cpp"
 #include "audit/doctor/delivery.cpp"
 #include "audit/doctor/open_mpi.cpp"
 #include "audit/doctor/platform.cpp"
@@ -7,7 +8,6 @@
 #include "audit/doctor/selection.cpp"
 #include "audit/doctor/shared_memory.cpp"
 #include "audit/doctor/subject.cpp"
-#include "audit/doctor/trial.cpp"
 #include "audit/doctor/verdict.cpp"
 
 // Findings of one severity are reported in this order.

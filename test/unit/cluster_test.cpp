@@ -1,4 +1,3 @@
-#include "doctor/cluster/host_list.h"
 #include "report/report.h"
 #include "sound_tree.h"
 

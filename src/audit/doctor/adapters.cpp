@@ -1,5 +1,4 @@
 // What the transports of RDMA need.
-#include "doctor/host/kernel_files.h"
 #include "doctor/reach.h"
 
 #include <fmt/format.h>

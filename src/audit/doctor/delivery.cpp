@@ -1,5 +1,5 @@
-#include "doctor/delivery.h"
-
+// The steps built, shipped and loads.
+#include "doctor/stages.h"
 #include "loader/module_loader.h"
 
 namespace ucxkit::audit {
@@ -35,7 +35,13 @@ public:
         Environment values = settings.values();
         values.erase("UCX_MODULES");
         for (const ModuleLoad &load : load_modules(subject.process, values, ModuleOrder::as_stored)) {
-            add_load(load);
+            if (load.attempt) {
+                add_file(load.stem, load.path);
+                // UCX may try one module in two directories, and stops at the first that loads.
+                outcomes_[load.stem] = load.attempt->succeeded()
+                                           ? stub_obstacle(*load.attempt)
+                                           : obstacle_of(load.attempt->faults, entry_of(load.stem));
+            }
         }
         add_untried_files();
     }
@@ -65,22 +71,10 @@ public:
     std::string version;
 
 private:
-    void add_load(const ModuleLoad &load)
-    {
-        if (!load.attempt) {
-            return;
-        }
-        add_file(load.stem, load.path);
-        // UCX may try one module in two directories, and stops at the first that loads.
-        outcomes_[load.stem] = load.attempt->succeeded()
-                                   ? stub_obstacle(load)
-                                   : obstacle_of(load.attempt->faults, entry_of(load.stem));
-    }
-
     /// A toolkit's stand-in for the driver satisfies the loader, and then fails each call.
-    static std::optional<Obstacle> stub_obstacle(const ModuleLoad &load)
+    static std::optional<Obstacle> stub_obstacle(const Attempt &attempt)
     {
-        for (const Object &object : load.attempt.value_or(Attempt()).mapped) {
+        for (const Object &object : attempt.mapped) {
             if (is_driver_library(base_name(object.path)) && is_link_time_stub(object.path)) {
                 return Obstacle{Step::loads,
                                 object.path + " is a stub for linking, and not the driver's library",

@@ -54,8 +54,6 @@ struct Transport {
     /// A finding tells of its obstacle.
     bool is_reported = false;
 
-    bool stops_at(Step step) const { return obstacle && obstacle->step == step; }
-
     /// Only the first obstacle counts, but one that is certain beats one that is not.
     void stop(const std::optional<Obstacle> &found)
     {

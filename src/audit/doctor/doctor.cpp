@@ -2,9 +2,6 @@
 
 #include "common/error.h"
 #include "doctor/checkup.h"
-#include "doctor/open_mpi.h"
-#include "doctor/platform.h"
-#include "doctor/verdict.h"
 #include "loader/program_loading.h"
 
 namespace ucxkit::audit {
@@ -18,20 +15,6 @@ std::optional<int> rank_in(const Environment &environment)
         }
     }
     return std::nullopt;
-}
-
-void describe_build(const Subject &subject, const Node &node, const Libraries &libraries,
-                    Diagnosis &diagnosis)
-{
-    if (const auto ucp = subject.core("ucp")) {
-        diagnosis.arch = ucp->binary->arch;
-        diagnosis.libdir = directory_of(subject.system->files().real_path(ucp->path).value_or(ucp->path));
-    }
-    if (!libraries.empty()) {
-        diagnosis.multi_thread = find_switches(libraries, diagnosis.version).multi_thread.value;
-        diagnosis.cpu_suffices = judge_processor(node.processor, libraries);
-        diagnosis.glibc_suffices = judge_glibc(subject, libraries);
-    }
 }
 
 /// What keeps every transport from loading, if anything does.
@@ -74,18 +57,17 @@ Diagnosis diagnose(Subject &subject, const Host &host, const Strings &need_words
         ucs ? read_settings(*ucs->binary, node.ucx_confs, environment, node.processor) : Settings();
     const Delivery delivery = examine_delivery(subject, settings);
     const Vocabulary vocabulary = ucs ? read_vocabulary(delivery.libraries) : Vocabulary();
+    const Situation situation{node, subject, delivery, settings, vocabulary, minor_of(delivery.version)};
 
     Diagnosis diagnosis;
     diagnosis.host = node.name;
-    diagnosis.version = delivery.version;
     diagnosis.rank = rank_in(environment);
-    describe_build(subject, node, delivery.libraries, diagnosis);
+    examine_platform(situation, diagnosis);
     for (const auto &winner : settings.winners) {
         diagnosis.settings.push_back(winner.second);
     }
     Transports &transports = diagnosis.transports = delivery.transports;
     const Needs needs = resolve_needs(need_words, vocabulary, transports);
-    const Situation situation{node, subject, delivery, settings, vocabulary, minor_of(diagnosis.version)};
     if (const std::optional<Obstacle> obstacle = obstacle_to_all(subject, diagnosis)) {
         for (Transport &transport : transports) {
             const bool is_absent = ucs && transport.obstacle && transport.obstacle->step < Step::loads;
@@ -102,7 +84,7 @@ Diagnosis diagnose(Subject &subject, const Host &host, const Strings &need_words
     look_for_findings(Topic::conf_files, situation, diagnosis);
     judge_transports(needs, diagnosis);
     look_for_findings(Topic::node, situation, diagnosis);
-    diagnosis.open_mpi = predict_open_mpi(node, environment, transports);
+    diagnosis.open_mpi = predict_open_mpi(situation, transports);
     std::stable_sort(diagnosis.findings.begin(), diagnosis.findings.end(),
                      [](const Finding &a, const Finding &b) { return a.severity > b.severity; });
     return diagnosis;

@@ -1,7 +1,5 @@
 // Open MPI considers UCX if it offers one of the transports in pml_ucx_tls. It prefers UCX
 // to its own transports only if that one's adapter has a driver in pml_ucx_devices.
-#include "doctor/open_mpi.h"
-
 #include "common/disk.h"
 #include "doctor/selection.h"
 #include "facts/vocabulary.h"
@@ -79,9 +77,10 @@ Strings open_mpi_conf_paths(const FileSystem &files, const Environment &environm
     return {system + name, value_in(environment, "HOME") + "/.openmpi/mca-params.conf"};
 }
 
-OpenMpiChoice predict_open_mpi(const Node &node, const Environment &environment, const Transports &transports)
+OpenMpiChoice predict_open_mpi(const Situation &situation, const Transports &transports)
 {
-    const Parameters parameters = read_parameters(node.open_mpi_confs, environment);
+    const Parameters parameters =
+        read_parameters(situation.node.open_mpi_confs, situation.subject.environment);
     bool starts = false;
     bool considers = false;
     bool prefers = false;
@@ -91,7 +90,7 @@ OpenMpiChoice predict_open_mpi(const Node &node, const Environment &environment,
         const bool counts = is_considered(transport, parameters);
         starts |= !transport.is_blocked() && transport.carries_data();
         considers |= is_there && counts;
-        prefers |= is_there && counts && is_preferred(transport, node, parameters);
+        prefers |= is_there && counts && is_preferred(transport, situation.node, parameters);
         is_unknown |= !is_there && !transport.is_blocked() && counts;
     }
     const std::string force = "--mca pml ucx";

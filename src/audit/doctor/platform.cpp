@@ -1,8 +1,10 @@
-#include "doctor/platform.h"
+// Whether the node can run the build at all. The evidence of each fact is a few words for the user.
+#include "doctor/stages.h"
 
 #include <fmt/format.h>
 
 namespace ucxkit::audit {
+namespace {
 
 Fact<bool> judge_processor(const Processor &processor, const Libraries &libraries)
 {
@@ -53,6 +55,23 @@ Fact<bool> judge_glibc(const Subject &subject, const Libraries &libraries)
     const std::string here = newest.substr(newest.find('_') + 1);
     return {!is_older(here, needed),
             fmt::format("the build needs glibc {}, and this has the symbols of {}", needed, here)};
+}
+
+} // namespace
+
+void examine_platform(const Situation &situation, Diagnosis &diagnosis)
+{
+    const Subject &subject = situation.subject;
+    diagnosis.version = situation.delivery.version;
+    if (const auto ucp = subject.core("ucp")) {
+        diagnosis.arch = ucp->binary->arch;
+        diagnosis.libdir = directory_of(subject.system->files().real_path(ucp->path).value_or(ucp->path));
+    }
+    if (const Libraries &libraries = situation.delivery.libraries; !libraries.empty()) {
+        diagnosis.multi_thread = find_switches(libraries, diagnosis.version).multi_thread.value;
+        diagnosis.cpu_suffices = judge_processor(situation.node.processor, libraries);
+        diagnosis.glibc_suffices = judge_glibc(subject, libraries);
+    }
 }
 
 } // namespace ucxkit::audit

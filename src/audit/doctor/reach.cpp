@@ -115,11 +115,8 @@ std::vector<Reach> reaches_of(const Situation &situation, const Transport &trans
     if (transport.name == "tcp") {
         return {reach_interfaces(situation.node)};
     }
-    if (transport.name == "posix") {
-        return {reach_posix_memory(situation)};
-    }
-    if (transport.name == "sysv") {
-        return {reach_sysv_memory(situation.node)};
+    if (transport.name == "posix" || transport.name == "sysv") {
+        return {reach_shared_memory(situation, transport.name)};
     }
     return {{unknown_at(Step::device, "ucx-audit does not know what it needs")}};
 }

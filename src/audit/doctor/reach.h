@@ -1,13 +1,10 @@
 #pragma once
 
 #include "common/sizes.h"
-#include "doctor/situation.h"
+#include "doctor/stages.h"
 
 /// The steps device and permitted: what each transport needs of the node.
 namespace ucxkit::audit {
-
-/// Takes each transport through both steps, and notes its devices and whether its hardware is here.
-void examine_reach(const Situation &situation, Transports &transports);
 
 /// What one need comes to.
 struct Reach {
@@ -19,8 +16,8 @@ struct Reach {
 /// The adapters that could carry the transport, with `driver` if that is not empty.
 Reach reach_adapters(const Situation &situation, const std::string &transport, const std::string &driver);
 Reach reach_peer_memory(const Situation &situation, const std::string &stem);
-Reach reach_posix_memory(const Situation &situation);
-Reach reach_sysv_memory(const Node &node);
+/// For posix or sysv.
+Reach reach_shared_memory(const Situation &situation, const std::string &transport);
 
 /// The first that has one of the patterns, or null.
 const PciDevice *find_pci_device(const Node &node, const Strings &patterns);

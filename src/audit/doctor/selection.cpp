@@ -100,7 +100,7 @@ Strings expand_range(const std::string &word)
     return words;
 }
 
-void apply_device_choice(const DeviceChoice &choice, Transport &transport)
+void apply_device_choice(const Choice &choice, Transport &transport)
 {
     if (choice.setting == nullptr || transport.devices.empty()) {
         return;
@@ -148,38 +148,35 @@ void require_helper_for_connections(Transports &transports)
 Choice choice_in(const Situation &situation, const std::string &name)
 {
     const Setting *setting = situation.settings.find(name);
-    const Variable *variable = situation.vocabulary.find(name);
     if (setting == nullptr) {
         return {};
     }
-    const bool may_exclude = variable == nullptr || starts_with(variable->syntax.kind, "allow_list");
+    const Variable *variable = situation.vocabulary.find(name);
+    const std::string kind = variable == nullptr ? "allow_list" : variable->syntax.kind;
+    const bool may_exclude = starts_with(kind, "allow_list");
     const bool excludes = may_exclude && starts_with(setting->value, "^");
     Strings words = items_of(setting->value.substr(excludes ? 1 : 0));
     words.resize(std::min(words.size(), most_list_items));
-    const bool is_all = may_exclude ? words == Strings{"all"} : has(words, "all");
-    return is_all ? Choice() : Choice{setting, excludes, words};
-}
-
-DeviceChoice::DeviceChoice(const Situation &situation) : Choice(choice_in(situation, "UCX_NET_DEVICES"))
-{
-    const Variable *variable = situation.vocabulary.find("UCX_NET_DEVICES");
-    is_lenient_ = variable != nullptr && ends_with(variable->syntax.kind, "_with_ranges");
-    Strings expanded;
-    for (const std::string &word : words) {
-        append(expanded, is_lenient_ ? expand_range(word) : Strings{word});
+    if (may_exclude ? words == Strings{"all"} : has(words, "all")) {
+        return {};
     }
-    words = expanded;
+    // Ranges and the names of adapters came together.
+    Choice choice{setting, excludes, {}, ends_with(kind, "_with_ranges")};
+    for (const std::string &word : words) {
+        append(choice.words, choice.is_lenient ? expand_range(word) : Strings{word});
+    }
+    return choice;
 }
 
-bool DeviceChoice::names(const std::string &device) const
+bool Choice::names(const std::string &device) const
 {
     return any_of(words, [&](const std::string &word) { return is_among(word, {device}); });
 }
 
-bool DeviceChoice::is_among(const std::string &word, const Strings &devices) const
+bool Choice::is_among(const std::string &word, const Strings &devices) const
 {
     return any_of(devices, [&](const std::string &device) {
-        return word == device || (is_lenient_ && starts_with(device, word + ":"));
+        return word == device || (is_lenient && starts_with(device, word + ":"));
     });
 }
 
@@ -213,7 +210,7 @@ Strings transports_named(const std::string &word, const Vocabulary &vocabulary, 
 void apply_selection(const Situation &situation, Transports &transports)
 {
     const Choice choice = choice_in(situation, "UCX_TLS");
-    const DeviceChoice devices(situation);
+    const Choice devices = choice_in(situation, "UCX_NET_DEVICES");
     for (Transport &transport : transports) {
         apply_module_choice(situation, transport);
         apply_hiding(situation.subject.environment, transport);

@@ -1,15 +1,12 @@
 #pragma once
 
-#include "doctor/situation.h"
+#include "doctor/stages.h"
 
 /// The step selected: what the settings leave of the transports that could work.
 namespace ucxkit::audit {
 
 /// After a name in UCX_TLS, it takes that transport only to set up connections.
 constexpr const char *auxiliary_mark = ":aux";
-
-/// Stops the transports that the settings leave out.
-void apply_selection(const Situation &situation, Transports &transports);
 
 /// The aliases and the transports.
 Strings words_for_transports(const Vocabulary &vocabulary, const Transports &transports);
@@ -23,22 +20,15 @@ struct Choice {
     const Setting *setting = nullptr;
     bool excludes = false;
     Strings words;
+    /// UCX takes ranges here, which `words` has expanded, and an adapter's name for all its ports.
+    bool is_lenient = false;
+
+    /// Whether the word stands for one of the devices.
+    bool is_among(const std::string &word, const Strings &devices) const;
+    bool names(const std::string &device) const;
 };
 
 Choice choice_in(const Situation &situation, const std::string &name);
-
-/// UCX_NET_DEVICES, with the ranges among its words expanded.
-struct DeviceChoice : Choice {
-    explicit DeviceChoice(const Situation &situation);
-
-    bool names(const std::string &device) const;
-    /// Whether the word stands for one of the devices.
-    bool is_among(const std::string &word, const Strings &devices) const;
-
-private:
-    /// This UCX takes ranges, and an adapter's name for all its ports. The two came together.
-    bool is_lenient_ = false;
-};
 
 /// As in "UCX_TLS=rc (the environment)".
 std::string describe(const Setting &setting);

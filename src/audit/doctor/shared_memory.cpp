@@ -1,6 +1,5 @@
 // What the transports within one node need.
 #include "doctor/reach.h"
-#include "facts/vocabulary.h"
 
 #include <linux/capability.h>
 
@@ -13,9 +12,12 @@ constexpr uint64_t segment_bytes = 5U << 20U;
 
 constexpr const char *enlarge_directory = "mount -o remount,size=8g /dev/shm; for a container, --shm-size 8g";
 
-std::optional<Obstacle> posix_obstacle(const Situation &situation,
-                                       const std::optional<disk::Status> &directory)
+std::optional<Obstacle> posix_obstacle(const Situation &situation, const SharedMemory &memory)
 {
+    if (!has(Strings{"", "/dev/shm"}, situation.value_of("UCX_POSIX_DIR"))) {
+        return unknown_at(Step::device, "UCX_POSIX_DIR names a folder that is not examined");
+    }
+    const std::optional<disk::Status> &directory = memory.directory;
     if (!directory) {
         return Obstacle{Step::device, "there is no /dev/shm", "mount a tmpfs there"};
     }
@@ -39,9 +41,21 @@ std::optional<Obstacle> posix_obstacle(const Situation &situation,
     return std::nullopt;
 }
 
-std::optional<Obstacle> yama_obstacle(const std::string &scope, const Rights &rights,
-                                      bool asks_for_capability)
+std::optional<Obstacle> sysv_obstacle(const SharedMemory &memory)
 {
+    if (const uint64_t most = memory.most_segment_bytes.value_or(segment_bytes); most < segment_bytes) {
+        return Obstacle{Step::permitted, "kernel.shmmax is " + size_in_words(most),
+                        "sysctl kernel.shmmax=8589934592"};
+    }
+    return std::nullopt;
+}
+
+/// `module` is null if its file cannot be read.
+std::optional<Obstacle> peer_memory_obstacle(const SharedMemory &memory, const Rights &rights,
+                                             const Binary *module)
+{
+    const bool asks_for_capability = module != nullptr && has(module->imports, "ucs_sys_get_proc_cap");
+    const std::string scope = memory.ptrace_scope.value_or("0");
     const std::string reason = "kernel.yama.ptrace_scope is " + scope;
     const std::string remedy = "sysctl kernel.yama.ptrace_scope=1";
     if (scope == "3") {
@@ -58,36 +72,26 @@ std::optional<Obstacle> yama_obstacle(const std::string &scope, const Rights &ri
         return Obstacle{Step::permitted, reason + ", and the process lacks CAP_SYS_PTRACE",
                         remedy + "; for a container, --cap-add SYS_PTRACE"};
     }
+    if (!rights.may_call_process_vm) {
+        return unknown_at(Step::permitted,
+                          "the process has a seccomp filter, which only doctor run inside it can try");
+    }
+    if (!*rights.may_call_process_vm) {
+        return Obstacle{Step::permitted, "a seccomp filter forbids process_vm_writev",
+                        "start the container with --cap-add SYS_PTRACE"};
+    }
     return std::nullopt;
 }
 
 } // namespace
 
-Reach reach_posix_memory(const Situation &situation)
+Reach reach_shared_memory(const Situation &situation, const std::string &transport)
 {
-    const Fact<SharedMemory> &memory = situation.node.memory;
-    if (!memory.value) {
-        return {unknown_at(Step::device, memory.evidence)};
+    const auto &[memory, why_unknown] = situation.node.memory;
+    if (!memory) {
+        return {unknown_at(Step::device, why_unknown)};
     }
-    const std::string directory = situation.value_of("UCX_POSIX_DIR");
-    if (!directory.empty() && directory != "/dev/shm") {
-        return {unknown_at(Step::device, "UCX_POSIX_DIR names a folder that is not examined"), true};
-    }
-    return {posix_obstacle(situation, memory.value->directory), true};
-}
-
-Reach reach_sysv_memory(const Node &node)
-{
-    if (!node.memory.value) {
-        return {unknown_at(Step::device, node.memory.evidence)};
-    }
-    const uint64_t most = node.memory.value->most_segment_bytes.value_or(segment_bytes);
-    if (most < segment_bytes) {
-        return {Obstacle{Step::permitted, "kernel.shmmax is " + size_in_words(most),
-                         "sysctl kernel.shmmax=8589934592"},
-                true};
-    }
-    return {std::nullopt, true};
+    return {transport == "posix" ? posix_obstacle(situation, *memory) : sysv_obstacle(*memory), true};
 }
 
 Reach reach_peer_memory(const Situation &situation, const std::string &stem)
@@ -96,24 +100,8 @@ Reach reach_peer_memory(const Situation &situation, const std::string &stem)
     if (!node.memory.value || !node.rights.value) {
         return {unknown_at(Step::permitted, node.memory.value ? node.rights.evidence : node.memory.evidence)};
     }
-    const Rights &rights = *node.rights.value;
     const Binary *module = value_or(situation.delivery.libraries, stem, nullptr);
-    const bool asks_for_capability = module != nullptr && has(module->imports, "ucs_sys_get_proc_cap");
-    if (auto obstacle =
-            yama_obstacle(node.memory.value->ptrace_scope.value_or("0"), rights, asks_for_capability)) {
-        return {obstacle, true};
-    }
-    if (!rights.may_call_process_vm) {
-        return {unknown_at(Step::permitted,
-                           "the process has a seccomp filter, which only doctor run inside it can try"),
-                true};
-    }
-    if (!*rights.may_call_process_vm) {
-        return {Obstacle{Step::permitted, "a seccomp filter forbids process_vm_writev",
-                         "start the container with --cap-add SYS_PTRACE"},
-                true};
-    }
-    return {std::nullopt, true};
+    return {peer_memory_obstacle(*node.memory.value, *node.rights.value, module), true};
 }
 
 } // namespace ucxkit::audit

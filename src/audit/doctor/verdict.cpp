@@ -1,5 +1,4 @@
-#include "doctor/verdict.h"
-
+// Which obstacles are faults.
 #include "common/error.h"
 #include "doctor/selection.h"
 

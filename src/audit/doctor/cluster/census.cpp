@@ -1,11 +1,9 @@
 #include "doctor/cluster/census.h"
 
 #include "common/error.h"
-#include "doctor/cluster/host_list.h"
 
 #include <fmt/format.h>
 #include <numeric>
-#include <set>
 
 namespace ucxkit::audit {
 namespace {
@@ -96,16 +94,6 @@ Findings findings_of(const NodeState &own, const NodeState &usual)
     return findings;
 }
 
-std::string name_of_sender(const std::string &label)
-{
-    return label.find_first_not_of("0123456789") == std::string::npos ? "rank " + label : label;
-}
-
-std::string rank_of(const Sender &sender, const std::string &origin)
-{
-    return sender.rank ? "rank " + std::to_string(*sender.rank) : origin;
-}
-
 } // namespace
 
 Census::Census()
@@ -162,30 +150,31 @@ bool Census::learn_state(std::string_view body, const std::string &digest)
 
 void Census::receive(const std::string &label, std::string_view text)
 {
+    const bool is_rank = std::all_of(label.begin(), label.end(), is_digit);
+    const std::string origin = label.empty() ? fmt::format("{} line {}", file_, line_)
+                               : is_rank     ? "rank " + label
+                                             : label;
     const bool is_report = starts_with(text, report_start);
-    std::optional<Sender> sender = is_report ? read_sender(text) : std::nullopt;
+    std::optional<Sender> sender = is_report ? read_sender(text, origin) : std::nullopt;
     if (!sender && starts_with(text, "{") && ends_with(text, "}")) {
-        sender = read_reformatted_sender(text);
+        sender = read_reformatted_sender(text, origin);
     }
-    const std::string origin =
-        label.empty() ? fmt::format("{} line {}", file_, line_) : name_of_sender(label);
-    keep(origin.size() + (sender ? sender->host.value_or("").size() : 0));
+    keep(origin.size() + (sender ? sender->host.size() : 0));
     const std::string digest = sender ? digest_of(sender->body) : "";
     if (sender && learn_state(sender->body, digest)) {
-        members_.push_back({sender->host.value_or(origin), rank_of(*sender, origin), digest});
+        members_.push_back({sender->host, sender->rank, digest});
     } else if (ends_with(text, label.empty() ? shortest_end : report_end)) {
         receive_mixed(text, origin);
     } else if (is_report) {
-        strays_[{"the report is cut off", ask_there}].push_back(sender ? sender->host.value_or(origin)
-                                                                       : origin);
+        strays_[{"the report is cut off", ask_there}].insert(sender ? sender->host : origin);
     } else if (starts_with(text, "{") || starts_with(text, "[{")) {
         strays_[{"this JSON is not one whole report: it is filtered, cut off or mixed with others",
                  give_whole}]
-            .push_back(origin);
+            .insert(origin);
     } else {
         keep(text.size());
         strays_[{fmt::format("said '{}' in place of a report", text.substr(0, longest_quote)), ask_there}]
-            .push_back(origin);
+            .insert(origin);
     }
 }
 
@@ -196,8 +185,8 @@ void Census::receive_mixed(std::string_view text, const std::string &origin)
     for (size_t at = text.find(report_start); at != std::string_view::npos;
          at = text.find(report_start, at + 1)) {
         keep(origin.size());
-        if (const std::optional<Sender> sender = read_sender(text.substr(at))) {
-            mixed_.push_back({sender->host.value_or(origin), rank_of(*sender, origin), sender->digest});
+        if (const std::optional<Sender> sender = read_sender(text.substr(at), origin)) {
+            mixed_.push_back({sender->host, sender->rank, sender->digest});
         }
     }
 }
@@ -213,30 +202,25 @@ void Census::sort_out_mixed()
             const char *message = is_complete
                                       ? "the report is unlike each whole one, and is mixed with others"
                                       : "the report is mixed with others, and a part of some is lost";
-            strays_[{message, use_labels}].push_back(member.host);
+            strays_[{message, use_labels}].insert(member.host);
         }
     }
     if (mixed_.empty() && !is_complete) {
-        strays_[{"the start of the report is lost", ask_there}] = mixed_lines_;
+        strays_[{"the start of the report is lost", ask_there}] = {mixed_lines_.begin(), mixed_lines_.end()};
     }
 }
 
 /// A host whose ranks disagree is named with each rank.
-std::vector<Strings> Census::members_by_state() const
+std::vector<HostNames> Census::members_by_state() const
 {
     std::unordered_map<std::string, std::set<size_t>> states_of_host;
     for (const Member &member : members_) {
         states_of_host[member.host].insert(by_digest_.at(member.digest));
     }
-    std::vector<std::set<std::string>> unique(states_.size());
+    std::vector<HostNames> names(states_.size());
     for (const Member &member : members_) {
-        unique[by_digest_.at(member.digest)].insert(
+        names[by_digest_.at(member.digest)].insert(
             states_of_host[member.host].size() == 1 ? member.host : member.host + " " + member.rank);
-    }
-    std::vector<Strings> names;
-    names.reserve(unique.size());
-    for (const std::set<std::string> &each : unique) {
-        names.emplace_back(each.begin(), each.end());
     }
     return names;
 }
@@ -252,7 +236,7 @@ std::vector<NodeGroup> Census::conclude()
         throw InputError("nodes", fmt::format("got no whole report of doctor --json. {}: {}; {}",
                                               host_list(senders), fault.first, fault.second));
     }
-    const std::vector<Strings> names = members_by_state();
+    const std::vector<HostNames> names = members_by_state();
     std::vector<size_t> order(states_.size());
     std::iota(order.begin(), order.end(), 0);
     std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) {
@@ -268,9 +252,8 @@ std::vector<NodeGroup> Census::conclude()
                           findings_of(states_[state], states_[order.front()])});
     }
     for (const auto &[fault, senders] : strays_) {
-        const size_t count = std::set<std::string>(senders.begin(), senders.end()).size();
         groups.push_back(
-            {host_list(senders), count, {{"nodes", Severity::error, fault.first, fault.second}}});
+            {host_list(senders), senders.size(), {{"nodes", Severity::error, fault.first, fault.second}}});
     }
     return groups;
 }

@@ -4,9 +4,15 @@
 #include "doctor/cluster/unlabeller.h"
 
 #include <istream>
+#include <set>
 #include <unordered_map>
 
 namespace ucxkit::audit {
+
+using HostNames = std::set<std::string>;
+
+/// As Slurm and ClusterShell write them: "gpu7,n[01-63,70]".
+std::string host_list(const HostNames &names);
 
 /// Nodes that agree.
 struct NodeGroup {
@@ -40,7 +46,7 @@ private:
     bool learn_state(std::string_view body, const std::string &digest);
     void receive_mixed(std::string_view text, const std::string &origin);
     void sort_out_mixed();
-    std::vector<Strings> members_by_state() const;
+    std::vector<HostNames> members_by_state() const;
 
     Unlabeller unlabeller_;
     /// Roughly, what all that follows takes.
@@ -58,7 +64,7 @@ private:
     std::vector<Member> mixed_;
     Strings mixed_lines_;
     /// Who has each fault other than a report's own, by its message and its remedy.
-    std::map<std::pair<std::string, std::string>, Strings> strays_;
+    std::map<std::pair<std::string, std::string>, HostNames> strays_;
 };
 
 } // namespace ucxkit::audit

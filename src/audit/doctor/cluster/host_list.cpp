@@ -1,7 +1,4 @@
-#include "doctor/cluster/host_list.h"
-
-#include <map>
-#include <set>
+#include "doctor/cluster/census.h"
 
 namespace ucxkit::audit {
 namespace {
@@ -38,11 +35,11 @@ std::string ranges_of(const Numbers &numbers)
 
 } // namespace
 
-std::string host_list(const Strings &names)
+std::string host_list(const HostNames &names)
 {
     // By what stands before and after the last number of the name's first part.
     std::map<std::pair<std::string, std::string>, Numbers> families;
-    std::set<std::string> parts;
+    HostNames parts;
     for (const std::string &name : names) {
         const bool is_qualified = !contains(name, " ") && !matches("[0-9]*", name);
         const size_t end = name.find_last_of(digits, is_qualified ? name.find('.') : std::string::npos) + 1;

@@ -27,14 +27,14 @@ std::string verdict_in_words(const Json &transport)
            text_or(transport.at("reason"), "");
 }
 
-std::optional<Sender> sender_in(std::string_view object, std::string_view body)
+std::optional<Sender> sender_in(std::string_view object, std::string_view body, const std::string &origin)
 {
     try {
         const Json head = Json::parse(object);
-        return Sender{head.at("host").is_null() ? std::nullopt
-                                                : std::optional(head.at("host").get<std::string>()),
-                      head.at("rank").is_null() ? std::nullopt : std::optional(head.at("rank").get<int>()),
-                      head.at("digest"), body};
+        const Json &rank = head.at("rank");
+        return Sender{text_or(head.at("host"), origin),
+                      rank.is_null() ? origin : "rank " + std::to_string(rank.get<int>()), head.at("digest"),
+                      body};
     } catch (const Json::exception &) {
         return std::nullopt;
     }
@@ -56,16 +56,16 @@ std::string digest_of(std::string_view body)
     return std::to_string(std::hash<std::string_view>()(body));
 }
 
-std::optional<Sender> read_sender(std::string_view report)
+std::optional<Sender> read_sender(std::string_view report, const std::string &origin)
 {
     const std::string_view start = report.substr(0, longest_head);
     const size_t end = start.find(",\"version\":");
-    return sender_in(std::string(start.substr(0, end)) + "}", report.substr(end + 1));
+    return sender_in(std::string(start.substr(0, end)) + "}", report.substr(end + 1), origin);
 }
 
-std::optional<Sender> read_reformatted_sender(std::string_view report)
+std::optional<Sender> read_reformatted_sender(std::string_view report, const std::string &origin)
 {
-    return sender_in(report, report.substr(1));
+    return sender_in(report, report.substr(1), origin);
 }
 
 std::optional<NodeState> read_state(std::string_view body)

@@ -22,8 +22,9 @@ struct NodeState {
 };
 
 struct Sender {
-    std::optional<std::string> host;
-    std::optional<int> rank;
+    /// For either of these that the report lacks, its origin in the input stands.
+    std::string host;
+    std::string rank;
     /// That of the body as it was sent. It tells what a report said whose pieces are mixed with others.
     std::string digest;
     /// The rest of the report, which is the same text for nodes that agree.
@@ -33,9 +34,9 @@ struct Sender {
 std::string digest_of(std::string_view body);
 
 /// Each returns nothing unless it is given what doctor --json writes.
-std::optional<Sender> read_sender(std::string_view report);
+std::optional<Sender> read_sender(std::string_view report, const std::string &origin);
 /// For a whole report whose spacing or order of keys a tool has changed.
-std::optional<Sender> read_reformatted_sender(std::string_view report);
+std::optional<Sender> read_reformatted_sender(std::string_view report, const std::string &origin);
 std::optional<NodeState> read_state(std::string_view body);
 
 } // namespace ucxkit::audit

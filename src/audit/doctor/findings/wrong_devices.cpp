@@ -33,7 +33,7 @@ const RegisteredFinding wrong_devices_finding(Topic::settings, [](Checkup &check
         }
     }
     const Strings ready = devices_that_could_work(checkup.transports);
-    const DeviceChoice choice(checkup);
+    const Choice choice = choice_in(checkup, "UCX_NET_DEVICES");
     const bool leaves_some =
         choice.excludes || any_of(ready, [&](const std::string &device) { return choice.names(device); });
     for (const std::string &word : choice.words) {

@@ -1,7 +1,5 @@
 #include "doctor/host/devices.h"
 
-#include "doctor/host/kernel_files.h"
-
 #include <set>
 
 namespace ucxkit::audit {
@@ -77,7 +75,7 @@ std::vector<PciDevice> read_pci_devices(const Host &host)
         const std::string event = replace_all(text_of(files, directory + address + "/uevent"), "=", ":");
         std::string device_class = field_in(event, "PCI_CLASS").value_or("");
         device_class.insert(0, 6 - std::min<size_t>(device_class.size(), 6), '0');
-        devices.push_back({address, lower(field_in(event, "PCI_ID").value_or("") + ":" + device_class),
+        devices.push_back({lower(field_in(event, "PCI_ID").value_or("") + ":" + device_class),
                            field_in(event, "DRIVER").value_or("")});
     }
     return devices;

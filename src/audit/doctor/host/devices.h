@@ -6,7 +6,6 @@
 namespace ucxkit::audit {
 
 struct PciDevice {
-    std::string address;
     /// VENDOR:DEVICE:CLASS, in hexadecimal.
     std::string identity;
     /// Empty if none is bound.

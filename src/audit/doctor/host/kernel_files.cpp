@@ -1,6 +1,5 @@
-#include "doctor/host/kernel_files.h"
-
 #include "common/error.h"
+#include "doctor/host/host.h"
 
 namespace ucxkit::audit {
 

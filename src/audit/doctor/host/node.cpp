@@ -1,6 +1,5 @@
 #include "doctor/host/node.h"
 
-#include "doctor/host/kernel_files.h"
 #include "known.h"
 
 #include <future>
@@ -9,34 +8,26 @@
 namespace ucxkit::audit {
 namespace {
 
-/// Runs each read in a thread, which is left behind if a driver or a file server holds it.
-class TimedReader {
-public:
-    TimedReader(const Host &host, Strings &failures) : host_(host), failures_(failures) {}
-
-    /// `work` gets the host, and must own all else that it uses.
-    template <typename Work> auto read(const std::string &subject, Work work)
-    {
-        using Value = decltype(work(host_));
-        std::packaged_task<Value()> task([work, host = host_] { return work(host); });
-        std::future<Value> answer = task.get_future();
-        std::thread(std::move(task)).detach();
-        std::string problem = "no answer came within " + std::to_string(host_.time_limit.count()) + " ms";
-        try {
-            if (answer.wait_for(host_.time_limit) == std::future_status::ready) {
-                return Fact<Value>{answer.get(), ""};
-            }
-        } catch (const std::exception &error) {
-            problem = error.what();
+/// Reads in a thread, which is left behind if a driver or a file server holds it.
+/// `work` gets the host, and must own all else that it uses.
+template <typename Work>
+auto read_in_time(const Host &host, const std::string &subject, Work work, Strings &failures)
+{
+    using Value = decltype(work(host));
+    std::packaged_task<Value()> task([work, host] { return work(host); });
+    std::future<Value> answer = task.get_future();
+    std::thread(std::move(task)).detach();
+    std::string problem = "no answer came within " + std::to_string(host.time_limit.count()) + " ms";
+    try {
+        if (answer.wait_for(host.time_limit) == std::future_status::ready) {
+            return Fact<Value>{answer.get(), ""};
         }
-        failures_.push_back("cannot read " + subject + ": " + problem);
-        return Fact<Value>{std::nullopt, failures_.back()};
+    } catch (const std::exception &error) {
+        problem = error.what();
     }
-
-private:
-    const Host &host_;
-    Strings &failures_;
-};
+    failures.push_back("cannot read " + subject + ": " + problem);
+    return Fact<Value>{std::nullopt, failures.back()};
+}
 
 Drivers read_drivers(const Host &host)
 {
@@ -68,30 +59,33 @@ SharedMemory read_shared_memory(const Host &host)
 Node read_node(const Host &host, const Strings &ucx_confs, const Strings &open_mpi_confs)
 {
     Node node;
-    TimedReader reader(host, node.failures);
+    const auto read = [&](const std::string &subject, auto work) {
+        return read_in_time(host, subject, work, node.failures);
+    };
     const auto read_files = [&](const std::string &subject, const Strings &paths) {
-        const auto read = [paths](const Host &host) { return read_texts(*host.files, paths); };
-        return reader.read(subject, read).value.value_or(Texts());
+        const auto work = [paths](const Host &host) { return read_texts(*host.files, paths); };
+        return read(subject, work).value.value_or(Texts());
     };
     node.ucx_confs = read_files("ucx.conf", ucx_confs);
     node.open_mpi_confs = read_files("Open MPI's settings", open_mpi_confs);
     node.name = first_line_of(*host.kernel, "/proc/sys/kernel/hostname");
-    node.processor = reader.read("the CPU", [](const Host &host) { return read_processor(*host.kernel); })
-                         .value.value_or(Processor());
+    node.processor = read("the CPU", [](const Host &host) {
+                         return read_processor(*host.kernel);
+                     }).value.value_or(Processor());
 
     // An image of a system has neither of these, and that is no failure.
     node.rights.evidence = node.interfaces.evidence = node.memory.evidence = "there is no /proc to look at";
     node.pci_devices.evidence = node.adapters.evidence = node.drivers.evidence =
         "there is no /sys to look at";
     if (host.kernel->is_directory(host.process)) {
-        node.rights = reader.read("the process's rights", read_rights);
-        node.interfaces = reader.read("the network interfaces", read_interfaces);
-        node.memory = reader.read("the state of shared memory", read_shared_memory);
+        node.rights = read("the process's rights", read_rights);
+        node.interfaces = read("the network interfaces", read_interfaces);
+        node.memory = read("the state of shared memory", read_shared_memory);
     }
     if (host.files->is_directory("/sys/class")) {
-        node.pci_devices = reader.read("the PCI devices", read_pci_devices);
-        node.adapters = reader.read("the RDMA adapters", read_adapters);
-        node.drivers = reader.read("the device files", read_drivers);
+        node.pci_devices = read("the PCI devices", read_pci_devices);
+        node.adapters = read("the RDMA adapters", read_adapters);
+        node.drivers = read("the device files", read_drivers);
     }
     return node;
 }

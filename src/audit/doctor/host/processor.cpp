@@ -1,6 +1,6 @@
 #include "doctor/host/processor.h"
 
-#include "doctor/host/kernel_files.h"
+#include "doctor/host/host.h"
 
 #include <array>
 

@@ -1,9 +1,10 @@
 #include "doctor/host/rights.h"
 
 #include "common/child.h"
-#include "doctor/host/kernel_files.h"
 
+#include <iterator>
 #include <linux/capability.h>
+#include <sstream>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -12,11 +13,8 @@ namespace {
 
 std::vector<unsigned> numbers_in(const std::optional<std::string> &field)
 {
-    std::vector<unsigned> numbers;
-    for (const std::string &word : words(field.value_or(""))) {
-        numbers.push_back(strtoul(word.c_str(), nullptr, 10));
-    }
-    return numbers;
+    std::istringstream numbers(field.value_or(""));
+    return {std::istream_iterator<unsigned>(numbers), {}};
 }
 
 void read_lock_limits(const std::string &limits, Rights &rights)

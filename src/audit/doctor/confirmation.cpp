@@ -1,5 +1,4 @@
-#include "doctor/trial.h"
-
+#include "doctor/doctor.h"
 #include "probe/questions.h"
 
 namespace ucxkit::audit {
@@ -31,8 +30,8 @@ void confirm_by_running(const Subject &subject, std::chrono::seconds limit, Diag
     Strings &confirmed = diagnosis.confirmed.emplace();
     for (Transport &transport : diagnosis.transports) {
         const bool is_blocked = transport.is_blocked();
-        const bool is_up_to_the_node =
-            transport.stops_at(Step::device) || transport.stops_at(Step::permitted);
+        const std::optional<Step> step = transport.obstacle.value_or(Obstacle()).step;
+        const bool is_up_to_the_node = step == Step::device || step == Step::permitted;
         if (transport.is_left_out || !transport.carries_data() ||
             (is_blocked && !(is_up_to_the_node && transport.has_hardware))) {
             continue;
@@ -45,8 +44,7 @@ void confirm_by_running(const Subject &subject, std::chrono::seconds limit, Diag
             transport.obstacle = {std::nullopt, "UCX could not open it: " + *failure,
                                   "run 'ucx_info -d' with UCX_LOG_LEVEL=debug for more"};
         } else {
-            // One process may get by where a job does not, as with little locked memory, so the obstacle
-            // stays.
+            // One process may get by where a job does not, as with little locked memory, so it stays stopped.
             diagnosis.findings.push_back({"run", Severity::note,
                                           "UCX opened " + transport.name + " in one process all the same",
                                           "it may still fail once it carries messages"});
