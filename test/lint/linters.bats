@@ -6,8 +6,8 @@ setup() {
 }
 
 @test "clang-format" {
-    find src stubs examples test -path test/cases -prune -o -type f -regex '.*\.\(c\|cc\|cpp\|h\|cu\|cuh\)' -print |
-        xargs clang-format --dry-run --Werror
+    find src stubs examples test -path test/cases -prune -o -type f -regex '.*\.\(c\|cc\|cpp\|h\|cu\|cuh\)' -print0 |
+        xargs -0 clang-format --dry-run --Werror
 }
 
 @test "shellcheck" {

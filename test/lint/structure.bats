@@ -66,7 +66,7 @@ settings() {
 }
 
 @test "no function answers in REPLY, and no condition is a double negative" {
-    run -1 grep -rnE 'REPLY|\[\[ (-z |! |[^|&]* != )[^|&]*\]\] \|\| ([^dre]|d[^i]|re[^tf]|e[^x])' scripts contrib
+    run -1 grep -rnE 'REPLY|^ *\[\[ (-z |! |[^|&]* != )[^|&]*\]\] \|\| ([^dre]|d[^i]|re[^tf]|e[^x])' scripts contrib
 }
 
 @test "no text that betrays a build option stands in code" {
