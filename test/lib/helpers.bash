@@ -103,11 +103,13 @@ use_release() {
 }
 
 # hastily HOME COMMAND...: builds packages with that home, and without the distribution's flags, which test/matrix has.
-# With no CXXFLAGS, ccache has ucx-audit from the release build.
+# With no CXXFLAGS, and with dependency files, ccache has the tools from the release build.
 hastily() {
     mkdir -p "$1"
     echo '%optflags %{nil}' >"$1/.rpmmacros"
-    HOME=$1 CFLAGS=${hasty#*=} CXXFLAGS='' CPPFLAGS='' "${@:2}"
+    # shellcheck disable=SC2016
+    echo 'if test "$PACKAGE_NAME" = ucxkit; then enable_dependency_tracking=yes; fi' >"$1/config.site"
+    HOME=$1 CONFIG_SITE=$1/config.site CFLAGS=${hasty#*=} CXXFLAGS='' CPPFLAGS='' "${@:2}"
 }
 
 # conda_env NAME ARGUMENT...: sets $conda.
