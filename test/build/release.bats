@@ -100,6 +100,7 @@
     use_release
     run -0 make -C "$build" check
     contains "$output" 'PASS: unit-tests' 'all intact'
+    lacks "$output" '[-W'
 }
 
 @test "a kit at another path, configured in its own directory, gets all of ucx-audit from ccache" {

@@ -7,6 +7,8 @@ kit=$scratch/kit
 cases=$kit/test/cases
 # For builds whose speed is not at stake: they compile in a fraction of the time.
 hasty='CFLAGS=-O0 -g0'
+# Saves configure a third of its time.
+known_answers=CONFIG_SITE=$kit/test/stand-in/ucx/config/known-answers.sh
 export UCX_TLS=self,sm
 
 setup() {
@@ -107,8 +109,7 @@ use_release() {
 hastily() {
     mkdir -p "$1"
     echo '%optflags %{nil}' >"$1/.rpmmacros"
-    # shellcheck disable=SC2016
-    echo 'if test "$PACKAGE_NAME" = ucxkit; then enable_dependency_tracking=yes; fi' >"$1/config.site"
+    echo "if test \"\$PACKAGE_NAME\" = ucxkit; then enable_dependency_tracking=yes; . ${known_answers#*=}; fi" >"$1/config.site"
     HOME=$1 CONFIG_SITE=$1/config.site CFLAGS=${hasty#*=} CXXFLAGS='' CPPFLAGS='' "${@:2}"
 }
 
@@ -146,7 +147,7 @@ use_debian() {
 }
 
 install_overlay() {
-    "$kit/configure" --with-ucx="$1" --prefix="$PWD/prefix" "${@:2}" && make install
+    "$kit/configure" --with-ucx="$1" "$known_answers" --prefix="$PWD/prefix" "${@:2}" && make install
 }
 
 # use_overlay VERSION [OPTION]: sets $conda, and $prefix to the stubs and metadata for it.
@@ -164,7 +165,7 @@ use_stand_in() {
 }
 
 configure_stand_in() {
-    "$kit/configure" --with-ucx-source="$stand_in" --disable-audit --disable-dependency-tracking "$@"
+    "$kit/configure" --with-ucx-source="$stand_in" "$known_answers" --disable-audit --disable-dependency-tracking "$@"
 }
 
 # get_source WORK SOURCE [SHA256]

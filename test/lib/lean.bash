@@ -3,7 +3,6 @@
 # shellcheck source=test/lib/stand-in.bash
 . "${BASH_SOURCE[0]%/*}/stand-in.bash"
 
-known_answers=CONFIG_SITE=$kit/test/stand-in/ucx/config/known-answers.sh
 lean=("$known_answers" --disable-audit --without-{cuda,verbs} NVCC=false "$hasty")
 
 configure_lean() {

@@ -52,7 +52,7 @@ use_everything() {
 }
 
 install_stand_in() {
-    "$kit/configure" --with-ucx-source="$stand_in" --prefix="$PWD/prefix" "$@" && make install
+    "$kit/configure" --with-ucx-source="$stand_in" --prefix="$PWD/prefix" "$known_answers" "$@" && make install
 }
 
 # stand_in_built VERSION: sets $build and $prefix to an audited release build with CUDA, and $audit.
