@@ -160,6 +160,8 @@ std::string read(const std::string &path)
 
 std::string sha256_of(const std::string &path)
 {
+    // OpenSSL's configuration could have it load code.
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr);
     const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX *)> hash(EVP_MD_CTX_new(), EVP_MD_CTX_free);
     if (!hash || EVP_DigestInit_ex(hash.get(), EVP_sha256(), nullptr) != 1) {
         throw InputError(path, "cannot be hashed: this libcrypto offers no SHA-256");
