@@ -57,5 +57,9 @@ programs: all
 
 .PHONY: programs
 
+# The links that configure made.
+distclean-local:
+	if ! test $(srcdir)/units -ef units; then rm -f units/*.cpp; fi
+
 CLEANFILES = known.inc
 EXTRA_DIST = audit common probe tune workload units/.clang-tidy

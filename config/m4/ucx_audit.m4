@@ -7,8 +7,11 @@ _UCX_AUDIT_COMPILER
 dnl src/Makefile.am reaches its files through this link, which is relative where the kit's path is.
 AS_CASE([$srcdir], [/*], [ucx_way_to_kit=$srcdir], [ucx_way_to_kit=../$srcdir])
 ln -sfn "$ucx_way_to_kit/src" "$ucx_work/programs" || AS_EXIT([1])
-dnl For the same reason each unit has the same path in every build.
-m4_foreach_w([unit], m4_esyscmd_s([echo src/units/*.cpp]), [AC_CONFIG_LINKS(unit:unit)])
+dnl For the same reason each unit has the same path in every build. AC_CONFIG_LINKS would destroy
+dnl the units where the build directory is the source directory under another name.
+if ! test "$srcdir/src/units" -ef src/units; then
+  mkdir -p src/units && ln -sf "$ucx_kit"/src/units/*.cpp src/units || AS_EXIT([1])
+fi
 
 AS_CASE([$enable_packaging:$enable_audit], [yes:no], [UCX_FAIL([a package is always audited], [Drop --disable-audit.])])
 ucx_audit=no

@@ -36,7 +36,9 @@ list_source() (
         '*~' '.#*' '.*.sw?' '*.log' .cache compile_commands.json; do
         ignored+=(-o -name "$name")
     done
-    while IFS= read -rd '' path; do ignored+=(-o -samefile "$path"); done < <(find_products; find_configured_files .)
+    while IFS= read -rd '' path; do ignored+=(-o -samefile "$path"); done < <(find_products)
+    # By path, since a hard link elsewhere may be source. The backslashes keep a name from being a pattern.
+    while IFS= read -rd '' path; do ignored+=(-o -path "$path"); done < <(find_configured_files . | sed -z 's/[][*?\\]/\\&/g')
     {
         find . \( "${ignored[@]}" \) -prune -o -type l -printf '%p\tlink to %l\n' -o -type f -perm -u=x -printf '%p\texecutable\n' &&
             find . \( "${ignored[@]}" \) -prune -o -xtype f -exec sha256sum --zero {} + |

@@ -146,6 +146,14 @@ overlay() {
     [[ -L link ]]
 }
 
+@test "configured in its own directory under another name, ucxkit changes none of its files" {
+    use_stand_in
+    cp -a "$kit" real
+    ln -s real link
+    (cd link && "$PWD/../real/configure" --with-ucx-source="$stand_in" "${lean[@]}" && make distclean)
+    diff -r --no-dereference "$kit/src" real/src --exclude=.deps
+}
+
 @test "configured through a relative path, make finds its scripts; and installcheck stops a program that hangs before main" {
     cat >hang.c <<'SOURCE'
 #include <signal.h>

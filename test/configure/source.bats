@@ -58,6 +58,14 @@ hash_of() {
     prints_nothing find source -newer before
 }
 
+@test "of a configured directory, only what configure made is left out, even if it is linked to a source file" {
+    own_stand_in
+    echo '/* nothing */' | tee 'source/src/a[1].h.in' >source/src/real.h
+    ln source/src/real.h 'source/src/a[1].h'
+    get source
+    [[ -f work/src/src/real.h && ! -e 'work/src/src/a[1].h' ]]
+}
+
 @test "a directory that is not UCX is refused" {
     run -1 get "$kit"
     contains "$output" "is not UCX's source"
