@@ -19,6 +19,7 @@ AS_IF([test $ucx_tuned = yes], [
   test $ucx_shared = yes ||
     UCX_FAIL([--enable-lto and --enable-pgo tune the shared libraries], [Drop them, or drop --disable-shared.])
   AS_IF([test "$enable_audit" = no], [UCX_FAIL([a tuned build is always audited], [Drop --disable-audit.])])
+  dnl Higher inlining limits and BOLT gain nothing more, and an inline memcpy for small sizes is slower.
   dnl A call inside one library needs no room for an override. -fno-plt would slow puts of 32 to 96 bytes.
   _UCX_LTO_PGO_FLAG([ucx_lto_pgo_flags], [-fno-semantic-interposition])
   dnl Given counts, GCC for x86 copies short messages with "rep movsq", which is slower than memcpy.

@@ -11,7 +11,7 @@ AC_ARG_WITH([ucx-source], [AS_HELP_STRING([--with-ucx-source=SOURCE],
 AC_ARG_WITH([ucx-sha256], [AS_HELP_STRING([--with-ucx-sha256=HEX],
   [SHA-256 of that file; a URL needs it])])
 AC_ARG_WITH([ucx], [AS_HELP_STRING([--with-ucx=PREFIX],
-  [build no UCX; install stubs, metadata and ucx-audit for the one in PREFIX])])
+  [build no UCX; install an overlay (stubs, metadata and tools) for the UCX in PREFIX])])
 AC_ARG_ENABLE([ucx-copy], [AS_HELP_STRING([--enable-ucx-copy],
   [with --with-ucx, install a copy of that UCX too])])
 AC_ARG_WITH([profile], [AS_HELP_STRING([--with-profile=NAME|FILE],
@@ -22,7 +22,7 @@ AC_ARG_WITH([cpu], [AS_HELP_STRING([--with-cpu=BASELINE],
 AC_ARG_WITH([gpunetio], [AS_HELP_STRING([--with-gpunetio=DIR],
   [GPUNetIO's checkout or include directory, for a source whose submodule is empty])])
 AC_ARG_ENABLE([gpu-kernels], [AS_HELP_STRING([--enable-gpu-kernels],
-  [demand the benchmark's GPU kernels, which need nvcc (default: check)])])
+  [require the benchmark's GPU kernels, which need nvcc (default: check)])])
 AC_ARG_ENABLE([stubs], [AS_HELP_STRING([--disable-stubs],
   [install no fallback device headers (default: those that this UCX needs)])])
 AC_ARG_WITH([modulefiles], [AS_HELP_STRING([--with-modulefiles=DIR],
@@ -34,7 +34,7 @@ AC_ARG_ENABLE([ccache], [AS_HELP_STRING([--disable-ccache], [do not use ccache (
 AC_ARG_ENABLE([fast-build], [AS_HELP_STRING([--disable-fast-build],
   [build with UCX's makefiles and Libtool as they are])])
 AC_ARG_ENABLE([packaging], [AS_HELP_STRING([--enable-packaging],
-  [build for a package: demand the audit and a portable CPU baseline, and leave outside libraries to the package manager])])
+  [build for a package: require ucx-audit and a portable CPU baseline, and leave outside libraries to the package manager])])
 AC_ARG_ENABLE([lto], [AS_HELP_STRING([--enable-lto], [optimise at link time])])
 AC_ARG_ENABLE([pgo], [AS_HELP_STRING([--enable-pgo], [optimise with a training run])])
 AC_ARG_WITH([pgo-data], [AS_HELP_STRING([--with-pgo-data=FILE],

@@ -35,5 +35,5 @@ fail_with_log() {
     grep -v -e '^[+=] ' -e '^libtool: [cil]' -e ' --mode=' "$first" >"$2.words" || true
     grep -E -m3 -B2 -A6 '(^|: )(fatal )?[Ee]rror:|undefined reference|\*\*\*' "$2.words" >&2 || tail -n 20 "$2.words" >&2
     rm "$2.words"
-    die "$1 failed" "The whole log is $2."
+    die "$1 failed" "Correct the error above; the whole log is $2."
 }

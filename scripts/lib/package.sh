@@ -52,7 +52,7 @@ logged() {
     echo "  PACKAGE  $format (log: _ucx/$format.log)"
     "$@" >>"$log" 2>&1 || {
         grep -v -e '^+ ' -e ' -Wall ' "$log" | grep -E -m3 -A4 '[Ee]rrors?:|^E: ' | head -n 30 >&2 || tail -n 20 "$log" >&2
-        die "cannot build the $format package" "The whole log is $log."
+        die "cannot build the $format package" "Correct the error above; the whole log is $log."
     }
 }
 
@@ -77,7 +77,7 @@ deb_maintainer() {
     if [[ $address =~ $with_name ]]; then name=${BASH_REMATCH[1]:-$name} address=${BASH_REMATCH[2]}; fi
     name=${DEBFULLNAME:-$name}
     [[ $address =~ $plain_address && $name != *[[:cntrl:]\<\>]* ]] ||
-        die "DEBFULLNAME and DEBEMAIL give '$name <$address>', which is no name and address" "Set DEBEMAIL='A Name <name@example.org>'."
+        die "DEBFULLNAME and DEBEMAIL give '$name <$address>', which is not a name and an address" "Set DEBEMAIL='A Name <name@example.org>'."
     echo "$name <$address>"
 }
 
@@ -88,7 +88,7 @@ audit_packages() {
     # Unless the user states a baseline, the distribution's flags do.
     if [[ -n $with_cpu && -n $ucx_cpu_demand ]]; then options+=(--cpu "$ucx_cpu_demand"); fi
     output=$(src/ucx-audit verify "${@:2}" "${options[@]}" 2>&1) ||
-        die "the $format package fails its audit:"$'\n'"$output" "It was left in $place."
+        die "the $format package fails its audit:"$'\n'"$output" "See $log. The unfinished package is in $place."
 }
 
 hand_over() {

@@ -11,7 +11,7 @@ constexpr int could_not_judge = 2;
 
 constexpr const char *overview =
     R"(A TARGET is a prefix, a staged root, one library, or an .rpm, .deb, .conda, .whl
-or .tar.*. Nothing that is read is run or loaded, but by doctor --run.
+or .tar.*. Only doctor --run runs or loads UCX.
 
 Exit status: 0 no error, 1 an error was found, 2 could not judge or wrong usage.)";
 
@@ -22,7 +22,7 @@ void add_targets(cli::Command command, Request &request)
 
 cli::Option add_root(cli::Command command, Request &request)
 {
-    return command.add("--root", request.root, "Judge against the system whose files are in this folder");
+    return command.add("--root", request.root, "Judge against the system whose files are in this directory");
 }
 
 cli::Option add_pid(cli::Command command, Request &request)
@@ -37,15 +37,15 @@ void add_verify_options(cli::Command command, Request &request)
         return command.add(name, list, help).comma_separated();
     };
     add_targets(command, request);
-    command.add("--profile", demands.profile, "Demand a profile; threading does not count")
+    command.add("--profile", demands.profile, "Require a profile; threading does not count")
         .one_of_in_any_case(profile_names());
-    add_list("--switches", demands.switches, "Demand these switches, as in assertions=off,tracing=off")
+    add_list("--switches", demands.switches, "Require these build options, as in assertions=off,tracing=off")
         .one_of_in_any_case(switch_demands())
         .unlisted();
-    command.add("--threads", demands.threads, "Demand this threading")
+    command.add("--threads", demands.threads, "Require this threading")
         .one_of_in_any_case({"single", "multi"});
-    command.add("--cpu", demands.cpu, "Demand that it runs on this baseline");
-    add_list("--modules", demands.modules, "Demand these modules or transports; 'none' lets any be missing");
+    command.add("--cpu", demands.cpu, "Require that it runs on this baseline");
+    add_list("--modules", demands.modules, "Require these modules or transports; 'none' lets any be missing");
     command.add("--static", demands.static_only, "Expect archives, not shared libraries");
     command.add("--packaged", demands.packaged, "Leave other libraries to the package manager");
     add_list("--library-path", demands.library_path, "Look here first for other libraries");
@@ -66,7 +66,7 @@ void add_which_options(cli::Command command, Request &request)
 {
     command.add("PROGRAM", request.targets, "A program, a plug-in, or an MPI launcher");
     add_pid(command, request);
-    command.add("--expect", request.expected_prefix, "Demand the UCX in this prefix");
+    command.add("--expect", request.expected_prefix, "Require the UCX in this prefix");
     add_root(command, request);
 }
 
@@ -74,13 +74,13 @@ void add_doctor_options(cli::Command command, Request &request)
 {
     command.add("TARGET", request.targets, "A prefix or a program; by default, this shell's UCX");
     const cli::Option pid = add_pid(command, request);
-    command.add("--need", request.needs, "Demand these transports, aliases or modules").comma_separated();
+    command.add("--need", request.needs, "Require these transports, aliases or modules").comma_separated();
     const cli::Option root = add_root(command, request).excludes(pid);
     const cli::Option run =
-        command.add("--run", request.runs_ucx, "Have UCX confirm the answer, in child processes")
+        command.add("--run", request.runs_ucx, "Start UCX in child processes, to confirm the answer")
             .excludes(pid)
             .excludes(root);
-    command.add("--timeout", request.run_seconds, "The seconds for each of those; by default, 20")
+    command.add("--timeout", request.run_seconds, "Seconds to wait for each child; by default, 20")
         .positive()
         .needs(run);
 }
@@ -101,7 +101,8 @@ struct Subcommand {
 constexpr std::array commands = {
     Subcommand{"show", "Tell what a UCX build is", add_targets, run_show,
                "  ucx-audit show /usr\n  ucx-audit show --explain ucx-1.22.0-h0b9aa6c_1.conda"},
-    Subcommand{"verify", "Check that it is whole, and as demanded", add_verify_options, run_verify,
+    Subcommand{"verify", "Check that a build is complete, and is what you require", add_verify_options,
+               run_verify,
                "  ucx-audit verify /opt/ucx --profile release --threads multi --modules cma,ib\n"
                "  ucx-audit verify packages/*.rpm --cpu x86-64-v2"},
     Subcommand{"abi", "Tell whether programs built against OLD run on NEW", add_abi_options, run_abi,
@@ -131,8 +132,7 @@ int run(const Strings &arguments)
     bool strict = false;
     const Subcommand *chosen = nullptr;
 
-    cli::Parser parser("ucx-audit",
-                       "Tells what a UCX build is, whether it is whole, and whether it can replace another.");
+    cli::Parser parser("ucx-audit", "Inspects UCX builds, and tells which transports work on a node.");
     std::string examples = "Examples:\n";
     for (const Subcommand &command : commands) {
         cli::Command sub =
@@ -149,6 +149,8 @@ int run(const Strings &arguments)
         return 0;
     }
 
+    // As 'show' prints them.
+    request.demands.modules = words(join(request.demands.modules, " "));
     const Report report = chosen->run(request);
     if (!(std::cout << (json ? as_json(report) : as_text(report, style)) << std::flush)) {
         throw std::runtime_error("cannot write the output");

@@ -141,7 +141,7 @@ std::string read(const std::string &path)
 {
     // Opening a pipe or a device could block for ever.
     if (!is_file(path)) {
-        throw InputError(path, "is missing, or is not a regular file");
+        throw InputError(path, "is missing, or is not a regular file; check the path");
     }
     const std::unique_ptr<FILE, CloseFile> file(fopen(path.c_str(), "rbe"));
     std::string content;

@@ -90,7 +90,7 @@ void PrivateDirectory::require_room() const
 
 void fail_for_lack_of_room(const std::string &cause)
 {
-    throw InputError(temporary_directory(), "cannot hold a private folder (set TMPDIR): " + cause);
+    throw InputError(temporary_directory(), "cannot hold a temporary directory (set TMPDIR): " + cause);
 }
 
 } // namespace ucxkit

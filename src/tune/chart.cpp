@@ -47,8 +47,9 @@ std::string panel_of(const Outcome &outcome, Pattern pattern, Distance distance,
 {
     const auto place = static_cast<double>(pattern);
     std::string panel =
-        fmt::format("<g transform='translate({} {})'><text y='-8' font-weight='bold'>{}, {} cores</text>\n",
-                    left_margin + place * (panel_width + gap), top, name_of(pattern), name_of(distance));
+        fmt::format("<g transform='translate({} {})'><text y='-8' font-weight='bold'>{}, {}</text>\n",
+                    left_margin + place * (panel_width + gap), top, name_of(pattern),
+                    distance == Distance::near ? "shared cache" : "no shared cache");
     for (size_t decade = 0; decade < time_labels.size(); decade++) {
         const double y = y_of(std::pow(10, decade + 1));
         panel += fmt::format("<path d='M0 {:.1f}h{}' stroke='#e3e6ea'/>", y, panel_width);

@@ -106,7 +106,7 @@ std::string open_for_writing(const std::string &path)
     const fs::path file = behind_links(path);
     const bool is_there = !is_missing(file);
     if (!file.has_filename() || (is_there && !disk::is_file(file))) {
-        throw InputError(path, "is no regular file; name one, such as DIRECTORY/ucx.conf");
+        throw InputError(path, "is not a regular file; name one, such as DIRECTORY/ucx.conf");
     }
     fs::path directory = file.parent_path();
     while (is_missing(directory)) {

@@ -46,9 +46,10 @@ struct Verdict {
 /// The cells that lose too much against the present settings, from the worst.
 Cells losing_cells(const Rounds &rounds);
 
-/// "stream at 16 KiB between near cores 2.3 times as fast", of the cell whose gain is the surest.
+/// "stream at 16 KiB between cores that share a cache 2.3 times as fast", of the cell whose gain is the
+/// surest.
 std::string describe_best_gain(const Rounds &rounds);
-/// "leaves stream at 1 MiB between far cores with 0.80 of its speed"
+/// "leaves stream at 1 MiB between cores that share no cache with 0.80 of its speed"
 std::string describe_loss(const Rounds &rounds, const Cell &cell);
 
 /// It wins if no cell loses against the present settings, and some pattern surely gains against the

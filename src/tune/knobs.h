@@ -8,7 +8,7 @@ namespace ucxkit::tune {
 /// It must be harmless to a peer that lacks it, and to every UCX from 1.12 on: others read ucx.conf too.
 struct Knob {
     const char *name = nullptr;
-    /// Whether it is known to gain between near cores where it loses between far ones.
+    /// Whether it is known to gain between cores that share a cache where it loses between far ones.
     bool depends_on_distance = false;
     /// Of the seconds that are left when its turn comes.
     double share_of_time = 1;

@@ -22,9 +22,9 @@ Measures UCX between cores of this node, and proposes the settings that make it 
 
   --output FILE   Write them to this ucx.conf, and keep its other lines and your edits;
                   remove the harmful entries of an earlier ucx-tune
-  --single-node   Write them although they also govern the network or GPU memory
+  --single-node   Needed to write them, since they also govern the network and GPU memory
   --distance near|far
-                  Tune only for cores that share a cache, or that do not; by default, for both
+                  Tune only for cores that share an L3 cache (near), or that do not (far)
   --json          Print JSON
   --chart FILE    Draw the times before and after, as SVG
   --seconds N     Stop measuring after this time; by default, 110
@@ -104,7 +104,7 @@ Library load_library()
     Library library = probe::examine({UCP_LIBRARY}, std::chrono::seconds(20));
     if (library.failure && library.version.empty()) {
         throw std::runtime_error("cannot load UCX: " + *library.failure +
-                                 "; name its lib folder in LD_LIBRARY_PATH");
+                                 "; name its lib directory in LD_LIBRARY_PATH");
     }
     if (is_older(library.version, oldest_version)) {
         throw std::runtime_error(library.path + " is UCX " + library.version + "; name " + oldest_version +

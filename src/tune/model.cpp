@@ -69,11 +69,9 @@ const char *name_of(Distance distance)
 
 std::string describe(const Distances &distances)
 {
-    Strings names;
-    for (const Distance distance : distances) {
-        names.emplace_back(name_of(distance));
-    }
-    return "between " + join(names, " or ") + " cores";
+    return distances.size() > 1             ? "between any cores"
+           : has(distances, Distance::near) ? "between cores that share a cache"
+                                            : "between cores that share no cache";
 }
 
 std::string size_text(size_t bytes)

@@ -49,11 +49,11 @@ size_t rounds_of(const Samples &samples, const Cell &cell);
 
 const char *name_of(Pattern pattern);
 const char *name_of(Distance distance);
-/// "between near or far cores"
+/// "between any cores"
 std::string describe(const Distances &distances);
 /// "256 KiB"
 std::string size_text(size_t bytes);
-/// "stream at 256 KiB between near cores"
+/// "stream at 256 KiB between cores that share a cache"
 std::string describe(const Cell &cell);
 /// "UCX_A=1 UCX_B=2"
 std::string describe(const Settings &settings);

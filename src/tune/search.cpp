@@ -88,7 +88,7 @@ private:
     /// A few rounds at each distance that is in reach.
     Survey take_survey(const Knob &knob)
     {
-        meter_.announce(fmt::format("surveying {}", knob.name));
+        meter_.announce(fmt::format("trying values of {}", knob.name));
         Survey survey;
         const auto is_done = [&](const Cell &cell) {
             return cell.size >= highest_threshold || rounds_of(survey.as_is, cell) >= survey_rounds;
@@ -121,7 +121,9 @@ private:
     {
         const Survey survey = take_survey(knob);
         if (survey.as_is.empty()) {
-            give_up(fmt::format("There was no time to try {} {}.", knob.name, describe(aim_.distances)));
+            give_up(fmt::format("There was no time to try {} {}. In a virtual machine, the host may not have "
+                                "placed the cores so.",
+                                knob.name, describe(aim_.distances)));
             return {};
         }
         if (is_too_noisy(survey)) {

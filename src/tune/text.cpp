@@ -89,7 +89,8 @@ const char *conclusion_of(Outcome::Answer answer)
     case Outcome::Answer::too_busy:
         break;
     }
-    return "Nothing is proposed: this machine is too busy to tell. Choose two idle cores, as with taskset. "
+    return "Nothing is proposed: this machine is too busy to tell. Run it when the node is idle, or choose "
+           "idle cores with taskset. "
            "If they are idle and virtual, their host is busy: try again later.";
 }
 

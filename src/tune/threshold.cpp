@@ -32,7 +32,8 @@ Rounds forecast(const Survey &survey, size_t threshold)
 
 std::string advice_for(Distance distance)
 {
-    return fmt::format("To tune for {0} cores alone, give --distance {0}.", name_of(distance));
+    return fmt::format("To tune only {}, give --distance {}.", describe(Distances{distance}),
+                       name_of(distance));
 }
 
 } // namespace
@@ -107,7 +108,7 @@ std::string what_a_distance_offers(const Survey &survey, const char *name, bool 
     }
     // Some hosts have no far cores, but all have near ones.
     if (lacks_a_distance && seen.count(Distance::near) == 0) {
-        return fmt::format("This virtual machine's cores were far while {} was surveyed. {}", name,
+        return fmt::format("This virtual machine's cores shared no cache while {} was measured. {}", name,
                            advice_for(Distance::near));
     }
     return "";

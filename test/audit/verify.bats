@@ -49,9 +49,10 @@ module() {
     contains "$output" 'requires ucx-mlx5, which has no .pc file'
 }
 
-@test "profile, threads and modules are as demanded" {
+@test "profile, threads and modules are as required" {
+    "$audit" verify "$prefix" --modules 'cma ib,rdmacm'
     finds 'profile --profile debug' 'not a debug build'
-    finds 'profile --switches assertions=off,STATS=on' 'stats=on was demanded'
+    finds 'profile --switches assertions=off,STATS=on' 'stats=on was required'
     run -2 "$audit" verify ucx --switches stats=yes
     finds 'threads --threads multi' 'multi-threading is off'
     finds 'modules --modules cma,cuda' 'cuda is missing'
@@ -144,7 +145,7 @@ module() {
 @test "runpath: into a build directory, or empty" {
     patchelf --set-rpath "$build/_ucx/obj/src/ucs/.libs" ucx/lib/libuct.so.0.0.0
     patchelf --set-rpath '' ucx/lib/libucs.so.0.0.0
-    finds runpath 'libuct.so.0 has a RUNPATH into a build folder' 'libucs.so.0 has an empty RUNPATH'
+    finds runpath 'libuct.so.0 has a RUNPATH into a build directory' 'libucs.so.0 has an empty RUNPATH'
 }
 
 @test "hardening: an executable stack, and text relocations" {

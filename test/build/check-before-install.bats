@@ -11,7 +11,7 @@ setup() {
 @test "a UCX whose code ignores a switch is refused, also where the kind of build stays the same" {
     sed -i 's/ifdef ENABLE_ASSERT/if 1/' source/src/ucp/ucp.c
     run -2 install_lean --enable-audit --enable-stats
-    contains "$output" 'assertions=off was demanded, but the libraries say on' 'Nothing was installed'
+    contains "$output" 'assertions=off was required, but the libraries say on' 'Nothing was installed'
     lacks "$output" 'not a mixed build'
     [[ ! -e prefix ]]
 }

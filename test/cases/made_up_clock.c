@@ -1,6 +1,6 @@
 /* Preloaded into ucx-tune, it lets real UCX run by a made-up clock, so that the answer is the same
  * on any machine under any load. The node has three cores, of which the last is far. Messages from
- * 8 KiB are twice as fast below UCX_RNDV_THRESH, up to 32 KiB between near cores and 16 KiB between
+ * 8 KiB are twice as fast below UCX_RNDV_THRESH, up to 32 KiB between cores that share a cache and 16 KiB between
  * far ones, and larger ones are slower there. A send that does not block takes twice as long.
  * Something else has the cores for the first 50 looks at them.
  * A trial that sets UCX_ZCOPY_THRESH crashes, or with MADE_UP_HANG it hangs.

@@ -53,8 +53,8 @@ serve() {
 
 @test "--need takes a list with UCX's aliases, and fails for one that is not usable" {
     run -1 "$audit" doctor "$prefix" --need shm --need 'SELF, tcp'
-    same "$(grep -c '^error.*(selected)' <<<"$output")" 1
-    contains "$output" 'tcp (selected): UCX_TLS=self,sm (the environment) leaves it out'
+    same "$(grep -c '^error.*(not selected)' <<<"$output")" 1
+    contains "$output" 'tcp (not selected): UCX_TLS=self,sm (the environment) leaves it out'
     run -2 "$audit" doctor "$prefix" --need psoix
     contains "$output" "'psoix' is no transport" 'write posix'
 }
@@ -255,12 +255,12 @@ serve() {
     contains "$("${launch[@]}" ./program 2>&1 </dev/null)" 'component ob1 selected'
     contains "$("${launch[@]}" "${flags[@]}" ./program 2>&1 </dev/null)" 'component ucx selected'
     NO_COLOR=1 run "${launch[@]}" "${flags[@]}" "$audit" doctor ./program </dev/null
-    contains "$output" 'Open MPI chooses UCX'
+    contains "$output" 'Open MPI      chooses UCX'
 }
 
 @test "installcheck ends with the verdict on the modules that were built" {
     use_overlay 1.22.0
     run -0 make --no-print-directory -C "$build" installcheck
-    contains "$output" 'all intact' "'ucx-audit doctor' says" 'usable   self' 'cuda_copy'
+    contains "$output" 'all intact' "'ucx-audit doctor' says" 'usable        self' 'cuda_copy'
     lacks "$output" 'not built'
 }

@@ -119,7 +119,7 @@ marker() {
     run -1 grep '[^[:space:]]' use.i
 }
 
-@test "the CUDA example builds and runs" {
+@test "the CUDA example's Makefile builds it" {
     require nvcc
     over 1.20.0
     cp -R "$kit/examples/cuda/." .

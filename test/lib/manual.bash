@@ -129,6 +129,10 @@ distribute_stand_in() {
     install -D -m 644 -t "$XDG_CACHE_HOME/ucxkit/${real[0]##*/}" "$scratch"/stand-in-dsc/ucx_*
 }
 
+pack_stand_in() {
+    tar -C "$stand_in" --transform='s,^\.,ucx-1.22.0,S' -czf ucx-1.22.0.tar.gz .
+}
+
 # supply_program NAME SCRIPT: puts it on the examples' PATH.
 supply_program() {
     printf '#!/bin/sh\n%s\n' "$2" >"$site/bin/$1"

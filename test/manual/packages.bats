@@ -8,10 +8,12 @@ setup() {
     enter_clone
 }
 
-@test "RPMs, by make and by rpmbuild" {
-    use_toolkit
-    CUDA_HOME=$toolkit hastily "$site/home" example docs/packaging.md#packaging docs/packaging.md#rpm
-    compgen -G "$site/home/rpmbuild/RPMS/*/ucx-cuda-1.22.0-*.rpm"
+@test "RPMs from a tarball upgrade the distribution's; make rpm, and the source RPM" {
+    pack_stand_in
+    ln -s "$cases/sudo-dnf" "$site/bin/sudo"
+    run -0 hastily "$site/home" example docs/packaging.md#rpm docs/packaging.md#rpm/2
+    contains "$(sed -n '/^Upgraded:/,$p' <<<"$output")" ucx-1.22.0-100.
+    [[ -x $site/home/system/usr/bin/ucx_info ]]
     same "$(fact packages/ucx-1.22.0-*."$(uname -m)".rpm .profile)" debug
 }
 

@@ -26,11 +26,21 @@ until grep -qs libucp /proc/$!/maps; do [[ -d /proc/$! ]] || exit; done'
     contains "$(./a.out --list)" cma/memory 'all intact'
 }
 
+@test "a CUDA program says whether it got GDAKI" {
+    require nvcc
+    cp -R "$kit/examples" .
+    for pair in 1.20.0:unsupported 1.22.0:real; do
+        use_overlay "${pair%:*}"
+        PKG_CONFIG_PATH=$prefix/lib/pkgconfig run -0 example docs/downstream.md#compiling-a-cuda-program-against-the-device-api
+        contains "${lines[-1]}" "GDAKI: ${pair#*:}"
+    done
+}
+
 @test "show, verify and abi" {
     use_debian
     cp "$debs"/libucx0_*.deb libucx0.deb
     cp "$debs"/libucx-dev_*.deb libucx-dev.deb
-    run -0 example README.md#ucxkit/4 docs/audit.md#abi
+    run -0 example docs/audit.md#checking-a-rebuild-in-ci docs/audit.md#checking-a-rebuild-in-ci/2 docs/audit.md#show docs/audit.md#abi
     contains "$output" 'mixed (assertions, params_check)' compatible
     [[ -s ucx.abi ]]
 
@@ -45,14 +55,14 @@ until grep -qs libucp /proc/$!/maps; do [[ -d /proc/$! ]] || exit; done'
     mkdir -p "$site/srv/node-image" programs
     cp solver programs
     first='mount --rbind / /srv/node-image; mount --make-rprivate /srv/node-image; mount --bind programs /srv/node-image/usr/bin' \
-        example docs/audit.md#how-loading-is-judged
+        example docs/audit.md#judging-against-another-system
 }
 
 @test "doctor and nodes" {
     # shellcheck disable=SC2016
     supply_program srun 'shift; for rank in 0 1; do "$@" | sed "s/^/$rank: /"; done'
-    first=$start_4242 run -0 example README.md#ucxkit/3 docs/doctor.md#why-is-a-transport-missing docs/doctor.md#many-nodes
-    contains "$output" 'UCX 1.13.1 in /opt/ucx/lib' ' fine'
+    first=$start_4242 run -0 example README.md#what-you-gain docs/doctor.md#why-does-my-job-run-over-tcp docs/doctor.md#why-does-my-job-run-over-tcp/2 docs/doctor.md#many-nodes
+    contains "$output" 'UCX 1.13.1 in /opt/ucx/lib' 'not selected' ' fine'
 }
 
 @test "ucx-tune, by a made-up clock" {
@@ -61,6 +71,6 @@ until grep -qs libucp /proc/$!/maps; do [[ -d /proc/$! ]] || exit; done'
     mkdir times
     # Beside the other tests, the real clock would only show a busy machine.
     supply_program ucx-tune "MADE_UP_TIMES=$PWD/times LD_PRELOAD=$PWD/clock.so exec /opt/ucx/bin/ucx-tune --seconds 900 \"\$@\""
-    example docs/tune.md#tuning-a-node
+    example docs/tune.md#tuning-a-node docs/tune.md#tuning-a-node/2
     grep -q '^UCX_RNDV_THRESH=' "$site/opt/ucx/etc/ucx/ucx.conf"
 }

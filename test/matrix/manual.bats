@@ -17,15 +17,6 @@ setup() {
     prints_nothing git status --porcelain
 }
 
-@test "the README's day to day, with a tuned build" {
-    # No later source is at hand.
-    tar -C "$source/.." -czf ucx-1.22.0.tar.gz src
-    conda_ucx 1.20.1
-    cp -a "$conda" ../env
-    CONDA_PREFIX=$BATS_TEST_TMPDIR/env example README.md#ucxkit/2
-    same "$(jq -c .tuning "$site/local/lib/ucx/build.json")" '{"lto":true,"pgo":true}'
-}
-
 @test "a tuned build, UCX's own tests over it, and its saved training data" {
     cp -a "$prefix" "$site/opt/ucx"
     run -0 example docs/speed.md#speed docs/speed.md#ucxs-own-tests docs/speed.md#saving-the-training-data

@@ -15,7 +15,7 @@ get_mpich() {
     lacks "$(<"$build.log")" bootstrapping
 }
 
-@test "mended, the ucx.pc of a UCX before 1.13 links libucm's functions too" {
+@test "with an overlay, the ucx.pc of a UCX before 1.13 links libucm's functions too" {
     echo 'int ucm_test_events(int); int main(void) { return ucm_test_events(0); }' >ucm.c
     for version in 1.9.0 1.12.1; do
         conda_env "$version-whole" "ucx=$version"

@@ -36,7 +36,7 @@ setup() {
 
 @test "a name that is none, and a Python with no wheel module, are refused at once" {
     run -1 env -C "$build" WHEEL_NAME='my ucx' "$kit/scripts/package/wheel"
-    contains "$output" "WHEEL_NAME='my ucx' is no name"
+    contains "$output" "WHEEL_NAME='my ucx' is not a valid name"
     run -1 env -C "$build" PYTHON=false "$kit/scripts/package/wheel"
     contains "$output" 'false lacks the module wheel' python3-wheel
 }

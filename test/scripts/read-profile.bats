@@ -99,7 +99,7 @@ CFLAGS = -DA=it's@is not closed@Close it
 CFLAGS="$CFLAGS -g"@does not expand $CFLAGS@Write its value out
 CFLAGS = -I${HOME}/include@does not expand ${HOME}@Write its value out
 LDFLAGS = '-L$(HOME)/lib' -g@does not expand $(HOME)@Write its value out
-CC=gcc; CXX=g++@ends as a shell@a line of its own
+CC=gcc; CXX=g++@ends like a shell@a line of its own
 CC=gcc LIBS=-lm@cannot read 'LIBS=-lm'@Write an option
 --with-cuda=/opt/cuda --prefix=/opt/ucx@cannot read '--prefix@Write an option
 --with-cache-line-size=64 enable-mt@what follows the value@two dashes

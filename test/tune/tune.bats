@@ -36,7 +36,7 @@ tune_by_made_up_clock() {
     ln site/real.conf hard.conf
     run -0 tune_by_made_up_clock --single-node --output site/ucx.conf --chart chart.svg
     contains "$output" "UCX 1.13.1 in $prefix/lib, on cores 1021, 1022, 1023" 'trying UCX_RNDV_THRESH=32K' ' 16 KiB    1.00 0.500  2.00x' \
-        'Microseconds between far cores' '5% slower between near or far cores' \
+        'Microseconds between cores that share no cache' '5% slower between any cores' \
         '64 of them take up to 2 MiB' 'Written to site/ucx.conf' \
         'crashed (Aborted) at its start'
     lacks "$output" UCX_MM_SEG_SIZE
@@ -44,7 +44,7 @@ tune_by_made_up_clock() {
     cmp site/real.conf hard.conf
     same "$(stat -c '%F %a' site/ucx.conf site/real.conf | xargs)" 'symbolic link 777 regular file 640'
     /usr/bin/python3 -c 'import xml.dom.minidom as m; m.parse("chart.svg")'
-    contains "$(<chart.svg)" 'stream, far cores' 'proposed settings'
+    contains "$(<chart.svg)" 'stream, no shared cache' 'proposed settings'
 
     export UCX_CONFIG_DIR=$PWD/site
     contains "$("$prefix/bin/ucx_info" -c)" UCX_RNDV_THRESH=32K
@@ -143,7 +143,7 @@ tune_by_made_up_clock() {
         read -ra arguments <<<"$arguments"
         run -2 "$tune" "${arguments[@]}"
         contains "$output" "$words" '; '
-        lacks "$output" surveying
+        lacks "$output" 'trying values'
     done <<'TABLE'
 --fast|not expected: --fast
 ucx.conf|not expected: ucx.conf
@@ -152,7 +152,7 @@ ucx.conf|not expected: ucx.conf
 --distance close|near or far
 --seconds 1.5|whole number
 --sec=0|above 0
---output .|no regular file
+--output .|not a regular file
 --output dangling.conf|no regular file
 --output missing/|no regular file
 --output notes/etc/ucx.conf|Not a directory

@@ -107,9 +107,9 @@ TEST_F(Verify, ProfileFitsByTheSwitchesThatItsFileStates)
 TEST_F(Verify, ProfileHoldsEachDemandedSwitch)
 {
     demands.switches = {"assertions=off", "tracing=off", "stats=on"};
-    EXPECT_EQ(said_by("profile"), "failed\nerror: stats=on was demanded, but the libraries say off");
+    EXPECT_EQ(said_by("profile"), "failed\nerror: stats=on was required, but the libraries say off");
     library("ucs").texts = {"STATS_TRIGGER", "detected huge page size"};
-    EXPECT_EQ(said_by("profile"), "failed\nerror: tracing=off was demanded, but the libraries say on");
+    EXPECT_EQ(said_by("profile"), "failed\nerror: tracing=off was required, but the libraries say on");
     files.remove("/ucx/lib/libucs");
     EXPECT_EQ(said_by("profile"), "undecided, skipped");
 }
@@ -336,12 +336,12 @@ TEST_F(Verify, Runpath)
     cma().runpath = "$ORIGIN/..:/usr/lib::lib:/x/stubs:/x/.libs:/home/me/obj:/gone";
     const std::string anywhere =
         "failed\n"
-        "error: libuct_cma.so.0 has an empty RUNPATH entry, which means the current folder\n"
-        "error: libuct_cma.so.0 has the RUNPATH lib, relative to the current folder\n"
+        "error: libuct_cma.so.0 has an empty RUNPATH entry, which means the current directory\n"
+        "error: libuct_cma.so.0 has the RUNPATH lib, relative to the current directory\n"
         "error: libuct_cma.so.0 has a RUNPATH into a toolkit's link-time stubs: /x/stubs\n"
-        "error: libuct_cma.so.0 has a RUNPATH into a build folder: /x/.libs";
+        "error: libuct_cma.so.0 has a RUNPATH into a build directory: /x/.libs";
     EXPECT_EQ(said_by("runpath"),
-              anywhere + "\nerror: libuct_cma.so.0 has a RUNPATH into a build folder: /home/me/obj"
+              anywhere + "\nerror: libuct_cma.so.0 has a RUNPATH into a build directory: /home/me/obj"
                          "\nwarning: libuct_cma.so.0 has a RUNPATH that does not exist: /gone");
     origin = Tree::Origin::package;
     EXPECT_EQ(said_by("runpath"), anywhere);

@@ -17,7 +17,7 @@ TEST_F(Doctor, OnASoundNodeAllIsUsableButWhatNoFileShows)
     EXPECT_EQ(verdict_on("rc_mlx5"), "usable on mlx5_0:1");
     EXPECT_HOLDS(verdict_on("srd"), "device: no adapter here is of a kind");
     EXPECT_HOLDS(said({"gda"}), "2\nwarning: cannot tell whether gda is usable");
-    EXPECT_EQ(said({"knem"}), "1\nerror: knem (built): not built");
+    EXPECT_EQ(said({"knem"}), "1\nerror: knem: not built");
     EXPECT_THROW(said({"psoix"}), InputError);
 }
 
@@ -26,10 +26,12 @@ TEST_F(Doctor, EachNeedOfTheGpuIsNamedWhenItIsTheFirstThatFails)
     files.remove("/sys/module/nvidia_peermem");
     EXPECT_HOLDS(said(), "0\nnote: no peer memory driver is loaded");
     environment["CUDA_VISIBLE_DEVICES"] = "";
-    EXPECT_EQ(said(), "0\nwarning: cuda_copy cuda_ipc (selected): CUDA_VISIBLE_DEVICES= hides every device");
+    EXPECT_EQ(said(),
+              "0\nwarning: cuda_copy cuda_ipc (not selected): CUDA_VISIBLE_DEVICES= hides every device");
     files.statuses["/dev/nvidia0"] = {0, 0, 0600};
-    EXPECT_HOLDS(said(),
-                 "1\nerror: cuda_copy cuda_ipc (permitted): this user may not read and write /dev/nvidia0");
+    EXPECT_HOLDS(
+        said(),
+        "1\nerror: cuda_copy cuda_ipc (not permitted): this user may not read and write /dev/nvidia0");
     files.remove("/dev/nvidia0");
     EXPECT_HOLDS(verdict_on("cuda_copy"),
                  "but there is no /dev/nvidia[0-9]*; in a container, pass --gpus all");
@@ -46,7 +48,7 @@ TEST_F(Doctor, EachNeedOfTheGpuIsNamedWhenItIsTheFirstThatFails)
     EXPECT_HOLDS(verdict_on("cuda_copy"), "shipped: libuct_cuda was built, but is not installed; install the "
                                           "package that has it (RPM: ucx-cuda)");
     library("uct").texts = {":cma:ib:rdmacm"};
-    EXPECT_HOLDS(said(), "1\nerror: cuda_copy cuda_ipc (built): not built");
+    EXPECT_HOLDS(said(), "1\nerror: cuda_copy cuda_ipc: not built");
 }
 
 TEST_F(Doctor, AGpuThatIsNotThisSystemsIsNoFault)
@@ -56,7 +58,7 @@ TEST_F(Doctor, AGpuThatIsNotThisSystemsIsNoFault)
     EXPECT_EQ(said(), "0");
     files.remove("/sys/bus/pci/devices/gpu");
     EXPECT_EQ(said(), "0");
-    EXPECT_HOLDS(said({"cuda"}), "1\nerror: cuda_copy cuda_ipc (loads)");
+    EXPECT_HOLDS(said({"cuda"}), "1\nerror: cuda_copy cuda_ipc (does not load)");
 }
 
 TEST_F(Doctor, EachNeedOfAnAdapterIsNamedWhenItIsTheFirstThatFails)
@@ -94,7 +96,7 @@ TEST_F(Doctor, AnAdapterWithoutItsOwnModuleWorksSlowerThroughItsProvider)
     files.texts["/etc/libibverbs.d/mlx5.driver"] = "driver mlx5";
     EXPECT_HOLDS(verdict_on("rc_verbs"), "finds none that loads");
     files.binaries["/usr/lib/libmlx5-rdmav34.so"] = {};
-    EXPECT_HOLDS(said(), "0\nwarning: rc_mlx5 dc_mlx5 ud_mlx5 (shipped)");
+    EXPECT_HOLDS(said(), "0\nwarning: rc_mlx5 dc_mlx5 ud_mlx5 (not installed)");
 }
 
 TEST_F(Doctor, EfaCarriesSrdAndLacksRcWithoutThatBeingAFault)
@@ -126,9 +128,10 @@ TEST_F(Doctor, SharedMemoryNeedsRoomAndRights)
     files.texts["/proc/self/status"] += "Seccomp: 2";
     EXPECT_EQ(verdict_on("cma"), "unknown");
     host.try_process_vm = [] { return false; };
-    EXPECT_EQ(said(),
-              "1\nerror: posix (device): /dev/shm is full\nwarning: sysv (permitted): kernel.shmmax is 4 KiB"
-              "\nwarning: cma (permitted): a seccomp filter forbids process_vm_writev");
+    EXPECT_EQ(
+        said(),
+        "1\nerror: posix (no device): /dev/shm is full\nwarning: sysv (not permitted): kernel.shmmax is 4 KiB"
+        "\nwarning: cma (not permitted): a seccomp filter forbids process_vm_writev");
     cma().imports = library("ucs").exports = {"ucs_load_modules", "ucs_sys_get_proc_cap"};
     files.texts["/proc/sys/kernel/yama/ptrace_scope"] = "2";
     EXPECT_HOLDS(verdict_on("cma"), "ptrace_scope is 2, and the process lacks CAP_SYS_PTRACE");
@@ -157,14 +160,15 @@ TEST_F(Doctor, WithNoSysAndNoProcTheStepsAfterLoadsAreUnknown)
               "usable unknown unknown");
     EXPECT_HOLDS(said({"rc"}), "2\n");
     files.remove("/usr/lib/libibverbs");
-    EXPECT_HOLDS(said({"rc"}), "1\nerror: rc_verbs rc_mlx5 (loads): libuct_ib.so.0 needs libibverbs.so.1");
+    EXPECT_HOLDS(said({"rc"}),
+                 "1\nerror: rc_verbs rc_mlx5 (does not load): libuct_ib.so.0 needs libibverbs.so.1");
 }
 
 TEST_F(Doctor, EachSettingThatLeavesATransportOutIsNamed)
 {
     environment = {{"UCX_TLS", "rc,sm,cuda_copy"}};
     EXPECT_EQ(said({"tcp"}),
-              "1\nerror: tcp (selected): UCX_TLS=rc,sm,cuda_copy (the environment) leaves it out");
+              "1\nerror: tcp (not selected): UCX_TLS=rc,sm,cuda_copy (the environment) leaves it out");
     EXPECT_HOLDS(verdict_on("ud_verbs"), "leaves it only the setting up of connections");
     environment = {{"UCX_TLS", "rc_verbs"}};
     EXPECT_HOLDS(verdict_on("rc_verbs"), "it cannot connect without ud or tcp beside it");
@@ -210,7 +214,7 @@ TEST_F(Doctor, ARunningProcessIsJudgedByItsOwnFiles)
     host.process = "/proc/9";
     const Diagnosis found = diagnose_process(host, {"tcp"});
     EXPECT_EQ(lines_for(found.findings),
-              "\nerror: tcp (selected): UCX_TLS=^tcp (the environment) leaves it out"
+              "\nerror: tcp (not selected): UCX_TLS=^tcp (the environment) leaves it out"
               "\nnote: the process is in an IPC namespace, and shares no memory with a peer in another"
               "\nwarning: /ucx/lib/libucp.so.0.0.0 was replaced after the process loaded it, and the new "
               "files are judged");

@@ -228,7 +228,9 @@ TEST(Search, ItStopsBelowASizeThatLosesLessThanTheSurveyCanSee)
     for (unsigned seed = 0; seed < seeds; seed++) {
         const Outcome outcome = tune_on(machine, 0.02, seed);
         EXPECT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=128K") << seed;
-        EXPECT_TRUE(mentions(outcome, "=512K leaves stream at 128 KiB between near cores with 0.9")) << seed;
+        EXPECT_TRUE(
+            mentions(outcome, "=512K leaves stream at 128 KiB between cores that share a cache with 0.9"))
+            << seed;
     }
 }
 
@@ -341,7 +343,7 @@ TEST(Distance, NothingMayLoseAtEither)
 {
     const Outcome outcome = tune_placed(two_dies, always(all_distances));
     ASSERT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=64K");
-    EXPECT_TRUE(contains(outcome.proposals[0].evidence, "slower between near or far cores"));
+    EXPECT_TRUE(contains(outcome.proposals[0].evidence, "slower between any cores"));
 }
 
 TEST(Distance, AVirtualMachineWithBothAtOnceNeedsNoOption)
@@ -381,14 +383,14 @@ TEST(Distance, AGainAtOneAloneIsToldAndCanBeHad)
     const Outcome at_both = tune_placed(two_sockets, always(all_distances));
     EXPECT_EQ(at_both.answer, Outcome::Answer::needs_distance);
     EXPECT_TRUE(mentions(at_both, "=512K promises to make"));
-    EXPECT_TRUE(mentions(at_both, "between far cores with 0."));
+    EXPECT_TRUE(mentions(at_both, "between cores that share no cache with 0."));
     EXPECT_TRUE(mentions(tune_placed(two_sockets, far_between(200, 200)),
-                         "cores move. To tune for near cores alone"));
+                         "cores move. To tune only between cores that share a cache"));
     for (const Placement &placement :
          {always(all_distances), far_between(0, 40), far_between(8, 30), far_between(200, 200)}) {
         const Outcome outcome = tune_placed(two_sockets, placement, {Distance::near});
         ASSERT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=512K");
-        EXPECT_TRUE(contains(outcome.proposals[0].evidence, "slower between near cores"));
+        EXPECT_TRUE(contains(outcome.proposals[0].evidence, "slower between cores that share a cache"));
     }
 }
 
@@ -398,5 +400,5 @@ TEST(Distance, OneThatWasAskedForAndNeverComesLeavesNoAnswer)
     const Outcome outcome = tune_placed(two_dies, far_between(200, 200), {Distance::far});
     EXPECT_EQ(outcome.answer, Outcome::Answer::too_noisy);
     EXPECT_EQ(proposals_of(outcome), "");
-    EXPECT_TRUE(mentions(outcome, "UCX_RNDV_THRESH between far cores"));
+    EXPECT_TRUE(mentions(outcome, "UCX_RNDV_THRESH between cores that share no cache"));
 }

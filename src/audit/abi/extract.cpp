@@ -208,8 +208,12 @@ private:
                 place == std::string::npos ? 0 : strtoul(run.output.c_str() + place + 6, nullptr, 10);
             if (line == 0 || line > public_.size() || is_api(public_[line - 1])) {
                 const size_t start = run.output.rfind('\n', error) + 1;
+                const std::string words = split(run.output.substr(start), '\n')[0];
                 throw InputError(install_.tree.name(),
-                                 "its headers do not compile: " + split(run.output.substr(start), '\n')[0]);
+                                 "its headers do not compile: " +
+                                     (words.empty()
+                                          ? "the compiler failed with no message; set CC to a working one"
+                                          : words));
             }
             abi_.skipped.push_back(public_[line - 1] + " was not compared: it does not compile");
             public_.erase(public_.begin() + static_cast<std::ptrdiff_t>(line - 1));

@@ -66,7 +66,8 @@ Abi parse_snapshot(std::string_view text, const std::string &name)
         }
         return abi;
     } catch (const nlohmann::json::exception &error) {
-        throw InputError(name, std::string("is not a whole ABI snapshot: ") + error.what());
+        throw InputError(name,
+                         std::string("is not a whole ABI snapshot: ") + error.what() + "; save it again");
     }
 }
 

@@ -139,7 +139,7 @@ const RegisteredCheck libraries_check("libraries", [](Check &check) {
         if (binary->arch != check.facts.arch.value) {
             check.error(install.path_of(*binary) + " is for " + binary->arch + ", the rest for " +
                             check.facts.arch.value.value_or(""),
-                        "rebuild in an empty folder, and install into an empty prefix");
+                        "rebuild in an empty directory, and install into an empty prefix");
         }
     }
 });

@@ -28,7 +28,7 @@ const RegisteredCheck loading_check("loading", [](Check &check) {
         if (is_link_time_stub(library.path)) {
             check.error(
                 library.user + " would load the link-time stub " + library.path,
-                "take that folder off the run path and the library path; the driver has the real one");
+                "take that directory off the run path and the library path; the driver has the real one");
         }
     }
 });

@@ -5,7 +5,7 @@ namespace ucxkit::audit {
 namespace {
 
 constexpr const char *overlay_remedy =
-    "mend it: ./configure --with-ucx=PREFIX --prefix=PREFIX && make install";
+    "add an overlay: ./configure --with-ucx=PREFIX --prefix=PREFIX && make install";
 
 class MetadataCheck {
 public:
@@ -113,9 +113,10 @@ public:
         const bool may_lie_outside = machine != nullptr && !starts_with(path, install_.libdir + "/");
         const auto real = may_lie_outside ? machine->real_path(path) : std::nullopt;
         if (!real) {
-            check_.error(file + " points at " + path + ", which does not exist",
-                         "if the prefix has moved, mend it: ./configure --with-ucx=PREFIX --prefix=PREFIX && "
-                         "make install");
+            check_.error(
+                file + " points at " + path + ", which does not exist",
+                "if the prefix has moved, add an overlay: ./configure --with-ucx=PREFIX --prefix=PREFIX && "
+                "make install");
         } else if (!starts_with(*real + "/", tree_.root() + "/") && !starts_with(path, tree_.root() + "/")) {
             check_.report(Severity::note, file + " points outside this tree, at " + path,
                           "make sure that this is the UCX you mean");

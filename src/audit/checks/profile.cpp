@@ -31,9 +31,9 @@ void check_switches(Check &check)
         const std::string name = split(demand, '=').front();
         const std::optional<bool> on = state_of(check.facts.switches, demand);
         if (!on) {
-            check.cannot_judge("a library that would tell of " + name + " is missing");
+            check.cannot_judge("the library that shows " + name + " is missing");
         } else if (*on != ends_with(demand, "=on")) {
-            check.error(demand + " was demanded, but the libraries say " + (*on ? "on" : "off"),
+            check.error(demand + " was required, but the libraries say " + (*on ? "on" : "off"),
                         "rebuild with the option that sets it; if it was given, this UCX ignores it");
         }
     }
@@ -51,7 +51,7 @@ const RegisteredCheck profile_check("profile", [](Check &check) {
     const std::string found = "it is " + *profile.value + " (" + profile.evidence + ")";
     if (!wanted.empty() && !fits(check.facts, wanted)) {
         check.error("not a " + wanted + " build: " + found, wanted == "mixed"
-                                                                ? "demand the profile that you mean"
+                                                                ? "give --profile the one that you mean"
                                                                 : "rebuild with contrib/configure-" + wanted);
     } else if (wanted.empty() && check.demands.switches.empty() && profile.value != "release") {
         // ucxkit builds such a UCX only when told to.

@@ -24,11 +24,11 @@ void check_entry(Check &check, const std::string &name, const std::string &entry
         return;
     }
     if (entry.empty()) {
-        check.error(name + " has an empty RUNPATH entry, which means the current folder", remedy);
+        check.error(name + " has an empty RUNPATH entry, which means the current directory", remedy);
     } else if (entry[0] != '/') {
-        check.error(name + " has the RUNPATH " + entry + ", relative to the current folder", remedy);
+        check.error(name + " has the RUNPATH " + entry + ", relative to the current directory", remedy);
     } else if (is_build_directory(entry, tree.machine())) {
-        check.error(name + " has a RUNPATH into a build folder: " + entry, remedy);
+        check.error(name + " has a RUNPATH into a build directory: " + entry, remedy);
     } else if (tree.machine() != nullptr && !tree.has_directory(entry) &&
                !tree.machine()->is_directory(entry)) {
         check.report(Severity::warning, name + " has a RUNPATH that does not exist: " + entry, remedy);

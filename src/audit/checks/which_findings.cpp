@@ -124,7 +124,7 @@ void judge_drivers(const ProgramLoading &loading, Findings &findings)
     for (const std::string &path : loading.drivers) {
         if (is_link_time_stub(path)) {
             add(findings, Severity::error, path + " is a link-time stub, and drives no GPU",
-                "take that folder off the run path and LD_LIBRARY_PATH");
+                "take that directory off the run path and LD_LIBRARY_PATH");
         }
     }
 }

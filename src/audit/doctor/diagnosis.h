@@ -15,6 +15,14 @@ inline const char *name_of(Step step)
     return names.at(static_cast<size_t>(step));
 }
 
+/// For people. JSON has the step's name.
+inline const char *failure_at(Step step)
+{
+    constexpr std::array failures = {"not built", "not installed", "does not load",
+                                     "no device", "not permitted", "not selected"};
+    return failures.at(static_cast<size_t>(step));
+}
+
 struct Obstacle {
     /// Nothing if only a run showed it.
     std::optional<Step> step;
@@ -23,6 +31,8 @@ struct Obstacle {
     /// False if it cannot be known whether the step is passed.
     bool is_certain = true;
 
+    /// Whether the reason says more than that the step failed.
+    bool has_details() const { return !step || reason != failure_at(*step); }
     bool operator==(const Obstacle &other) const
     {
         return step == other.step && reason == other.reason && remedy == other.remedy;

@@ -105,7 +105,7 @@ OpenMpiChoice predict_open_mpi(const Situation &situation, const Transports &tra
     if (prefers || (considers && pml.value == "ucx")) {
         return {true,
                 prefers ? "it has a transport and a device that Open MPI prefers"
-                        : describe(pml) + " demands it",
+                        : describe(pml) + " requires it",
                 ""};
     }
     if (is_unknown) {

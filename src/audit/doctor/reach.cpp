@@ -99,7 +99,7 @@ std::vector<Reach> reaches_of(const Situation &situation, const Transport &trans
     }
     if (!entry.needs_unseen.empty()) {
         reaches.push_back(
-            {unknown_at(Step::permitted, "no file tells " + entry.needs_unseen), !entry.pci_devices.empty()});
+            {unknown_at(Step::permitted, "no file shows " + entry.needs_unseen), !entry.pci_devices.empty()});
     }
     return reaches;
 }

@@ -77,8 +77,9 @@ void apply_transport_choice(const Situation &situation, const Choice &choice, Tr
                                 describe(*choice.setting) + " leaves it only the setting up of connections",
                                 "name it there to send data over it"});
     } else if (use == Use::none) {
-        transport.stop(left_out_by(*choice.setting, choice.excludes ? "unset it, or shorten its list"
-                                                                    : "unset it, or add to its list"));
+        transport.stop(left_out_by(*choice.setting, choice.excludes
+                                                        ? "remove that setting, or take them off its list"
+                                                        : "remove that setting, or add them to its list"));
     }
 }
 

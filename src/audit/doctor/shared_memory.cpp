@@ -15,7 +15,7 @@ constexpr const char *enlarge_directory = "mount -o remount,size=8g /dev/shm; fo
 std::optional<Obstacle> posix_obstacle(const Situation &situation, const SharedMemory &memory)
 {
     if (!has(Strings{"", "/dev/shm"}, situation.value_of("UCX_POSIX_DIR"))) {
-        return unknown_at(Step::device, "UCX_POSIX_DIR names a folder that is not examined");
+        return unknown_at(Step::device, "UCX_POSIX_DIR names a directory that is not examined");
     }
     const std::optional<disk::Status> &directory = memory.directory;
     if (!directory) {

@@ -77,7 +77,8 @@ void report(const Obstacle &obstacle, Severity severity, const Strings &wanted, 
         }
     }
     if (!names.empty()) {
-        const std::string step = obstacle.step ? fmt::format(" ({})", name_of(*obstacle.step)) : "";
+        const std::string step =
+            obstacle.step && obstacle.has_details() ? fmt::format(" ({})", failure_at(*obstacle.step)) : "";
         diagnosis.findings.push_back({"transports", severity,
                                       fmt::format("{}{}: {}", join(names, " "), step, obstacle.reason),
                                       obstacle.remedy});

@@ -39,7 +39,7 @@ void judge_profile(Facts &facts)
         facts.beyond_release.emplace_back("trace logging");
     }
     if (!switches.assertions.value || !switches.params_check.value || !switches.max_log_level.value) {
-        facts.profile = {std::nullopt, "a library that would tell is missing"};
+        facts.profile = {std::nullopt, "a library that would show it is missing"};
     } else if (facts.beyond_release.empty()) {
         facts.profile = {"release", "no assertions, parameter checks, tracing or statistics"};
     } else {

@@ -65,7 +65,7 @@ Switches find_switches(const Libraries &libraries, const std::optional<std::stri
     switches.max_log_level = find_max_log_level(libraries);
     if (switches.multi_thread.value == true &&
         !threading_shows(switches.max_log_level.value.value_or("debug"), version.value_or("1.99"))) {
-        switches.multi_thread = {std::nullopt, "the message that would tell is compiled out"};
+        switches.multi_thread = {std::nullopt, "the message that would show it is compiled out"};
     }
     return switches;
 }

@@ -32,7 +32,7 @@ std::string remedy_for(const Fault &fault)
 {
     switch (fault.kind) {
     case Fault::Kind::not_found:
-        return "install it, or name its folder in the run path or LD_LIBRARY_PATH";
+        return "install it, or name its directory in the run path or LD_LIBRARY_PATH";
     case Fault::Kind::broken_file:
         return "replace or remove that file: the loader looks no further";
     case Fault::Kind::lacks_version:

@@ -140,7 +140,7 @@ private:
         std::string reason = has(framework.listed, name) ? "module listed in " + framework.host
                                                          : "module that " + framework.host + " finds";
         reason += !directory.setting.empty() ? ", through " + directory.setting
-                  : directory.is_compiled_in ? ", from the folder compiled into libucs"
+                  : directory.is_compiled_in ? ", from the directory compiled into libucs"
                                              : "";
         const std::string stem = framework.name + "_" + name;
         const bool is_global = framework.name == "ucs" || framework.name == "ucx_perftest";

@@ -87,7 +87,7 @@ std::pair<Candidate, std::string> Process::find(const std::string &name, size_t 
         }
     }
     return {system_->find_in(binary.no_default_paths ? Strings() : system_->default_directories(), name),
-            "a default folder"};
+            "a default directory"};
 }
 
 /// Returns the place of the library, which may have been there already.

@@ -6,13 +6,13 @@ namespace {
 
 std::string row(Style style, const std::string &label, Colour colour, const std::string &text)
 {
-    return fmt::format("{} {}\n", paint(style, fmt::format("{:8}", label), colour), paint(style, text));
+    return fmt::format("{} {}\n", paint(style, fmt::format("{:13}", label), colour), paint(style, text));
 }
 
 std::string cause_of(const Transport &transport)
 {
     if (transport.obstacle) {
-        return ": " + transport.obstacle->reason;
+        return transport.obstacle->has_details() ? ": " + transport.obstacle->reason : "";
     }
     return transport.devices.empty() ? "" : " on " + abridge(transport.devices, 8);
 }
@@ -59,7 +59,7 @@ std::string transport_rows(Transports transports, Style style)
             continue;
         }
         const std::optional<Step> step = first.is_blocked() ? first.obstacle->step : std::nullopt;
-        const std::string label = !first.obstacle ? "usable" : step ? name_of(*step) : "unknown";
+        const std::string label = !first.obstacle ? "usable" : step ? failure_at(*step) : "unknown";
         text += row(style, label, first.obstacle ? Colour::dim : Colour::green,
                     join(names, " ") + cause_of(first) + joined_remedies(remedies));
     }

@@ -67,7 +67,7 @@ private:
 void refuse_archive(const std::string &name, const char *cause)
 {
     throw InputError(name, std::string("is not a whole, safe package or archive: ") +
-                               (cause == nullptr ? "it is cut off" : cause));
+                               (cause == nullptr ? "it is cut off" : cause) + "; get it again");
 }
 
 Blocks checking_gzip(const std::string &name, const Blocks &source)

@@ -7,7 +7,7 @@ namespace ucxkit::audit {
 Machine::Machine(const std::string &root) : root_(disk::real_path(root).value_or(""))
 {
     if (!root.empty() && !disk::is_directory(root)) {
-        throw InputError(root, "is not a folder; give --root the top of the other system's files");
+        throw InputError(root, "is not a directory; give --root the top of the other system's files");
     }
     if (!root.empty() && root_ != "/") {
         other_ = std::make_unique<LayeredFiles>(std::vector<Layer>{{&this_machine(), root_, ""}});

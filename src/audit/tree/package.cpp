@@ -28,7 +28,7 @@ struct RpmHeader {
         const auto take = [&](size_t size) {
             std::string bytes(size <= rpm_max_header_size ? size : 0, '\0');
             if (size > bytes.size() || !file.read(bytes.data(), static_cast<std::streamsize>(size))) {
-                throw InputError(name, "is not a whole RPM: its header is cut off or corrupt");
+                throw InputError(name, "is not a whole RPM: its header is cut off or corrupt; get it again");
             }
             return bytes;
         };

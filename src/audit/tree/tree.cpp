@@ -12,7 +12,7 @@ std::string readable_path(const std::string &target)
         throw InputError(target, strerror(errno));
     }
     if (!disk::is_file(target) && !disk::is_directory(target)) {
-        throw InputError(target, "is neither a file nor a folder");
+        throw InputError(target, "is neither a file nor a directory; give a prefix, a library or a package");
     }
     return disk::real_path(target).value_or(target);
 }
@@ -30,7 +30,8 @@ Tree::Tree(const Strings &targets, const Machine &machine) : name_(join(targets,
         const std::string path = lies_inside ? inside : readable_path(target);
         const bool directory = files_->is_directory(path);
         if ((directory || files_->is_elf(path)) && targets.size() > 1) {
-            throw InputError(target, "only packages can be read together; give a folder or a library alone");
+            throw InputError(target,
+                             "only packages can be read together; give a directory or a library alone");
         }
         if (directory) {
             root_ = path == "/" ? "" : path;
@@ -70,7 +71,7 @@ std::optional<std::string> Tree::locate(const std::string &path) const
         path, [&](const std::string &next) { return files_->kind_of(root_ + next); },
         [&](const std::string &link) { return files_->link_target(root_ + link); }, links);
     if (links > max_links) {
-        throw InputError(describe(path), "is a loop of links");
+        throw InputError(describe(path), "is a loop of links; correct it");
     }
     if (!reached) {
         // A prefix may be made of links to somewhere else.

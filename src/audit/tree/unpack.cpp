@@ -99,7 +99,7 @@ private:
     std::string destination(const std::string &path) const
     {
         if (has(split(path, '/'), "..")) {
-            throw InputError(package.file, "would write outside its folder, at " + path);
+            throw InputError(package.file, "would write outside its directory, at " + path);
         }
         return directory_ + normal_path(path);
     }

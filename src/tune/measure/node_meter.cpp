@@ -47,7 +47,7 @@ public:
         const Distances in_reach = distances_in_reach();
         if (std::none_of(cells.begin(), cells.end(),
                          [&](const Cell &cell) { return in_reach.count(cell.distance); })) {
-            announce("waiting for the cores to move, as a virtual machine's can");
+            announce("waiting for the host to move these virtual cores to the wanted distance");
             std::this_thread::sleep_for(std::chrono::milliseconds(50));
             return std::vector<Times>(candidates.size());
         }

@@ -74,7 +74,7 @@ std::optional<NodeState> read_state(std::string_view body)
         const Json report = Json::parse("{" + std::string(body));
         NodeState state;
         state.traits["UCX"] = text_or(report.at("version"), "of unknown version") + " in " +
-                              text_or(report.at("libdir"), "no folder");
+                              text_or(report.at("libdir"), "no directory");
         for (const Json &setting : report.at("settings")) {
             state.traits[setting.at("name")] = "'" + setting.at("value").get<std::string>() + "'";
         }

@@ -29,7 +29,7 @@
 #define UCXKIT_GDAKI_STUB 1
 
 #if defined(UCXKIT_REQUIRE_GDAKI)
-#error "UCXKIT_REQUIRE_GDAKI: no usable GDAKI header; install ucx-ib-mlx5-gda and its dependencies"
+#error "UCXKIT_REQUIRE_GDAKI: no usable GDAKI header; build UCX with GDA, or install the RPM ucx-ib-mlx5-gda"
 #elif __has_include_next(<uct/ib/mlx5/gdaki/gdaki.cuh>) && !defined(UCXKIT_STUBS_QUIET)
 #if UCT_API >= (1L << 24 | 21L << 16)
 #warning "UCX's GDAKI header is present but unusable without infiniband/mlx5dv.h and gpunetio/; using a stub"
