@@ -60,5 +60,6 @@ local_repository() {
     createrepo_c --quiet repository
     printf '[local]\nname=local\nbaseurl=file://%s/repository\ngpgcheck=0\n' "$PWD" >repos/local.repo
     export UCXKIT_PACKAGE_MANAGER=dnf XDG_CACHE_HOME=$PWD/cache
-    export UCXKIT_DNF_OPTIONS="--releasever=1 --setopt=reposdir=$PWD/repos --setopt=cachedir=$PWD/dnf --setopt=logdir=$PWD/dnf --setopt=persistdir=$PWD/dnf"
+    # These plug-ins would write in /var, and read what they wrote.
+    export UCXKIT_DNF_OPTIONS="--disableplugin=local,generate_completion_cache --releasever=1 --setopt=reposdir=$PWD/repos --setopt=cachedir=$PWD/dnf --setopt=logdir=$PWD/dnf --setopt=persistdir=$PWD/dnf"
 }
