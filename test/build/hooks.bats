@@ -61,8 +61,8 @@ SCRIPT
     chmod +x meeting-cc
     configure_lean --enable-audit --disable-ccache CC="$PWD/meeting-cc cc" CXX="$PWD/meeting-cc c++"
     mkdir meeting
-    # As for a user, the job server gets the lowest descriptors, which bats would keep.
-    run -2 sh -c 'exec make -j12 3>&- 4>&-'
+    # There are more jobs than the tools have units. As for a user, the job server gets the lowest descriptors, which bats would keep.
+    run -2 sh -c 'exec make -j40 3>&- 4>&-'
     [[ -e met ]]
 }
 

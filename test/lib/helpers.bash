@@ -104,13 +104,17 @@ use_release() {
     audit=$prefix/bin/ucx-audit source=$build/_ucx/src
 }
 
+compile_tools_as_packages_do() {
+    "$kit/configure" --with-ucx="$scratch/builds/release/prefix" --disable-dependency-tracking && make programs
+}
+
 # hastily HOME COMMAND...: builds packages with that home, and without the distribution's flags, which test/matrix has.
-# With no CXXFLAGS, and with dependency files, ccache has the tools from the release build.
+# So ccache serves every package the same tools. It needs use_release.
 hastily() {
+    once builds/package-tools compile_tools_as_packages_do || return
     mkdir -p "$1"
-    echo '%optflags %{nil}' >"$1/.rpmmacros"
-    echo "if test \"\$PACKAGE_NAME\" = ucxkit; then enable_dependency_tracking=yes; . ${known_answers#*=}; fi" >"$1/config.site"
-    HOME=$1 CONFIG_SITE=$1/config.site CFLAGS=${hasty#*=} CXXFLAGS='' CPPFLAGS='' "${@:2}"
+    printf '%%build_%s %%{nil}\n' cflags cxxflags >"$1/.rpmmacros"
+    HOME=$1 CFLAGS=${hasty#*=} CXXFLAGS='' CPPFLAGS='' "${@:2}"
 }
 
 # conda_env NAME ARGUMENT...: sets $conda.

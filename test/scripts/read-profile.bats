@@ -103,7 +103,7 @@ CC=gcc; CXX=g++@ends like a shell@a line of its own
 CC=gcc LIBS=-lm@cannot read 'LIBS=-lm'@Write an option
 --with-cuda=/opt/cuda --prefix=/opt/ucx@cannot read '--prefix@Write an option
 --with-cache-line-size=64 enable-mt@what follows the value@two dashes
-switches = statistics=on@no switch 'statistics'@Choose among
+switches = statistics=on@no build option 'statistics'@Choose among
 switches = stats=yes@bad value@on off
 switches = stats@bad value@stats=VALUE
 --with-cuda /opt/cuda@cannot read@--with-cuda=DIR

@@ -153,8 +153,8 @@ ucx.conf|not expected: ucx.conf
 --seconds 1.5|whole number
 --sec=0|above 0
 --output .|not a regular file
---output dangling.conf|no regular file
---output missing/|no regular file
+--output dangling.conf|not a regular file
+--output missing/|not a regular file
 --output notes/etc/ucx.conf|Not a directory
 --output dangling.conf/ucx.conf|No such file
 --output /proc/etc/ucx.conf|cannot be written

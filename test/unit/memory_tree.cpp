@@ -141,7 +141,7 @@ std::string MemoryFiles::read(const std::string &path) const
 std::unique_ptr<Binary> MemoryFiles::open_binary(const std::string &path, const std::string &label) const
 {
     if (!is_elf(path)) {
-        throw InputError(label, "is not an ELF file; give a program or a library");
+        throw InputError(label, "is not an ELF file");
     }
     const MadeUpBinary &made_up = binaries.at(follow(path));
     auto binary = std::make_unique<Binary>();
