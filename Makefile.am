@@ -13,6 +13,9 @@ verbose_ = $(verbose_@AM_DEFAULT_V@)
 verbose_0 = no
 verbose_1 = yes
 
+# Automake's own recipes for the archive ignore its silent rules. With V=1 the name is no longer special.
+$(verbose:no=).SILENT: dist dist-gzip distdir distdir-am
+
 # Naming $(MAKE) hands the job server on, but also runs the line under make -n.
 run_with_make = $(am__make_dryrun) || MAKE='$(MAKE)' UCXKIT_VERBOSE=$(verbose)
 
@@ -80,6 +83,10 @@ export UCXKIT_MAKE_mandir = $(mandir)
 
 install-data-local: _ucx/stage.stamp
 	@$(scripts)/install/install $(INSTALL_STRIP_FLAG)
+
+# Without a recipe, make says "Nothing to be done" in the middle of an install.
+install-exec-local:
+	@:
 
 uninstall-local:
 	@$(scripts)/install/uninstall

@@ -147,8 +147,8 @@ private:
         }
         // No option builds a module that came with a later UCX.
         if (entry != nullptr && !version.empty() && minor_of(version) < minor_of(entry->since)) {
-            return {Step::built, "newer than this UCX",
-                    "build " + entry->since + " or later --with-" + entry->name};
+            return {Step::built, "came with UCX " + entry->since,
+                    "build that version or a later one --with-" + entry->name};
         }
         return {Step::built, "not built",
                 "build --with-" + (entry == nullptr ? module_name(stem) : entry->name)};
