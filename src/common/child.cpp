@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <fcntl.h>
 #include <stdexcept>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -36,16 +37,19 @@ constexpr off_t most_output = 64L << 20U;
     }
 }
 
-std::string text_of(int file)
+/// It takes no more than most_output, since UCX can repeat an error for ever.
+int make_output_file()
 {
-    std::string output(std::clamp<off_t>(lseek(file, 0, SEEK_END), 0, most_output), '\0');
-    output.resize(std::max<ssize_t>(0, pread(file, output.data(), output.size(), 0)));
-    return output;
+    const int file = memfd_create("output", MFD_ALLOW_SEALING);
+    if (ftruncate(file, most_output) == 0) {
+        fcntl(file, F_ADD_SEALS, F_SEAL_GROW);
+    }
+    return file;
 }
 
 } // namespace
 
-Child::Child(const std::function<bool()> &work) : output_(memfd_create("output", 0))
+Child::Child(const std::function<bool()> &work) : output_(make_output_file())
 {
     fflush(stdout);
     id_ = output_ < 0 ? -1 : fork();
@@ -61,35 +65,42 @@ Child::Child(const std::function<bool()> &work) : output_(memfd_create("output",
 
 Child::~Child()
 {
-    if (id_ != 0) {
+    if (!is_waited_for_) {
         kill(id_, SIGKILL);
         waitpid(id_, nullptr, 0);
     }
     close(output_);
 }
 
+std::string Child::output() const
+{
+    // The child moves this offset as it writes.
+    std::string text(std::clamp<off_t>(lseek(output_, 0, SEEK_CUR), 0, most_output), '\0');
+    text.resize(std::max<ssize_t>(0, pread(output_, text.data(), text.size(), 0)));
+    return text;
+}
+
 ChildResult Child::wait(std::chrono::seconds limit)
 {
-    if (id_ == 0) {
+    if (std::exchange(is_waited_for_, true)) {
         throw std::logic_error("a child was waited for twice");
     }
-    const pid_t id = std::exchange(id_, 0);
     const auto deadline = std::chrono::steady_clock::now() + limit;
     int status = 0;
-    while (waitpid(id, &status, WNOHANG) == 0) {
+    while (waitpid(id_, &status, WNOHANG) == 0) {
         if (std::chrono::steady_clock::now() >= deadline) {
             // One that hangs in a driver may never end, so it is not waited for.
-            kill(-id, SIGKILL);
-            kill(id, SIGKILL);
-            return {ChildResult::End::timed_out, 0, text_of(output_)};
+            kill(-id_, SIGKILL);
+            kill(id_, SIGKILL);
+            return {ChildResult::End::timed_out, 0, output()};
         }
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
     if (WIFSIGNALED(status)) {
-        return {ChildResult::End::killed, WTERMSIG(status), text_of(output_)};
+        return {ChildResult::End::killed, WTERMSIG(status), output()};
     }
     return {status == 0 ? ChildResult::End::succeeded : ChildResult::End::failed, WEXITSTATUS(status),
-            text_of(output_)};
+            output()};
 }
 
 ChildResult run_in_child(const std::function<bool()> &work, std::chrono::seconds limit)

@@ -28,12 +28,15 @@ public:
 
     /// Call it once. After `limit` it kills the child, and any process group that the child leads.
     ChildResult wait(std::chrono::seconds limit);
+    /// What it has written so far, up to 64 MiB.
+    std::string output() const;
+    pid_t id() const { return id_; }
 
 private:
     /// A file in memory, since a full pipe would stop a child that nobody is waiting for.
     int output_;
-    /// 0 once it has been waited for.
     pid_t id_;
+    bool is_waited_for_ = false;
 };
 
 ChildResult run_in_child(const std::function<bool()> &work, std::chrono::seconds limit);

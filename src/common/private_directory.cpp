@@ -57,8 +57,10 @@ void DeferredSignals::stop_if_signalled()
     }
 }
 
-PrivateDirectory::PrivateDirectory()
-    : path_(disk::real_path(temporary_directory()).value_or(temporary_directory()) + "/ucx-audit.XXXXXX")
+PrivateDirectory::PrivateDirectory() : PrivateDirectory(temporary_directory()) {}
+
+PrivateDirectory::PrivateDirectory(const std::string &parent)
+    : path_(disk::real_path(parent).value_or(parent) + "/ucx-audit.XXXXXX")
 {
     if (mkdtemp(path_.data()) == nullptr) {
         fail_for_lack_of_room(strerror(errno));

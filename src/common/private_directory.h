@@ -20,10 +20,11 @@ private:
     sigset_t before_{};
 };
 
-/// A directory below TMPDIR that only this process uses. It goes with the object, on a signal too.
+/// A directory below TMPDIR, or another parent, that only this process uses. It goes with the object, on a signal too.
 class PrivateDirectory {
 public:
     PrivateDirectory();
+    explicit PrivateDirectory(const std::string &parent);
     ~PrivateDirectory();
     PrivateDirectory(const PrivateDirectory &) = delete;
     PrivateDirectory &operator=(const PrivateDirectory &) = delete;

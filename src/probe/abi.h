@@ -12,13 +12,19 @@ namespace ucxkit::probe::abi {
 
 using Status = int8_t;
 constexpr Status in_progress = 1;
+constexpr Status unreachable = -6;
 /// An operation returns null if it is done, a status from this one to -1, or else a request.
 constexpr Status lowest_status = -100;
 
-constexpr uint64_t tag_feature = 1;
+/// Tags, put and get.
+constexpr uint64_t message_features = 0b11;
 /// Tags, put and get, atomics of both widths, streams and active messages.
 constexpr uint64_t all_features = 0b1101111;
-constexpr uint64_t host_memory = 1;
+constexpr int host_memory = 0;
+constexpr int cuda_memory = 1;
+constexpr int rocm_memory = 3;
+constexpr uint32_t network_only = 1;
+constexpr int peer_error_handling = 1;
 constexpr int single_thread = 0;
 constexpr int multi_thread = 2;
 /// The mask of a send that the caller is going to wait for.
@@ -48,18 +54,30 @@ struct WorkerParameters {
     Room rest{};
 };
 
+struct WorkerAttributes {
+    uint64_t mask = 0b110;
+    int thread_mode = 0;
+    uint32_t address_flags = 0;
+    char *address = nullptr;
+    size_t address_size = 0;
+    Room rest{};
+};
+
 struct EndpointParameters {
-    uint64_t mask = 0b1;
+    uint64_t mask = 0b11;
     const void *address = nullptr;
+    int error_mode = 0;
     Room rest{};
 };
 
 struct MapParameters {
-    uint64_t mask = 0b110;
+    uint64_t mask = 0b10110;
     void *address = nullptr;
     size_t length = 0;
     /// UCX allocates the memory.
     unsigned flags = 0b10;
+    unsigned protection = 0;
+    int memory_type = host_memory;
     Room rest{};
 };
 
@@ -101,17 +119,20 @@ UCX_FUNCTION(ucs_get_cpu_clocks_per_sec, double());
 UCX_FUNCTION(ucp_get_version, void(unsigned *, unsigned *, unsigned *));
 UCX_FUNCTION(ucp_get_version_string, const char *());
 
+UCX_FUNCTION(ucp_config_read, Status(const char *, const char *, void **));
+UCX_FUNCTION(ucp_config_release, void(void *));
 UCX_FUNCTION(ucp_init_version, Status(unsigned, unsigned, const ContextParameters *, void *, ucp_context **));
 UCX_FUNCTION(ucp_context_query, Status(ucp_context *, ContextAttributes *));
 UCX_FUNCTION(ucp_context_print_info, void(ucp_context *, FILE *));
 UCX_FUNCTION(ucp_cleanup, void(ucp_context *));
 
 UCX_FUNCTION(ucp_worker_create, Status(ucp_context *, const WorkerParameters *, ucp_worker **));
-UCX_FUNCTION(ucp_worker_get_address, Status(ucp_worker *, char **, size_t *));
+UCX_FUNCTION(ucp_worker_query, Status(ucp_worker *, WorkerAttributes *));
 UCX_FUNCTION(ucp_worker_release_address, void(ucp_worker *, char *));
 UCX_FUNCTION(ucp_worker_progress, unsigned(ucp_worker *));
 UCX_FUNCTION(ucp_worker_destroy, void(ucp_worker *));
 UCX_FUNCTION(ucp_ep_create, Status(ucp_worker *, const EndpointParameters *, ucp_ep **));
+UCX_FUNCTION(ucp_ep_print_info, void(ucp_ep *, FILE *));
 
 UCX_FUNCTION(ucp_mem_map, Status(ucp_context *, const MapParameters *, ucp_mem **));
 UCX_FUNCTION(ucp_mem_query, Status(ucp_mem *, MapAttributes *));

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstring>
 #include <poll.h>
+#include <sys/shm.h>
 #include <sys/socket.h>
 #include <system_error>
 #include <unistd.h>
@@ -41,6 +42,12 @@ std::string Channel::receive() const
     return {packet.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))};
 }
 
+bool Channel::is_ready() const
+{
+    pollfd awaited{descriptor_, POLLIN, 0};
+    return poll(&awaited, 1, 0) > 0;
+}
+
 std::string Channel::exchange(const std::string &packet) const
 {
     send(packet);
@@ -60,6 +67,22 @@ Pair::Pair(const std::function<void(const Member &)> &work)
     }
 }
 
+Pair::~Pair()
+{
+    const std::array<pid_t, 2> ids{children_[0]->id(), children_[1]->id()};
+    children_ = {};
+    // UCX marks a segment for removal a moment after it has made it.
+    shm_info totals{};
+    const int last = shmctl(0, SHM_INFO, reinterpret_cast<shmid_ds *>(&totals));
+    for (int index = 0; index <= last; index++) {
+        shmid_ds segment{};
+        const int id = shmctl(index, SHM_STAT, &segment);
+        if (id >= 0 && has(ids, segment.shm_cpid) && segment.shm_nattch == 0 && segment.shm_ctime >= start_) {
+            shmctl(id, IPC_RMID, nullptr);
+        }
+    }
+}
+
 void Pair::tell(const std::string &packet) const
 {
     for (const Channel &channel : channels_) {
@@ -75,7 +98,9 @@ std::array<std::string, 2> Pair::hear(std::chrono::seconds limit)
     std::array<std::string, 2> packets;
     while (packets[0].empty() || packets[1].empty()) {
         if (poll(awaited.data(), awaited.size(), milliseconds) == 0) {
-            throw PairFailed("hung for " + std::to_string(limit.count()) + " seconds");
+            const Child &silent = *children_[packets[0].empty() ? 0 : 1];
+            throw PairFailed("hung for " + std::to_string(limit.count()) + " seconds",
+                             {ChildResult::End::timed_out, 0, silent.output()});
         }
         for (size_t number = 0; number < awaited.size(); number++) {
             if (awaited[number].revents == 0) {
@@ -83,7 +108,7 @@ std::array<std::string, 2> Pair::hear(std::chrono::seconds limit)
             }
             packets[number] = channels_[number].receive();
             if (packets[number].empty()) {
-                throw PairFailed(why_it_ended(number, limit));
+                throw why_it_ended(number, limit);
             }
             awaited[number].fd = -1;
         }
@@ -96,7 +121,7 @@ std::array<ChildResult, 2> Pair::wait(std::chrono::seconds limit)
     return {children_[0]->wait(limit), children_[1]->wait(limit)};
 }
 
-std::string Pair::why_it_ended(size_t number, std::chrono::seconds limit)
+PairFailed Pair::why_it_ended(size_t number, std::chrono::seconds limit)
 {
     ChildResult result = children_[number]->wait(limit);
     // One fails when the other has crashed, and can be seen to end before it.
@@ -108,7 +133,7 @@ std::string Pair::why_it_ended(size_t number, std::chrono::seconds limit)
                                 ? std::string("crashed (") + strsignal(result.code) + ")"
                                 : "failed";
     const Strings lines = lines_of(result.output.substr(0, 1024));
-    return lines.empty() ? how : how + ", saying \"" + lines.front() + "\",";
+    return {lines.empty() ? how : how + ", saying \"" + lines.front() + "\",", result};
 }
 
 } // namespace ucxkit::probe

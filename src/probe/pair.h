@@ -21,6 +21,8 @@ public:
     std::string receive() const;
     /// Sends a packet, and receives one.
     std::string exchange(const std::string &packet) const;
+    /// Whether receive() would return at once.
+    bool is_ready() const;
     int descriptor() const { return descriptor_; }
 
 private:
@@ -31,7 +33,10 @@ private:
 
 /// Its text tells how, as in "crashed (Aborted)".
 struct PairFailed : std::runtime_error {
-    using std::runtime_error::runtime_error;
+    PairFailed(const std::string &text, ChildResult result) : runtime_error(text), result(std::move(result)) {}
+
+    /// That of the process which is to blame.
+    ChildResult result;
 };
 
 /// Two child processes, each for one Peer. They swap their cards, and take their orders, over channels.
@@ -45,6 +50,8 @@ public:
     };
 
     explicit Pair(const std::function<void(const Member &)> &work);
+    /// Kills both, and removes the System V memory that they had no time to give up.
+    ~Pair();
 
     /// Sends the packet to both.
     void tell(const std::string &packet) const;
@@ -52,10 +59,13 @@ public:
     std::array<std::string, 2> hear(std::chrono::seconds limit);
     /// Waits until both have ended.
     std::array<ChildResult, 2> wait(std::chrono::seconds limit);
+    /// What the first has written so far.
+    std::string output() const { return children_[0]->output(); }
 
 private:
-    std::string why_it_ended(size_t number, std::chrono::seconds limit);
+    PairFailed why_it_ended(size_t number, std::chrono::seconds limit);
 
+    const time_t start_ = time(nullptr);
     std::vector<Channel> channels_;
     std::array<std::unique_ptr<Child>, 2> children_;
 };

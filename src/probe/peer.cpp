@@ -3,6 +3,7 @@
 #include "probe/abi.h"
 
 #include <cstring>
+#include <unistd.h>
 
 namespace ucxkit::probe {
 namespace {
@@ -19,11 +20,20 @@ struct CardHeader {
 } // namespace
 
 Peer::Peer(const std::string &transports, Threads threads, size_t capacity)
-    : buffer(capacity), context(transports, Features::all), worker(context, threads)
+    : Peer(std::make_shared<Context>(transports, Features::all), threads, capacity, abi::host_memory)
+{
+}
+
+Peer::Peer(std::shared_ptr<Context> context, Threads threads, size_t capacity, int memory_type)
+    : buffer(capacity), context(std::move(context)), worker(*this->context, threads)
 {
     abi::MapParameters parameters;
     parameters.length = capacity;
-    require_ok(abi::ucp_mem_map(context.handle, &parameters, &window_), "ucp_mem_map");
+    parameters.memory_type = memory_type;
+    require_ok(abi::ucp_mem_map(this->context->handle, &parameters, &mapping_), "ucp_mem_map");
+    abi::MapAttributes attributes;
+    require_ok(abi::ucp_mem_query(mapping_, &attributes), "ucp_mem_query");
+    window = static_cast<char *>(attributes.address);
 }
 
 Peer::~Peer()
@@ -31,40 +41,52 @@ Peer::~Peer()
     if (remote_key != nullptr) {
         abi::ucp_rkey_destroy(remote_key);
     }
-    abi::ucp_mem_unmap(context.handle, window_);
+    abi::ucp_mem_unmap(context->handle, mapping_);
 }
 
-std::string Peer::card() const
+std::string Peer::card(Place place) const
 {
-    abi::MapAttributes window;
-    require_ok(abi::ucp_mem_query(window_, &window), "ucp_mem_query");
     char *key = nullptr;
     size_t key_size = 0;
-    require_ok(abi::ucp_rkey_pack(context.handle, window_, &key, &key_size), "ucp_rkey_pack");
-    char *address = nullptr;
-    CardHeader header{reinterpret_cast<uintptr_t>(window.address), 0};
-    require_ok(abi::ucp_worker_get_address(worker.handle, &address, &header.address_size),
-               "ucp_worker_get_address");
+    require_ok(abi::ucp_rkey_pack(context->handle, mapping_, &key, &key_size), "ucp_rkey_pack");
+    abi::WorkerAttributes attributes;
+    attributes.address_flags = place == Place::network ? abi::network_only : 0;
+    require_ok(abi::ucp_worker_query(worker.handle, &attributes), "ucp_worker_query");
 
+    const CardHeader header{reinterpret_cast<uintptr_t>(window), attributes.address_size};
     std::string card(reinterpret_cast<const char *>(&header), sizeof header);
-    card.append(address, header.address_size).append(key, key_size);
-    abi::ucp_worker_release_address(worker.handle, address);
+    card.append(attributes.address, header.address_size).append(key, key_size);
+    abi::ucp_worker_release_address(worker.handle, attributes.address);
     abi::ucp_rkey_buffer_release(key);
     return card;
 }
 
 void Peer::connect(const std::string &card)
 {
+    require_ok(try_to_connect(card, false) ? 0 : abi::unreachable, "ucp_ep_create");
+}
+
+bool Peer::try_to_connect(const std::string &card, bool handles_peer_errors)
+{
     CardHeader header{};
     require(card.size() > sizeof header, "the exchange of addresses");
     memcpy(&header, card.data(), sizeof header);
-    remote_window = header.window;
     const char *address = card.data() + sizeof header;
     abi::EndpointParameters parameters;
     parameters.address = address;
-    require_ok(abi::ucp_ep_create(worker.handle, &parameters, &endpoint), "ucp_ep_create");
+    parameters.error_mode = handles_peer_errors ? abi::peer_error_handling : 0;
+    const abi::Status status = abi::ucp_ep_create(worker.handle, &parameters, &endpoint);
+    if (status == abi::unreachable) {
+        return false;
+    }
+    require_ok(status, "ucp_ep_create");
+    if (remote_key != nullptr) {
+        abi::ucp_rkey_destroy(remote_key);
+    }
+    remote_window = header.window;
     require_ok(abi::ucp_ep_rkey_unpack(endpoint, address + header.address_size, &remote_key),
                "ucp_ep_rkey_unpack");
+    return true;
 }
 
 Request Peer::send(const char *data, size_t size, uint64_t tag, Sending sending) const
@@ -100,11 +122,18 @@ void Peer::wait(Request request) const
     auto status = static_cast<abi::Status>(number);
     if (number > 0 || number < abi::lowest_status) {
         while ((status = abi::ucp_request_check_status(request)) == abi::in_progress) {
-            abi::ucp_worker_progress(worker.handle);
+            progress();
         }
         abi::ucp_request_free(request);
     }
     require_ok(status, "an operation");
+}
+
+void Peer::progress() const
+{
+    if (abi::ucp_worker_progress(worker.handle) == 0 && naps) {
+        usleep(1);
+    }
 }
 
 } // namespace ucxkit::probe

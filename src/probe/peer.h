@@ -3,6 +3,7 @@
 #include "probe/worker.h"
 
 #include <cstdint>
+#include <memory>
 
 namespace ucxkit::probe {
 
@@ -12,16 +13,23 @@ using Request = void *;
 /// A send that blocks is one as Open MPI's MPI_Send makes it, for which UCX may choose another protocol.
 enum class Sending { nonblocking, blocking };
 
-/// A worker with one endpoint, and a window of memory that the other peer can reach.
+/// Where the other peer is taken to be. Across the network, it is told of no way inside the node.
+enum class Place { node, network };
+
+/// A worker with an endpoint, and a window of memory that the other peer can reach.
 class Peer {
 public:
     /// `capacity` is the size of the buffer, and of the window.
     Peer(const std::string &transports, Threads threads, size_t capacity);
+    /// `memory_type` is that of the window.
+    Peer(std::shared_ptr<Context> context, Threads threads, size_t capacity, int memory_type);
     ~Peer();
 
     /// What the other peer gives to connect().
-    std::string card() const;
+    std::string card(Place place = Place::node) const;
     void connect(const std::string &card);
+    /// Returns false if UCX has no transport to that peer. An earlier endpoint stays open, and unused.
+    bool try_to_connect(const std::string &card, bool handles_peer_errors);
 
     Request send(const char *data, size_t size, uint64_t tag, Sending sending = Sending::nonblocking) const;
     Request receive(char *data, size_t size, uint64_t tag) const;
@@ -29,18 +37,23 @@ public:
     Request put(const char *data, size_t size) const;
     Request get(char *data, size_t size) const;
     Request flush() const;
-    /// Spins, and serves the other peer meanwhile.
+    /// Serves the other peer meanwhile.
     void wait(Request request) const;
+    /// One turn of that.
+    void progress() const;
 
+    /// If so, it sleeps when there is nothing to do, so that both peers can share a core.
+    bool naps = false;
     std::vector<char> buffer;
-    Context context;
+    std::shared_ptr<Context> context;
     Worker worker;
+    char *window = nullptr;
     ucp_ep *endpoint = nullptr;
     ucp_rkey *remote_key = nullptr;
     uint64_t remote_window = 0;
 
 private:
-    ucp_mem *window_ = nullptr;
+    ucp_mem *mapping_ = nullptr;
 };
 
 } // namespace ucxkit::probe

@@ -24,8 +24,4 @@ struct Library {
 
 Library examine(const Strings &libraries, std::chrono::seconds limit);
 
-/// Why UCX cannot create a worker on this transport alone; nothing if it can.
-std::optional<std::string> failure_to_open(const Strings &libraries, const std::string &transport,
-                                           std::chrono::seconds limit);
-
 } // namespace ucxkit::probe

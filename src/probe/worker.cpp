@@ -6,20 +6,26 @@
 
 namespace ucxkit::probe {
 
-Context::Context(const std::string &transports, Features features)
+Context::Context(const std::string &transports, Features features, const std::string &prefix)
 {
-    setenv("UCX_TLS", transports.c_str(), 1);
+    if (!transports.empty()) {
+        setenv("UCX_TLS", transports.c_str(), 1);
+    }
+    void *settings = nullptr;
+    require_ok(abi::ucp_config_read(prefix.empty() ? nullptr : prefix.c_str(), nullptr, &settings),
+               "ucp_config_read");
     // UCX warns of a program that claims a newer version than its own.
     unsigned major = 0;
     unsigned minor = 0;
     unsigned release = 0;
     abi::ucp_get_version(&major, &minor, &release);
     abi::ContextParameters parameters;
-    parameters.features = features == Features::all ? abi::all_features : abi::tag_feature;
-    require_ok(abi::ucp_init_version(major, minor, &parameters, nullptr, &handle), "ucp_init");
+    parameters.features = features == Features::all ? abi::all_features : abi::message_features;
+    require_ok(abi::ucp_init_version(major, minor, &parameters, settings, &handle), "ucp_init");
+    abi::ucp_config_release(settings);
     abi::ContextAttributes attributes;
     require_ok(abi::ucp_context_query(handle, &attributes), "ucp_context_query");
-    has_gpu = (attributes.memory_types & ~abi::host_memory) != 0;
+    memory_types = attributes.memory_types;
     request_size = attributes.request_size;
 }
 

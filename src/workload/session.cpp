@@ -29,7 +29,7 @@ public:
     Session(Peer *sender, Peer *receiver)
         : sender_(sender), receiver_(receiver), own_requests_((2 * max_window + 8) * request_room)
     {
-        probe::require((sender != nullptr ? sender : receiver)->context.request_size <= request_room,
+        probe::require((sender != nullptr ? sender : receiver)->context->request_size <= request_room,
                        "making room for requests");
         if (receiver_ != nullptr) {
             ucp_am_handler_param_t handler{};
