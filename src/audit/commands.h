@@ -14,7 +14,8 @@ struct Request {
     std::string root;
     std::string expected_prefix;
     Strings needs;
-    bool runs_ucx = false;
+    bool must_run = false;
+    bool must_not_run = false;
     int run_seconds = 20;
 };
 

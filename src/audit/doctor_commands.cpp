@@ -2,7 +2,6 @@
 #include "commands.h"
 #include "common/error.h"
 #include "doctor/doctor.h"
-#include "doctor/host/rights.h"
 
 #include <fstream>
 #include <iostream>
@@ -20,18 +19,22 @@ std::shared_ptr<const FileSystem> share_files(Machine machine)
 
 Host host_of_process(int pid)
 {
-    return {share_files(Machine::of_process(pid)), share_files(Machine("")), "/proc/" + std::to_string(pid)};
+    Host host{share_files(Machine::of_process(pid)), share_files(Machine("")), "/proc/" + std::to_string(pid)};
+    host.why_not_run = "--pid examines another process";
+    return host;
 }
 
 Host host_for(const Request &request, Machine machine)
 {
     Host host;
-    if (!machine.is_other()) {
-        host.try_process_vm = try_process_vm;
-    }
-    if (request.runs_ucx) {
-        host.confirm = [&request](const Subject &subject, Diagnosis &diagnosis) {
-            confirm_by_running(subject, std::chrono::seconds(request.run_seconds), diagnosis);
+    host.is_this_process = !machine.is_other();
+    host.must_run = request.must_run;
+    if (!request.root.empty()) {
+        host.why_not_run = "--root examines another system";
+    } else if (!request.must_not_run) {
+        host.run_trial = [&request](probe::Plan plan) {
+            plan.limit = std::chrono::seconds(request.run_seconds);
+            return probe::run_trial(plan);
         };
     }
     host.files = host.kernel = share_files(std::move(machine));

@@ -11,7 +11,7 @@ constexpr int could_not_judge = 2;
 
 constexpr const char *overview =
     R"(A TARGET is a prefix, a staged root, one library, or an .rpm, .deb, .conda, .whl
-or .tar.*. Only doctor --run runs or loads UCX.
+or .tar.*. Only doctor runs or loads UCX.
 
 Exit status: 0 no error, 1 an error was found, 2 could not judge or wrong usage.)";
 
@@ -76,13 +76,13 @@ void add_doctor_options(cli::Command command, Request &request)
     const cli::Option pid = add_pid(command, request);
     command.add("--need", request.needs, "Require these transports, aliases or modules").comma_separated();
     const cli::Option root = add_root(command, request).excludes(pid);
-    const cli::Option run =
-        command.add("--run", request.runs_ucx, "Start UCX in child processes, to confirm the answer")
-            .excludes(pid)
-            .excludes(root);
-    command.add("--timeout", request.run_seconds, "Seconds to wait for each child; by default, 20")
-        .positive()
-        .needs(run);
+    const cli::Option no_run = command.add("--no-run", request.must_not_run, "Do not start UCX; judge from files alone");
+    command.add("--run", request.must_run, "Start UCX even if its files belong to another user")
+        .excludes(pid)
+        .excludes(root)
+        .excludes(no_run);
+    command.add("--timeout", request.run_seconds, "Seconds that each step of UCX's start may take; by default, 20")
+        .positive();
 }
 
 void add_nodes_options(cli::Command command, Request &request)
@@ -115,7 +115,7 @@ constexpr std::array commands = {
     Subcommand{
         "doctor", "Tell which transports work on this node, and why the others do not", add_doctor_options,
         run_doctor,
-        "  ucx-audit doctor --need rc,cuda\n  ucx-audit doctor /opt/ucx --run\n  ucx-audit doctor --pid "
+        "  ucx-audit doctor --need rc,cuda\n  ucx-audit doctor /opt/ucx --no-run\n  ucx-audit doctor --pid "
         "4242"},
     Subcommand{"nodes", "Group the reports of many nodes, and name the odd ones", add_nodes_options,
                run_nodes,

@@ -99,7 +99,7 @@ std::optional<Strings> transports_for(Operation operation, const Journey &journe
     }
     for (const Journey &other : earlier) {
         if (!other.failure && other.lanes.text == journey.lanes.text) {
-            return other.transports.at(static_cast<size_t>(operation));
+            return other.transports_of(operation);
         }
     }
     // Without tables of protocols, as before 1.16, the lanes tell, but not which of them reach a GPU.

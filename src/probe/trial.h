@@ -54,6 +54,10 @@ struct Journey {
     /// The transports that had the message which failed.
     Strings suspects;
 
+    const std::optional<Strings> &transports_of(Operation operation) const
+    {
+        return transports.at(static_cast<size_t>(operation));
+    }
     bool uses(const std::string &transport) const;
 };
 
@@ -68,6 +72,8 @@ struct Trial {
     /// The one of Plan::modules that causes that.
     std::optional<std::string> faulty_module;
     std::vector<Journey> journeys;
+    /// For the caller: why a trial with each of those memories did not start.
+    std::map<std::string, Failure> gpu_failures;
     /// Up to the creation of the worker.
     std::string log;
 };

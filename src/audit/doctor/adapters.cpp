@@ -92,7 +92,37 @@ std::optional<Obstacle> provider_obstacle(const Subject &subject, const Adapter 
                     remedy};
 }
 
-Obstacle obstacle_of_port(const Port &port)
+/// UCX drops a RoCE port that has no address on an interface of this network namespace.
+std::optional<Obstacle> address_obstacle(const Situation &situation, const Port &port)
+{
+    const std::string index = situation.value_of("UCX_IB_GID_INDEX");
+    const bool is_chosen = matches("[0-9]*", index);
+    const auto &interfaces = situation.node.interfaces.value;
+    std::string elsewhere;
+    for (const auto &address : *port.addresses) {
+        if (is_chosen && address.first != index) {
+            continue;
+        }
+        const auto is_it = [&](const Interface &interface) { return interface.name == address.second; };
+        if (!interfaces || address.second.empty() || any_of(*interfaces, is_it)) {
+            return std::nullopt;
+        }
+        elsewhere = address.second;
+    }
+    if (!elsewhere.empty()) {
+        return Obstacle{Step::device,
+                        fmt::format("the GID of {} is on {}, which is in another network namespace", port.name, elsewhere),
+                        "use the host's network, or give the container an interface of that adapter"};
+    }
+    if (is_chosen && !port.addresses->empty()) {
+        return Obstacle{Step::selected, fmt::format("UCX_IB_GID_INDEX={} names an empty GID of {}", index, port.name),
+                        "unset it, so that UCX chooses"};
+    }
+    return Obstacle{Step::device, "the GID table of " + port.name + " is empty",
+                    "give its network interface an address, in this network namespace"};
+}
+
+Obstacle state_obstacle(const Port &port)
 {
     const std::string reason = fmt::format("the port {} is {}", port.name, port.state);
     if (port.is_ethernet) {
@@ -130,13 +160,12 @@ Progress examine_adapter(const Situation &situation, const Adapter &adapter)
     }
     Strings active;
     for (const Port &port : adapter.ports) {
-        if (port.state == "ACTIVE") {
+        if (!obstacle_of(situation, port)) {
             active.push_back(port.name);
         }
     }
     if (active.empty()) {
-        return {3, obstacle_of_port(adapter.ports.empty() ? Port{adapter.name, "DOWN", ""}
-                                                          : adapter.ports.front())};
+        return {3, obstacle_of(situation, adapter.ports.empty() ? Port{adapter.name, "DOWN", ""} : adapter.ports.front())};
     }
     const std::optional<Obstacle> denial = denial_of(situation.node, adapter.file);
     if (denial && denial->is_certain) {
@@ -164,6 +193,14 @@ Reach reach_without_adapter(const Node &node, const std::string &transport, cons
 }
 
 } // namespace
+
+std::optional<Obstacle> obstacle_of(const Situation &situation, const Port &port)
+{
+    if (port.state != "ACTIVE") {
+        return state_obstacle(port);
+    }
+    return port.addresses ? address_obstacle(situation, port) : std::nullopt;
+}
 
 std::optional<Obstacle> lock_limit_below(uint64_t bytes, const Node &node)
 {

@@ -9,7 +9,7 @@
 namespace ucxkit::audit {
 
 enum class Topic {
-    /// Looked at only if UCX loads, and before it is run.
+    /// Looked at only if UCX loads.
     settings,
     /// Those settings that matter even if this UCX does not load.
     conf_files,

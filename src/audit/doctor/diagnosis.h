@@ -3,6 +3,7 @@
 #include "facts/facts.h"
 #include "finding.h"
 #include "loader/settings.h"
+#include "probe/trial.h"
 
 namespace ucxkit::audit {
 
@@ -59,8 +60,6 @@ struct Transport {
     bool has_hardware = false;
     /// UCX_TLS does not take it for data, whatever else may stop it first.
     bool is_left_out = false;
-    /// UCX uses it only to set up the connections of another.
-    bool is_auxiliary = false;
     /// A finding tells of its obstacle.
     bool is_reported = false;
 
@@ -75,6 +74,9 @@ struct Transport {
     bool carries_data() const { return entry == nullptr || !entry->only_connects; }
     /// By the key node_needs of its module's entry.
     bool needs(std::string_view what) const { return entry != nullptr && entry->node_needs == what; }
+    bool is_for_adapter() const { return carries_data() && needs("adapter"); }
+    /// An adapter or an accelerator, as against a helper of either or a way between processes.
+    bool is_for_hardware() const { return entry != nullptr && !entry->pci_devices.empty(); }
     bool is_blocked() const { return obstacle && obstacle->is_certain; }
     bool is_stopped_before_selection() const { return is_blocked() && obstacle->step != Step::selected; }
 };
@@ -89,6 +91,11 @@ inline Strings names_of(const Transports &transports)
     }
     return names;
 }
+
+/// As in "a peer on this node, with peer error handling".
+std::string describe(const probe::Journey &journey);
+/// As in "crashes (Aborted) while creating a worker: REASON".
+std::string describe(const probe::Failure &failure);
 
 struct OpenMpiChoice {
     /// Nothing if a transport that would decide it is unknown.
@@ -113,8 +120,10 @@ struct Diagnosis {
     Fact<bool> cpu_suffices;
     Fact<bool> glibc_suffices;
     OpenMpiChoice open_mpi;
-    /// The transports for which --run got the same answer.
-    std::optional<Strings> confirmed;
+    /// Why UCX was not started; "" if it was.
+    std::string why_not_run;
+    /// Known only if it was.
+    std::optional<std::vector<probe::Journey>> paths;
     Findings findings;
     /// Whether a transport that --need asks for is unknown.
     bool is_undecided = false;

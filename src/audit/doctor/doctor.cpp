@@ -44,45 +44,77 @@ void look_for_findings(Topic topic, const Situation &situation, Diagnosis &diagn
     }
 }
 
+Settings settings_of(const Subject &subject, const Node &node)
+{
+    const std::optional<Object> ucs = subject.core("ucs");
+    Settings settings = ucs ? read_settings(*ucs->binary, node.ucx_confs, subject.environment, node.processor) : Settings();
+    for (const auto &[name, value] : subject.environment) {
+        if (starts_with(name, "MPI_UCX_") && subject.is_open_mpi()) {
+            const std::string plain = name.substr(name.find("UCX_"));
+            settings.winners[plain] = {plain, value, name + " in " + from_environment};
+        }
+    }
+    return settings;
+}
+
+/// What the files show of each transport.
+void examine_files(const Situation &situation, Diagnosis &diagnosis)
+{
+    Transports &transports = diagnosis.transports;
+    examine_reach(situation, transports);
+    apply_selection(situation, transports);
+    if (const std::optional<Obstacle> obstacle = obstacle_to_all(situation.subject, diagnosis)) {
+        for (Transport &transport : transports) {
+            const bool is_absent = situation.subject.core("ucs") && transport.obstacle && transport.obstacle->step < Step::loads;
+            transport.obstacle = is_absent ? transport.obstacle : obstacle;
+        }
+    }
+}
+
 } // namespace
 
 Diagnosis diagnose(Subject &subject, const Host &host, const Strings &need_words)
 {
     const Environment &environment = subject.environment;
     const std::optional<Object> ucs = subject.core("ucs");
-    const Node node =
-        read_node(host, ucs ? conf_paths(*ucs, environment, subject.current_directory) : Strings(),
+    Node node = read_node(host, ucs ? conf_paths(*ucs, environment, subject.current_directory) : Strings(),
                   open_mpi_conf_paths(*host.files, environment));
-    const Settings settings =
-        ucs ? read_settings(*ucs->binary, node.ucx_confs, environment, node.processor) : Settings();
+    Settings settings = settings_of(subject, node);
     const Delivery delivery = examine_delivery(subject, settings);
     const Vocabulary vocabulary = ucs ? read_vocabulary(delivery.libraries) : Vocabulary();
-    const Situation situation{node, subject, delivery, settings, vocabulary, minor_of(delivery.version)};
+    Situation situation{node, subject, delivery, settings, vocabulary, minor_of(delivery.version)};
+    const Needs needs = resolve_needs(need_words, vocabulary, delivery.transports);
 
     Diagnosis diagnosis;
+    diagnosis.why_not_run = why_not_to_run(subject, host);
+    if (diagnosis.why_not_run.empty()) {
+        situation.trial = try_ucx(situation, host);
+    }
+    if (situation.trial && !situation.trial->cpu_model.empty()) {
+        node.processor.vendor = situation.trial->cpu_vendor;
+        node.processor.model = situation.trial->cpu_model;
+        settings = settings_of(subject, node);
+    }
     diagnosis.host = node.name;
     diagnosis.rank = rank_in(environment);
-    examine_platform(situation, diagnosis);
     for (const auto &winner : settings.winners) {
         diagnosis.settings.push_back(winner.second);
     }
     Transports &transports = diagnosis.transports = delivery.transports;
-    const Needs needs = resolve_needs(need_words, vocabulary, transports);
-    if (const std::optional<Obstacle> obstacle = obstacle_to_all(subject, diagnosis)) {
-        for (Transport &transport : transports) {
-            const bool is_absent = ucs && transport.obstacle && transport.obstacle->step < Step::loads;
-            transport.obstacle = is_absent ? transport.obstacle : obstacle;
-        }
-    } else {
-        examine_reach(situation, transports);
-        apply_selection(situation, transports);
+    examine_platform(situation, diagnosis);
+    examine_files(situation, diagnosis);
+    if (situation.trial) {
+        accept_trial(situation, host, diagnosis);
+    }
+    require_copy_beside_ipc(transports);
+    if (subject.start.succeeded()) {
         look_for_findings(Topic::settings, situation, diagnosis);
-        if (host.confirm) {
-            host.confirm(subject, diagnosis);
-        }
     }
     look_for_findings(Topic::conf_files, situation, diagnosis);
     judge_transports(needs, diagnosis);
+    if (situation.trial) {
+        judge_paths(situation, needs, diagnosis);
+    }
     look_for_findings(Topic::node, situation, diagnosis);
     diagnosis.open_mpi = predict_open_mpi(situation, transports);
     std::stable_sort(diagnosis.findings.begin(), diagnosis.findings.end(),

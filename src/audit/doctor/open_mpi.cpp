@@ -86,7 +86,7 @@ OpenMpiChoice predict_open_mpi(const Situation &situation, const Transports &tra
     bool prefers = false;
     bool is_unknown = false;
     for (const Transport &transport : transports) {
-        const bool is_there = !transport.obstacle || transport.is_auxiliary;
+        const bool is_there = !transport.obstacle;
         const bool counts = is_considered(transport, parameters);
         starts |= !transport.is_blocked() && transport.carries_data();
         considers |= is_there && counts;

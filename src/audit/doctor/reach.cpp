@@ -11,14 +11,15 @@ const known::ModuleEntry &entry_named(const std::string &name)
                        [&](const known::ModuleEntry &entry) { return entry.name == name; });
 }
 
-Reach reach_interfaces(const Node &node)
+Reach reach_interfaces(const Situation &situation)
 {
-    if (!node.interfaces.value) {
-        return {unknown_at(Step::device, node.interfaces.evidence)};
+    const auto &[interfaces, why_unknown] = situation.node.interfaces;
+    if (!interfaces) {
+        return {unknown_at(Step::device, why_unknown)};
     }
     Reach reach{std::nullopt, true};
-    for (const Interface &interface : *node.interfaces.value) {
-        if (interface.is_ready) {
+    for (const Interface &interface : *interfaces) {
+        if (interface.is_ready && !(interface.is_bridge && situation.is_off("UCX_TCP_BRIDGE_ENABLE"))) {
             reach.devices.push_back(interface.name);
         }
     }
@@ -27,6 +28,22 @@ Reach reach_interfaces(const Node &node)
                           "bring one up, as with 'ip link set lo up'"};
     }
     return reach;
+}
+
+/// NVIDIA's management library has its release in its file's name, and works with no other kernel driver.
+std::optional<Obstacle> release_obstacle(const Situation &situation, const known::ModuleEntry &entry)
+{
+    const Subject &subject = situation.subject;
+    const std::string kernel = value_or(situation.node.drivers.value->releases, entry.kernel_module, "");
+    for (const Object &object : subject.process.objects()) {
+        const bool is_it = has(entry.driver_libraries, "libnvidia-ml") && contains(object.path, "/libnvidia-ml.so");
+        const std::string path = is_it ? subject.system->files().real_path(object.path).value_or("") : "";
+        if (!kernel.empty() && matches("*.so.[0-9]*.[0-9]*", path) && !ends_with(path, ".so." + kernel)) {
+            return Obstacle{Step::device, fmt::format("{} does not match the kernel's driver {}", path, kernel),
+                            "reboot after an upgrade of the driver; in a container, remove the image's own copy"};
+        }
+    }
+    return std::nullopt;
 }
 
 Obstacle absence_of_files(const Node &node, const Drivers &drivers, const known::ModuleEntry &entry,
@@ -49,8 +66,9 @@ Obstacle absence_of_files(const Node &node, const Drivers &drivers, const known:
             remedy};
 }
 
-Reach reach_device_files(const Node &node, const known::ModuleEntry &entry)
+Reach reach_device_files(const Situation &situation, const known::ModuleEntry &entry)
 {
+    const Node &node = situation.node;
     if (!node.drivers.value) {
         return {unknown_at(Step::device, node.drivers.evidence)};
     }
@@ -66,6 +84,7 @@ Reach reach_device_files(const Node &node, const known::ModuleEntry &entry)
             return reach;
         }
     }
+    reach.obstacle = release_obstacle(situation, entry);
     for (const std::string &pattern : entry.device_files) {
         const std::vector<DeviceFile> &files = drivers.files.at(pattern);
         const auto is_denied = [&](const DeviceFile &file) { return denial_of(node, file).has_value(); };
@@ -93,7 +112,7 @@ std::vector<Reach> reaches_of(const Situation &situation, const Transport &trans
         reaches.push_back(reach_peer_memory(situation, transport.stem));
     }
     if (!entry.device_files.empty()) {
-        reaches.push_back(reach_device_files(situation.node, entry));
+        reaches.push_back(reach_device_files(situation, entry));
         // The files of an adapter's helper come and go with its kernel module.
         reaches.back().has_hardware |= entry.node_needs == "adapter";
     }
@@ -106,19 +125,19 @@ std::vector<Reach> reaches_of(const Situation &situation, const Transport &trans
 
 std::vector<Reach> reaches_of(const Situation &situation, const Transport &transport)
 {
-    if (transport.entry != nullptr && !transport.entry->carries.empty()) {
+    if (transport.entry != nullptr && has(transport.entry->carries, transport.name)) {
         return reaches_of(situation, transport, *transport.entry);
     }
     if (transport.name == "self") {
         return {{std::nullopt, true}};
     }
     if (transport.name == "tcp") {
-        return {reach_interfaces(situation.node)};
+        return {reach_interfaces(situation)};
     }
     if (transport.name == "posix" || transport.name == "sysv") {
         return {reach_shared_memory(situation, transport.name)};
     }
-    return {{unknown_at(Step::device, "ucx-audit does not know what it needs")}};
+    return {{unknown_at(Step::device, "no file shows what it needs")}};
 }
 
 } // namespace
@@ -161,7 +180,7 @@ void examine_reach(const Situation &situation, Transports &transports)
         const std::vector<Reach> reaches = reaches_of(situation, transport);
         transport.has_hardware =
             !reaches.empty() && all_of(reaches, [](const Reach &reach) { return reach.has_hardware; });
-        for (const Step step : {Step::device, Step::permitted}) {
+        for (const Step step : {Step::device, Step::permitted, Step::selected}) {
             for (const Reach &reach : reaches) {
                 transport.stop(reach.obstacle && reach.obstacle->step == step ? reach.obstacle
                                                                               : std::nullopt);

@@ -15,6 +15,7 @@ struct Reach {
 
 /// The adapters that could carry the transport, with `driver` if that is not empty.
 Reach reach_adapters(const Situation &situation, const std::string &transport, const std::string &driver);
+std::optional<Obstacle> obstacle_of(const Situation &situation, const Port &port);
 Reach reach_peer_memory(const Situation &situation, const std::string &stem);
 /// For posix or sysv.
 Reach reach_shared_memory(const Situation &situation, const std::string &transport);
@@ -26,7 +27,7 @@ std::optional<Obstacle> denial_of(const Node &node, const DeviceFile &file);
 
 inline bool sends_over_adapter(const Transport &transport)
 {
-    return !transport.obstacle && transport.carries_data() && transport.needs("adapter");
+    return !transport.obstacle && transport.is_for_adapter();
 }
 
 /// The least that `ulimit -l` should be, by UCX's manual.

@@ -26,57 +26,17 @@ void apply_module_choice(const Situation &situation, Transport &transport)
     }
 }
 
-enum class Use { none, auxiliary, full };
-
-/// How the words name the transport: by itself, or through an alias.
-Use use_named_by(const Strings &words, const std::string &name, const Vocabulary &vocabulary)
+/// Whether the word stands for the transport, by itself or through an alias.
+bool stands_for(const std::string &word, const std::string &name, const Vocabulary &vocabulary)
 {
-    const auto use_of = [&](const std::string &word) {
-        return has(words, word) ? Use::full : has(words, word + auxiliary_mark) ? Use::auxiliary : Use::none;
-    };
-    Use use = std::max(use_of(name), use_of("\\" + name));
-    for (const auto &[alias, members] : vocabulary.aliases) {
-        const Use in_alias = has(members, name)                    ? Use::full
-                             : has(members, name + auxiliary_mark) ? Use::auxiliary
-                                                                   : Use::none;
-        use = std::max(use, std::min(in_alias, use_of(alias)));
-    }
-    return use;
-}
-
-Use use_under(const Choice &choice, const std::string &name, const Situation &situation)
-{
-    const Vocabulary &vocabulary = situation.vocabulary;
-    const Use named = use_named_by(choice.words, name, vocabulary);
-    if (!choice.excludes) {
-        return named;
-    }
-    if (situation.minor < 15) {
-        return named == Use::none ? Use::full : Use::none;
-    }
-    // Since then, an alias excludes only its main members, and those may still set up connections
-    // unless NAME:aux is excluded too.
-    if (named != Use::full) {
-        return Use::full;
-    }
-    Strings marked;
-    std::copy_if(choice.words.begin(), choice.words.end(), std::back_inserter(marked),
-                 [](const std::string &word) { return ends_with(word, auxiliary_mark); });
-    const bool can_help = any_of(vocabulary.aliases,
-                                 [&](const auto &alias) { return has(alias.second, name + auxiliary_mark); });
-    return can_help && use_named_by(marked, name, vocabulary) == Use::none ? Use::auxiliary : Use::none;
+    return word == name || word == "\\" + name || has(value_or(vocabulary.aliases, word, {}), name);
 }
 
 void apply_transport_choice(const Situation &situation, const Choice &choice, Transport &transport)
 {
-    const Use use = choice.setting == nullptr ? Use::full : use_under(choice, transport.name, situation);
-    transport.is_left_out = use != Use::full;
-    if (use == Use::auxiliary && !transport.is_blocked()) {
-        transport.is_auxiliary = true;
-        transport.stop(Obstacle{Step::selected,
-                                describe(*choice.setting) + " leaves it only the setting up of connections",
-                                "name it there to send data over it"});
-    } else if (use == Use::none) {
+    const auto names_it = [&](const std::string &word) { return stands_for(word, transport.name, situation.vocabulary); };
+    transport.is_left_out = choice.setting != nullptr && any_of(choice.words, names_it) == choice.excludes;
+    if (transport.is_left_out) {
         transport.stop(left_out_by(*choice.setting, choice.excludes
                                                         ? "remove that setting, or take them off its list"
                                                         : "remove that setting, or add them to its list"));
@@ -112,7 +72,6 @@ void apply_device_choice(const Choice &choice, Transport &transport)
     };
     devices.erase(std::remove_if(devices.begin(), devices.end(), is_left_out), devices.end());
     if (devices.empty()) {
-        transport.is_auxiliary = false;
         transport.stop(
             left_out_by(*choice.setting, "unset it, or let it take " + join(transport.reached_devices, ",")));
     }
@@ -128,16 +87,15 @@ void apply_hiding(const Environment &environment, Transport &transport)
     }
 }
 
-/// Two reliable connections find each other through a transport that needs no connection.
-void require_helper_for_connections(Transports &transports)
+/// Two reliable connections find each other through a transport that needs no connection. An alias brings one.
+void require_helper_for_connections(const Choice &choice, Transports &transports)
 {
-    const bool has_helper = any_of(transports, [](const Transport &transport) {
-        const bool can_help = starts_with(transport.name, "ud_") || starts_with(transport.name, "dc_") ||
-                              transport.name == "tcp";
-        return can_help && (transport.is_auxiliary || !transport.is_blocked());
-    });
+    const auto is_no_help = [](const std::string &word) {
+        return !contains(word, "ud") && !contains(word, "dc") && !contains(word, "tcp") && !has(Strings{"rc", "ib"}, word);
+    };
     for (Transport &transport : transports) {
-        if (!has_helper && starts_with(transport.name, "rc_")) {
+        const bool is_named = has(choice.words, transport.name) || has(choice.words, "\\" + transport.name);
+        if (!choice.excludes && is_named && starts_with(transport.name, "rc_") && all_of(choice.words, is_no_help)) {
             transport.stop(Obstacle{Step::selected, "it cannot connect without ud or tcp beside it",
                                     "write rc in UCX_TLS, which brings ud along"});
         }
@@ -161,10 +119,9 @@ Choice choice_in(const Situation &situation, const std::string &name)
     if (may_exclude ? words == Strings{"all"} : has(words, "all")) {
         return {};
     }
-    // Ranges and the names of adapters came together.
-    Choice choice{setting, excludes, {}, ends_with(kind, "_with_ranges")};
+    Choice choice{setting, excludes, {}, situation.minor >= 21};
     for (const std::string &word : words) {
-        append(choice.words, choice.is_lenient ? expand_range(word) : Strings{word});
+        append(choice.words, ends_with(kind, "_with_ranges") ? expand_range(word) : Strings{word});
     }
     return choice;
 }
@@ -177,7 +134,7 @@ bool Choice::names(const std::string &device) const
 bool Choice::is_among(const std::string &word, const Strings &devices) const
 {
     return any_of(devices, [&](const std::string &device) {
-        return word == device || (is_lenient && starts_with(device, word + ":"));
+        return word == device || (takes_adapters && starts_with(device, word + ":"));
     });
 }
 
@@ -201,7 +158,7 @@ Strings transports_named(const std::string &word, const Vocabulary &vocabulary, 
 {
     Strings names;
     for (const Transport &transport : transports) {
-        if (use_named_by({word}, transport.name, vocabulary) == Use::full) {
+        if (stands_for(word, transport.name, vocabulary)) {
             names.push_back(transport.name);
         }
     }
@@ -220,7 +177,20 @@ void apply_selection(const Situation &situation, Transports &transports)
             apply_device_choice(devices, transport);
         }
     }
-    require_helper_for_connections(transports);
+    require_helper_for_connections(choice, transports);
+}
+
+void require_copy_beside_ipc(Transports &transports)
+{
+    for (const Transport &copy : transports) {
+        for (Transport &other : transports) {
+            if (copy.is_left_out && ends_with(copy.name, "_copy") && other.name == replace_all(copy.name, "_copy", "_ipc")) {
+                other.stop(Obstacle{Step::selected,
+                                    "without " + copy.name + ", UCX takes a GPU's memory for the host's, and crashes",
+                                    "add " + copy.name + " to UCX_TLS"});
+            }
+        }
+    }
 }
 
 } // namespace ucxkit::audit

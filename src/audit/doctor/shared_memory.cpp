@@ -72,13 +72,9 @@ std::optional<Obstacle> peer_memory_obstacle(const SharedMemory &memory, const R
         return Obstacle{Step::permitted, reason + ", and the process lacks CAP_SYS_PTRACE",
                         remedy + "; for a container, --cap-add SYS_PTRACE"};
     }
-    if (!rights.may_call_process_vm) {
-        return unknown_at(Step::permitted,
-                          "the process has a seccomp filter, which only doctor run inside it can try");
-    }
-    if (!*rights.may_call_process_vm) {
-        return Obstacle{Step::permitted, "a seccomp filter forbids process_vm_writev",
-                        "start the container with --cap-add SYS_PTRACE"};
+    if (rights.has_seccomp_filter) {
+        return Obstacle{Step::permitted, "the process has a seccomp filter, which may forbid process_vm_writev",
+                        "start the container with --cap-add SYS_PTRACE", false};
     }
     return std::nullopt;
 }

@@ -27,6 +27,8 @@ struct Situation {
     const Vocabulary &vocabulary;
     /// The 22 of UCX 1.22.
     int minor;
+    /// What UCX did. Nothing if it was not started.
+    std::optional<probe::Trial> trial = {};
 
     /// False if this UCX's tables of variables cannot be read.
     bool knows_variables() const { return vocabulary.find("UCX_TLS") != nullptr; }
@@ -39,10 +41,18 @@ struct Situation {
                : settings.find(name) != nullptr ? settings.find(name)->value
                                                 : variable->default_value;
     }
+    /// False if this UCX has no such variable.
+    bool is_off(const std::string &name) const { return has(words("n no 0 off none"), lower(value_of(name))); }
 };
 
 /// For each word of --need, the transports of which one must be usable.
 using Needs = std::map<std::string, Strings>;
+
+/// Whether --need leaves the job's use of this transport open, or asks for it.
+inline bool may_be_needed(const Transport &transport, const Needs &needs)
+{
+    return needs.empty() || any_of(needs, [&](const auto &need) { return has(need.second, transport.name); });
+}
 
 /// The files of settings of the Open MPI that the environment leads to. Later ones win.
 Strings open_mpi_conf_paths(const FileSystem &files, const Environment &environment);
@@ -64,8 +74,22 @@ void examine_reach(const Situation &situation, Transports &transports);
 /// Stops the transports that the settings leave out.
 void apply_selection(const Situation &situation, Transports &transports);
 
+/// Why UCX is not to be started; "" if it is. Throws InputError if it must be, and cannot.
+std::string why_not_to_run(const Subject &subject, const Host &host);
+/// Starts UCX, and sends messages on each route and from each kind of memory.
+probe::Trial try_ucx(const Situation &situation, const Host &host);
+
+/// Where the trial and the files disagree on a transport, UCX is right.
+void accept_trial(const Situation &situation, const Host &host, Diagnosis &diagnosis);
+
+/// UCX offers cuda_ipc without cuda_copy, but only that recognises a GPU's memory.
+void require_copy_beside_ipc(Transports &transports);
+
 /// Adds a finding for each obstacle that costs something, or that stops what is needed.
 void judge_transports(const Needs &needs, Diagnosis &diagnosis);
+
+/// Adds a finding for each path that fails, or that is far slower than the hardware allows.
+void judge_paths(const Situation &situation, const Needs &needs, Diagnosis &diagnosis);
 
 /// Whether Open MPI would send its messages through a UCX with these transports.
 OpenMpiChoice predict_open_mpi(const Situation &situation, const Transports &transports);

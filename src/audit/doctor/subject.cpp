@@ -26,10 +26,16 @@ void add_faults_about_ucx(const Attempt &attempt, Attempt &start)
 
 Subject::Subject(const FileSystem &files, const Binary &sample, Environment environment,
                  const Strings &mapped)
-    : environment(std::move(environment)),
+    : environment(std::move(environment)), mapped(mapped),
       system(std::make_unique<System>(files, sample.arch, sample.is_program ? sample.interpreter : "")),
       process(*system, search_with(this->environment, mapped))
 {
+}
+
+bool Subject::has_file(const std::string &pattern) const
+{
+    const auto is_it = [&](const std::string &path) { return matches(pattern, base_name(path)); };
+    return any_of(mapped, is_it) || any_of(process.objects(), [&](const Object &object) { return is_it(object.path); });
 }
 
 Subject Subject::in_libdir(const FileSystem &files, const std::string &libdir, const Environment &environment)

@@ -20,7 +20,16 @@ public:
     /// One of the four libraries, all of which are there unless a fault in `start` says why not.
     std::optional<Object> core(const std::string &stem) const { return process.library(stem); }
 
+    /// Whether the program has a file whose name matches, such as "libjvm.so".
+    bool has_file(const std::string &pattern) const;
+
+    /// NIXL asks UCX for peer error handling.
+    bool is_nixl() const { return has_file("libnixl.so*") || has_file("libplugin_UCX.so"); }
+    bool is_open_mpi() const { return has_file("libopen-pal.so*"); }
+
     Environment environment;
+    /// The files that are known to be in the process.
+    Strings mapped;
     std::string current_directory = ".";
     std::unique_ptr<System> system;
     Process process;

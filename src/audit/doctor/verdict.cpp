@@ -7,12 +7,6 @@
 namespace ucxkit::audit {
 namespace {
 
-/// An adapter or an accelerator, as against a helper of either or a way between processes.
-bool is_for_hardware(const Transport &transport)
-{
-    return transport.entry != nullptr && !transport.entry->pci_devices.empty();
-}
-
 /// Whether some transport of that module, or of one for a kind of its adapters, still reaches the hardware.
 bool reaches_hardware_of(const known::ModuleEntry &entry, const Transports &transports)
 {
@@ -25,20 +19,13 @@ bool reaches_hardware_of(const known::ModuleEntry &entry, const Transports &tran
 }
 
 /// Nothing if the obstacle is no fault.
-std::optional<Severity> severity_of(const Transport &transport, const Obstacle &obstacle,
-                                    const Transports &transports)
+std::optional<Severity> severity_of(const Transport &transport, const Obstacle &obstacle, const Diagnosis &diagnosis)
 {
-    if (!obstacle.is_certain || transport.is_auxiliary) {
+    if (!obstacle.is_certain || !transport.has_hardware) {
         return std::nullopt;
     }
-    if (!obstacle.step) {
-        return Severity::error;
-    }
-    if (!transport.has_hardware) {
-        return std::nullopt;
-    }
-    if (is_for_hardware(transport)) {
-        const bool is_reached = reaches_hardware_of(*transport.entry, transports);
+    if (transport.is_for_hardware()) {
+        const bool is_reached = reaches_hardware_of(*transport.entry, diagnosis.transports);
         if (obstacle.step == Step::selected) {
             return is_reached ? std::nullopt : std::optional(Severity::warning);
         }
@@ -48,20 +35,17 @@ std::optional<Severity> severity_of(const Transport &transport, const Obstacle &
         return std::nullopt;
     }
     // UCX may pick it all the same, and then hang or crash.
-    return transport.name == "posix" ? Severity::error : Severity::warning;
+    return transport.name == "posix" && !diagnosis.paths ? Severity::error : Severity::warning;
 }
 
-/// The one to tell of: it came furthest, and its hardware is here if any's is.
-Transport &furthest_of(const Strings &names, Transports &transports)
+/// Under --need, an adapter or a GPU that it does not ask for cannot fail the job.
+bool is_beside_the_point(const Transport &transport, const Needs &needs, const Transports &transports)
 {
-    const auto progress = [&](const Transport &transport) {
-        const std::optional<Step> step = transport.obstacle ? transport.obstacle->step : std::nullopt;
-        return std::make_tuple(has(names, transport.name), !transport.obstacle, !transport.is_blocked(),
-                               transport.has_hardware, step.value_or(Step::selected));
+    const auto is_needed_kin = [&](const Transport &other) {
+        const bool share_adapters = transport.needs("adapter") && other.needs("adapter");
+        return may_be_needed(other, needs) && (other.entry == transport.entry || share_adapters);
     };
-    return *std::max_element(
-        transports.begin(), transports.end(),
-        [&](const Transport &a, const Transport &b) { return progress(a) < progress(b); });
+    return (transport.is_for_hardware() || transport.needs("adapter")) && none_of(transports, is_needed_kin);
 }
 
 /// One finding for all with that obstacle, of those that are `wanted` or that it costs something.
@@ -70,7 +54,7 @@ void report(const Obstacle &obstacle, Severity severity, const Strings &wanted, 
     Strings names;
     for (Transport &transport : diagnosis.transports) {
         const bool counts =
-            has(wanted, transport.name) || severity_of(transport, obstacle, diagnosis.transports);
+            has(wanted, transport.name) || severity_of(transport, obstacle, diagnosis);
         if (transport.obstacle == obstacle && counts && !transport.is_reported) {
             names.push_back(transport.name);
             transport.is_reported = true;
@@ -86,6 +70,18 @@ void report(const Obstacle &obstacle, Severity severity, const Strings &wanted, 
 }
 
 } // namespace
+
+const Transport &furthest_of(const Strings &names, const Transports &transports)
+{
+    const auto progress = [&](const Transport &transport) {
+        const std::optional<Step> step = transport.obstacle ? transport.obstacle->step : std::nullopt;
+        return std::make_tuple(has(names, transport.name), !transport.obstacle, !transport.is_blocked(),
+                               transport.has_hardware, step.value_or(Step::selected));
+    };
+    return *std::max_element(
+        transports.begin(), transports.end(),
+        [&](const Transport &a, const Transport &b) { return progress(a) < progress(b); });
+}
 
 Needs resolve_needs(const Strings &words, const Vocabulary &vocabulary, const Transports &transports)
 {
@@ -124,13 +120,13 @@ void judge_transports(const Needs &needs, Diagnosis &diagnosis)
             diagnosis.findings.push_back(
                 {"transports", Severity::warning,
                  fmt::format("cannot tell whether {} is usable: {}", word, best.obstacle->reason),
-                 "run doctor on the node itself, with --run"});
+                 "run doctor on the node itself, and let it start UCX"});
         }
     }
     for (const Severity severity : {Severity::error, Severity::warning}) {
         for (const Transport &transport : transports) {
-            if (transport.obstacle && severity_of(transport, *transport.obstacle, transports) == severity) {
-                report(*transport.obstacle, severity, {}, diagnosis);
+            if (transport.obstacle && severity_of(transport, *transport.obstacle, diagnosis) == severity) {
+                report(*transport.obstacle, is_beside_the_point(transport, needs, transports) ? Severity::note : severity, {}, diagnosis);
             }
         }
     }

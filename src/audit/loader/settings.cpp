@@ -35,11 +35,38 @@ bool knows_sections(const Binary &ucs)
 
 /// What the lines of a section have said so far.
 struct Section {
-    std::string last_name;
+    std::string title;
+    std::string last_name = {};
     bool is_conditional = false;
     bool is_excluded = false;
     bool is_undecided = false;
 };
+
+/// The lines that UCX heeds, with their places. It reads a long line as several, and a byte order mark as text.
+std::vector<std::pair<std::string, ConfLine>> lines_for_ucx(const std::string &path, const std::string &text,
+                                                            std::vector<Misreading> &misreadings)
+{
+    constexpr size_t longest_line = 199;
+    std::vector<std::pair<std::string, ConfLine>> lines;
+    int number = 0;
+    for (const std::string &raw : split(text, '\n')) {
+        const std::string origin = path + ":" + std::to_string(++number);
+        const ConfLine first = parse_conf(raw.substr(0, longest_line)).front();
+        if (first.kind == ConfLine::Kind::other && !first.is_indented) {
+            misreadings.push_back({origin + " has no '=', so UCX ignores it", "write NAME=VALUE", false});
+        } else if (first.kind != ConfLine::Kind::blank_or_comment && number > 1 && starts_with(raw, "\xef\xbb\xbf")) {
+            misreadings.push_back({origin + " starts with a byte order mark, so UCX ignores it", "delete those three bytes", false});
+            continue;
+        } else if (first.kind == ConfLine::Kind::assignment && parse_conf(raw).front().value != first.value) {
+            misreadings.push_back({origin + " is longer than 199 bytes, so UCX cuts the value of " + first.name,
+                                   "set that variable in the environment", true});
+        }
+        for (size_t at = 0; at < raw.size(); at += longest_line) {
+            lines.emplace_back(origin, parse_conf(raw.substr(at, longest_line)).front());
+        }
+    }
+    return lines;
+}
 
 void apply_conf(const std::string &path, const std::string &text, bool has_sections,
                 const Processor &processor, Settings &settings)
@@ -48,15 +75,19 @@ void apply_conf(const std::string &path, const std::string &text, bool has_secti
                                                                        {"CPU model", processor.model},
                                                                        {"Product name", processor.product}};
     Section section;
-    int number = 0;
-    for (const ConfLine &line : parse_conf(text)) {
-        Setting setting{line.name, line.value, path + ":" + std::to_string(++number), section.is_conditional};
+    for (const auto &[origin, line] : lines_for_ucx(path, text, settings.misreadings)) {
+        Setting setting{line.name, line.value, origin, section.is_conditional};
         if (line.kind != ConfLine::Kind::blank_or_comment && line.is_indented && !section.last_name.empty()) {
             setting.name = section.last_name;
             setting.value = line.text;
-            settings.continuations.push_back(setting);
+            settings.misreadings.push_back({origin + " is indented, so UCX takes '" + line.text + "' for the value of " + setting.name,
+                                            "start the line at the margin", true});
+        } else if (line.kind == ConfLine::Kind::section) {
+            // A section with the title of the one before it keeps that one's conditions.
+            section = line.text == section.title ? section : Section{line.text};
+            section.last_name.clear();
+            continue;
         } else if (line.kind != ConfLine::Kind::assignment) {
-            section = line.kind == ConfLine::Kind::section ? Section() : section;
             continue;
         }
         section.last_name = setting.name;

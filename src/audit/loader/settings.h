@@ -30,11 +30,18 @@ struct Setting {
 
 constexpr const char *from_environment = "the environment";
 
+/// A line of ucx.conf that UCX does not read as it was meant.
+struct Misreading {
+    std::string message;
+    std::string remedy;
+    /// Otherwise UCX ignores the line.
+    bool changes_value;
+};
+
 struct Settings {
     /// Those that win, by name.
     std::map<std::string, Setting> winners;
-    /// Indented lines, which UCX takes for a new value of the variable before them.
-    std::vector<Setting> continuations;
+    std::vector<Misreading> misreadings;
     /// Those in sections of which it is not known whether they are for this CPU. They are left out.
     std::vector<Setting> undecided;
 

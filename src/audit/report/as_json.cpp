@@ -88,6 +88,33 @@ Json as_object(const Transport &transport)
     return json;
 }
 
+void add_paths(const probe::Journey &journey, Json &paths)
+{
+    const Json reason = journey.failure ? Json("UCX " + describe(*journey.failure)) : or_null(journey.unreachable);
+    for (const probe::Operation operation : probe::operations) {
+        paths.push_back({{"peer", journey.route.place == probe::Place::node ? "node" : "network"},
+                         {"operation", name_of(operation)},
+                         {"memory", journey.memory},
+                         {"peer_errors", journey.route.handles_peer_errors},
+                         {"transports", or_null(journey.transports_of(operation))},
+                         {"reason", reason}});
+    }
+}
+
+void add_run(const Diagnosis &diagnosis, Json &json)
+{
+    json["not_run"] = or_null(diagnosis.why_not_run);
+    json["confirmed"] = json["paths"] = diagnosis.paths ? Json::array() : Json();
+    for (const Transport &transport : diagnosis.transports) {
+        if (diagnosis.paths && !transport.obstacle && transport.carries_data()) {
+            json["confirmed"].push_back(transport.name);
+        }
+    }
+    for (const probe::Journey &journey : diagnosis.paths.value_or(std::vector<probe::Journey>())) {
+        add_paths(journey, json["paths"]);
+    }
+}
+
 /// nodes finds a report among a launcher's output by its first keys and its last, so those keep their places.
 std::string as_one_line(const Diagnosis &diagnosis, Json json)
 {
@@ -96,7 +123,7 @@ std::string as_one_line(const Diagnosis &diagnosis, Json json)
     json["multi_thread"] = or_null(diagnosis.multi_thread);
     json["cpu_suffices"] = or_null(diagnosis.cpu_suffices.value);
     json["glibc_suffices"] = or_null(diagnosis.glibc_suffices.value);
-    json["confirmed"] = or_null(diagnosis.confirmed);
+    add_run(diagnosis, json);
     json["open_mpi"] = {{"chooses_ucx", or_null(diagnosis.open_mpi.chooses_ucx)},
                         {"reason", diagnosis.open_mpi.reason},
                         {"flags", or_null(diagnosis.open_mpi.flags)}};

@@ -4,10 +4,10 @@
 namespace ucxkit::audit {
 namespace {
 
-bool is_in_use(const std::string &library, const Transports &transports)
+bool is_loaded(const std::string &library, const Transports &transports)
 {
     return has(core_libraries, library) || any_of(transports, [&](const Transport &transport) {
-               return transport.stem == library && !transport.is_blocked();
+               return transport.stem == library && (!transport.is_blocked() || !transport.obstacle->step);
            });
 }
 
@@ -22,18 +22,21 @@ void judge_value(Checkup &checkup, const Setting &setting)
             "remove it");
     }
     const bool has_quotes = setting.value.find_first_of("\"'#") != std::string::npos;
+    const bool was_taken = checkup.trial && !checkup.trial->failure && !probe::is_overridden(setting.name) &&
+                           !contains(checkup.trial->log, "Invalid value");
     Severity severity = Severity::warning;
     std::string told_remedy;
     for (auto each = first; each != last; ++each) {
         const Variable &variable = each->second;
         const auto expected = expected_instead_of(setting.value, variable.syntax, checkup.minor);
-        if (!expected) {
+        const bool is_in_use = is_loaded(variable.library, checkup.transports);
+        if (!expected || (is_in_use && was_taken)) {
             continue;
         }
         const std::string remedy =
             "write " + *expected + (has_quotes ? "; quotes and # count as a part of the value" : "");
         if (severity != Severity::error) {
-            severity = is_in_use(variable.library, checkup.transports) ? Severity::error : Severity::warning;
+            severity = is_in_use ? Severity::error : Severity::warning;
             told_remedy = remedy;
         }
         if (variable.library == "ucp" || variable.library == "ucs") {

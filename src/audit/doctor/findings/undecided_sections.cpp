@@ -8,7 +8,7 @@ const RegisteredFinding undecided_sections_finding(Topic::settings, [](Checkup &
         checkup.report(Severity::note,
                        fmt::format("{} settings from {} on are only for some CPUs, and are left out",
                                    undecided.size(), undecided.front().origin),
-                       "'ucx_info -c' on the node shows whether they apply");
+                       "let doctor start UCX, or see 'ucx_info -c' on the node");
     }
 });
 

@@ -28,7 +28,7 @@ const RegisteredFinding unknown_variables_finding(Topic::settings, [](Checkup &c
             "the settings are not checked, since this UCX's tables of variables cannot be read",
             "compare them with 'ucx_info -f'");
     }
-    const bool is_hushed = matches("[nN0]*", checkup.value_of("UCX_WARN_UNUSED_ENV_VARS"));
+    const bool is_hushed = checkup.is_off("UCX_WARN_UNUSED_ENV_VARS");
     const Severity severity = is_hushed ? Severity::note : Severity::warning;
     size_t count = 0;
     Strings others;

@@ -8,7 +8,8 @@ Strings devices_that_could_work(const Transports &transports)
     Strings ready;
     for (const Transport &transport : transports) {
         for (const std::string &device : transport.reached_devices) {
-            if (!transport.is_stopped_before_selection() && !has(ready, device)) {
+            const bool is_stopped = transport.is_stopped_before_selection() && transport.obstacle->step;
+            if (!is_stopped && !has(ready, device)) {
                 ready.push_back(device);
             }
         }
@@ -24,8 +25,12 @@ const RegisteredFinding wrong_devices_finding(Topic::settings, [](Checkup &check
         return;
     }
     Strings all;
+    Strings bridges;
     for (const Interface &interface : *node.interfaces.value) {
         all.push_back(interface.name);
+        if (interface.is_bridge && interface.is_ready) {
+            bridges.push_back(interface.name);
+        }
     }
     for (const Adapter &adapter : *node.adapters.value) {
         for (const Port &port : adapter.ports) {
@@ -45,7 +50,8 @@ const RegisteredFinding wrong_devices_finding(Topic::settings, [](Checkup &check
         checkup.report(leaves_some ? Severity::warning : Severity::error,
                        fmt::format("{} names '{}', which {}", describe(*choice.setting), word,
                                    exists ? "UCX cannot use" : "is no device here"),
-                       !guess.empty()  ? "write " + guess
+                       has(bridges, word) ? "set UCX_TCP_BRIDGE_ENABLE=y, since it is a bridge"
+                       : !guess.empty()  ? "write " + guess
                        : ready.empty() ? "unset it"
                                        : "choose from " + join(ready, ","));
     }

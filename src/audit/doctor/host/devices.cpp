@@ -8,7 +8,9 @@ namespace {
 std::string driver_of(const FileSystem &files, const std::string &device)
 {
     const std::string link = device + "/driver";
-    return files.kind_of(link) == disk::Kind::link ? base_name(files.link_target(link)) : "";
+    const std::string name = files.kind_of(link) == disk::Kind::link ? base_name(files.link_target(link)) : "";
+    // That of a sub-function is called mlx5_core.sf.
+    return name.substr(0, name.find('.'));
 }
 
 /// "4: ACTIVE" is "ACTIVE".
@@ -16,6 +18,17 @@ std::string name_of_state(const FileSystem &files, const std::string &path)
 {
     const std::string line = first_line_of(files, path).value_or("");
     return std::string(trim(line.substr(line.find(':') + 1)));
+}
+
+std::map<std::string, std::string> read_addresses(const FileSystem &files, const std::string &port)
+{
+    std::map<std::string, std::string> addresses;
+    for (const std::string &index : names_in(files, port + "/gids")) {
+        if (matches("*[1-9a-f]*", text_of(files, port + "/gids/" + index))) {
+            addresses[index] = first_line_of(files, port + "/gid_attrs/ndevs/" + index).value_or("");
+        }
+    }
+    return addresses;
 }
 
 std::vector<Port> read_ports(const FileSystem &files, const std::string &directory)
@@ -28,6 +41,9 @@ std::vector<Port> read_ports(const FileSystem &files, const std::string &directo
         const std::string port = directory + "/ports/" + number;
         ports.push_back({base_name(directory) + ":" + number, name_of_state(files, port + "/state"),
                          interface, first_line_of(files, port + "/link_layer") == "Ethernet"});
+        if (ports.back().is_ethernet && ports.back().state == "ACTIVE" && files.is_directory(port + "/gids")) {
+            ports.back().addresses = read_addresses(files, port);
+        }
     }
     return ports;
 }
@@ -118,7 +134,8 @@ std::vector<Interface> read_interfaces(const Host &host)
         const std::string name = line.substr(0, line.find(':'));
         const std::string state =
             first_line_of(*host.files, "/sys/class/net/" + name + "/operstate").value_or("");
-        interfaces.push_back({name, addressed.count(name) != 0 && !ends_with(state, "down")});
+        interfaces.push_back({name, addressed.count(name) != 0 && !ends_with(state, "down"),
+                              host.files->is_directory("/sys/class/net/" + name + "/bridge")});
     }
     std::sort(interfaces.begin(), interfaces.end(),
               [](const Interface &a, const Interface &b) { return a.name < b.name; });

@@ -26,6 +26,8 @@ struct Port {
     /// The network interface of a RoCE port, if it is known.
     std::string interface;
     bool is_ethernet = false;
+    /// The entries of a RoCE port's table of addresses that are not empty: the interface of each, by its index.
+    std::optional<std::map<std::string, std::string>> addresses = {};
 };
 
 /// The driver of an adapter that the kernel plays on a network interface.
@@ -46,6 +48,7 @@ struct Interface {
     std::string name;
     /// It is up, and has an address.
     bool is_ready = false;
+    bool is_bridge = false;
 };
 
 std::vector<PciDevice> read_pci_devices(const Host &host);

@@ -16,10 +16,13 @@ struct Host {
     std::string process = "/proc/self";
     /// For each part of the node that is read.
     std::chrono::milliseconds time_limit{3000};
-    /// Only set if the process is this one: whether seccomp lets it reach into another process.
-    std::function<bool()> try_process_vm = nullptr;
-    /// Only set if UCX is to be run: holds the diagnosis against what UCX does.
-    std::function<void(const Subject &, Diagnosis &)> confirm = nullptr;
+    /// If so, the kernel can be asked what the process may do.
+    bool is_this_process = false;
+    /// Unset if UCX must not be started, and `why_not_run` then says why.
+    std::function<probe::Trial(probe::Plan)> run_trial = nullptr;
+    std::string why_not_run = "--no-run was given";
+    /// The user demands a start, whoever the libraries belong to.
+    bool must_run = false;
 };
 
 // For the small files of /proc and /sys.

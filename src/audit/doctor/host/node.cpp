@@ -39,6 +39,9 @@ Drivers read_drivers(const Host &host)
         Strings signs = entry.peer_drivers;
         if (!entry.kernel_module.empty()) {
             signs.push_back("/sys/module/" + entry.kernel_module);
+            if (const auto release = first_line_of(*host.files, signs.back() + "/version")) {
+                drivers.releases[entry.kernel_module] = *release;
+            }
         }
         std::copy_if(signs.begin(), signs.end(), std::back_inserter(drivers.present),
                      [&](const std::string &path) { return host.files->is_directory(path); });

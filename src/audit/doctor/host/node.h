@@ -11,6 +11,8 @@ struct Drivers {
     std::map<std::string, std::vector<DeviceFile>> files;
     /// Those of the paths in peer_drivers, and of /sys/module/KERNEL_MODULE, that are there.
     Strings present;
+    /// By kernel_module, for those that tell theirs.
+    std::map<std::string, std::string> releases;
 };
 
 struct SharedMemory {

@@ -2,34 +2,7 @@
 
 #include "doctor/host/host.h"
 
-#include <array>
-
 namespace ucxkit::audit {
-namespace {
-
-struct Model {
-    const char *name;
-    /// The kernel's numbers.
-    const char *family;
-    const char *models;
-};
-
-constexpr std::array x86_models = {
-    Model{"Nehalem", "6", "26 30 31 46"},
-    Model{"Westmere", "6", "37 44 47"},
-    Model{"SandyBridge", "6", "42 45"},
-    Model{"IvyBridge", "6", "58 62"},
-    Model{"Haswell", "6", "60 63 69 70"},
-    Model{"Broadwell", "6", "61 71 79 86"},
-    Model{"Skylake", "6", "78 85 94"},
-    Model{"Icelake", "6", "106 108 126"},
-    Model{"Rome", "23", "49"},
-    Model{"Milan", "25", "0 1"},
-    Model{"Genoa", "25", "17"},
-    Model{"Turin", "26", "0 2 17"},
-};
-
-} // namespace
 
 int Processor::x86_level() const
 {
@@ -57,17 +30,8 @@ Processor read_processor(const FileSystem &files)
         }
     }
     // Only x86 has this field. On Arm, UCX also asks the firmware.
-    const auto vendor = field_in(text, "vendor_id");
-    if (!vendor) {
-        return processor;
-    }
-    processor.vendor = vendor == "GenuineIntel" ? "Intel" : vendor == "AuthenticAMD" ? "AMD" : "unknown";
-    processor.model = "unknown";
-    for (const Model &model : x86_models) {
-        if (field_in(text, "cpu family") == model.family &&
-            has(words(model.models), field_in(text, "model"))) {
-            processor.model = model.name;
-        }
+    if (const auto vendor = field_in(text, "vendor_id")) {
+        processor.vendor = vendor == "GenuineIntel" ? "Intel" : vendor == "AuthenticAMD" ? "AMD" : "unknown";
     }
     return processor;
 }

@@ -6,7 +6,7 @@ namespace ucxkit::audit {
 
 /// Each part is nothing where it is not known.
 struct Processor {
-    /// These two are UCX's names, which the sections of ucx.conf go by.
+    /// These two are UCX's names, which the sections of ucx.conf go by. Only UCX knows the model.
     std::optional<std::string> vendor;
     std::optional<std::string> model;
     /// The name of the whole machine.

@@ -1,12 +1,8 @@
 #include "doctor/host/rights.h"
 
-#include "common/child.h"
-
 #include <iterator>
 #include <linux/capability.h>
 #include <sstream>
-#include <sys/uio.h>
-#include <unistd.h>
 
 namespace ucxkit::audit {
 namespace {
@@ -55,7 +51,7 @@ Rights read_rights(const Host &host)
     const std::string &directory = host.process;
     const std::string status = files.read(directory + "/status");
     Rights rights;
-    rights.is_this_process = host.try_process_vm != nullptr;
+    rights.is_this_process = host.is_this_process;
     // The last of the ids is the one for files.
     const std::vector<unsigned> users = numbers_in(field_in(status, "Uid"));
     const std::vector<unsigned> own_groups = numbers_in(field_in(status, "Gid"));
@@ -68,10 +64,7 @@ Rights read_rights(const Host &host)
     const Strings mapping = words(text_of(files, directory + "/uid_map"));
     rights.is_in_user_namespace = files.is_file(directory + "/uid_map") && !has(mapping, "4294967295");
     read_lock_limits(files.read(directory + "/limits"), rights);
-    if (field_in(status, "Seccomp").value_or("0") != "0") {
-        rights.may_call_process_vm =
-            rights.is_this_process ? std::optional(host.try_process_vm()) : std::nullopt;
-    }
+    rights.has_seccomp_filter = field_in(status, "Seccomp").value_or("0") != "0";
     for (const std::string kind : {"ipc", "pid"}) {
         if (directory != "/proc/self" &&
             files.link_target(directory + "/ns/" + kind) != files.link_target("/proc/self/ns/" + kind)) {
@@ -79,18 +72,6 @@ Rights read_rights(const Host &host)
         }
     }
     return rights;
-}
-
-bool try_process_vm()
-{
-    const auto copy_a_byte = [] {
-        char from = 0;
-        char to = 0;
-        const iovec source{&from, 1};
-        const iovec target{&to, 1};
-        return process_vm_writev(getpid(), &source, 1, &target, 1, 0) == 1;
-    };
-    return run_in_child(copy_a_byte, std::chrono::seconds(5)).end == ChildResult::End::succeeded;
 }
 
 } // namespace ucxkit::audit

@@ -17,8 +17,7 @@ struct Rights {
     /// Nothing for no limit.
     std::optional<uint64_t> lockable_bytes;
     std::optional<uint64_t> most_lockable_bytes;
-    /// Whether seccomp lets it reach into another process. Only this process can try that.
-    std::optional<bool> may_call_process_vm = true;
+    bool has_seccomp_filter = false;
     /// The kinds of namespace, such as "ipc", that it does not share with this process.
     Strings own_namespaces;
 
@@ -28,8 +27,5 @@ struct Rights {
 
 /// Throws InputError if the files of the process cannot be read.
 Rights read_rights(const Host &host);
-
-/// Host::try_process_vm for this machine. It starts a child, because a filter may answer with a signal.
-bool try_process_vm();
 
 } // namespace ucxkit::audit

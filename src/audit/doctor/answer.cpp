@@ -1,0 +1,172 @@
+// UCX decides which transports are usable. The obstacles that the files show remain only to explain.
+#include "doctor/selection.h"
+#include "doctor/start.h"
+
+namespace ucxkit::audit {
+namespace {
+
+using probe::Journey;
+using probe::Place;
+using probe::Trial;
+
+constexpr const char *read_the_log = "run your program with UCX_LOG_LEVEL=debug for more";
+
+/// The files' obstacle stands if they show one, even one of which they were not sure.
+void refuse(Transport &transport, const Obstacle &by_ucx)
+{
+    if (transport.obstacle && !transport.obstacle->remedy.empty()) {
+        transport.obstacle->is_certain = true;
+    } else {
+        transport.obstacle = by_ucx;
+    }
+}
+
+void report_failed_start(const Trial &trial, Diagnosis &diagnosis)
+{
+    std::string message = "UCX " + describe(*trial.failure);
+    std::string remedy = trial.failure->is_orderly ? "correct what else this report names, or " : "";
+    remedy += read_the_log;
+    if (trial.faulty_module) {
+        const std::string name = split(*trial.faulty_module, ',').back();
+        message = "with its module " + name + ", " + message;
+        remedy = "install that module and its driver anew, or set UCX_MODULES=^" + name;
+    }
+    diagnosis.findings.push_back({"run", Severity::error, message, remedy});
+    for (Transport &transport : diagnosis.transports) {
+        if (!transport.is_blocked()) {
+            transport.obstacle = {std::nullopt, "UCX does not start", ""};
+            transport.is_reported = true;
+        }
+    }
+}
+
+/// The words by which UCX's log tells of this transport: its name, its devices, and the start of its files.
+Strings subjects_of(const Transport &transport)
+{
+    Strings subjects{transport.name + "_", transport.name + "/", "mm_" + transport.name};
+    if (transport.entry != nullptr) {
+        subjects.push_back(split(transport.stem, '_').back() + "_");
+    }
+    for (const std::string &port : transport.is_for_adapter() ? transport.reached_devices : Strings()) {
+        subjects.push_back(port.substr(0, port.find(':')));
+    }
+    return subjects;
+}
+
+Obstacle absence_of(const Transport &transport, const Situation &situation)
+{
+    const std::string complaint = probe::complaint_about(subjects_of(transport), situation.trial->log);
+    Strings suspects;
+    for (const auto &[name, setting] : situation.settings.winners) {
+        if (!setting.is_conditional && !probe::is_overridden(name)) {
+            suspects.push_back(name);
+        }
+    }
+    return {std::nullopt, "UCX does not offer it" + (complaint.empty() ? "" : ", and says: " + complaint),
+            suspects.empty() ? read_the_log : "try without " + abridge(suspects, 8) + ", or " + read_the_log};
+}
+
+/// The route on which the transport would serve; null if it needs no peer.
+const Journey *home_of(const Transport &transport, const Trial &trial)
+{
+    const bool is_for_network = transport.is_for_adapter() || transport.name == "tcp";
+    if (transport.name == "self" || (!is_for_network && transport.is_for_hardware())) {
+        return nullptr;
+    }
+    return find_first(trial.journeys, [&](const Journey &journey) {
+        return (journey.route.place == Place::network) == is_for_network && !journey.route.handles_peer_errors;
+    });
+}
+
+/// Why an offered transport does not carry messages, if the journey shows that.
+std::optional<Obstacle> fault_on(const Journey &journey, const Transport &transport)
+{
+    if (journey.unreachable) {
+        return Obstacle{std::nullopt, "UCX cannot connect over it: " + *journey.unreachable, read_the_log};
+    }
+    if (journey.failure && (journey.suspects.empty() || has(journey.suspects, transport.name))) {
+        return Obstacle{std::nullopt, "UCX " + describe(*journey.failure), read_the_log};
+    }
+    return std::nullopt;
+}
+
+/// If UCX offers an adapter and takes tcp, a second trial shows whether the adapter works at all.
+std::optional<Journey> try_without_tcp(const Situation &situation, const Host &host, const Transports &transports)
+{
+    Strings adapters;
+    bool takes_tcp = false;
+    for (const Transport &transport : transports) {
+        const auto is_its = [&](const probe::Resource &resource) { return resource.transport == transport.name; };
+        if (transport.is_for_adapter() && any_of(situation.trial->resources, is_its)) {
+            adapters.push_back("\\" + transport.name);
+            takes_tcp = has(home_of(transport, *situation.trial)->lanes.messages, "tcp");
+        }
+    }
+    if (!takes_tcp) {
+        return std::nullopt;
+    }
+    probe::Plan plan;
+    plan.routes = {{Place::network, false}};
+    plan.variables["UCX_TLS"] = plan.variables["MPI_UCX_TLS"] = join(adapters, ",") + ",tcp:aux";
+    const Trial trial = run_trial(situation, host, plan);
+    Journey journey = trial.journeys.empty() ? Journey() : trial.journeys.front();
+    journey.failure = trial.failure ? trial.failure : journey.failure;
+    return journey;
+}
+
+void accept_for(Transport &transport, const Situation &situation, const std::optional<Journey> &without_tcp)
+{
+    const Trial &trial = *situation.trial;
+    Strings devices;
+    for (const probe::Resource &resource : trial.resources) {
+        if (resource.transport == transport.name && !resource.is_auxiliary) {
+            devices.push_back(resource.device);
+        }
+    }
+    if (devices.empty()) {
+        return refuse(transport, absence_of(transport, situation));
+    }
+    const Journey *home = transport.is_for_adapter() && without_tcp ? &*without_tcp : home_of(transport, trial);
+    if (const std::optional<Obstacle> fault = home == nullptr ? std::nullopt : fault_on(*home, transport)) {
+        // judge_paths() tells of a journey that failed.
+        transport.is_reported = !transport.is_blocked() && home->failure && home == home_of(transport, trial);
+        return refuse(transport, *fault);
+    }
+    transport.obstacle.reset();
+    transport.is_left_out = false;
+    if (transport.is_for_adapter() || transport.name == "tcp") {
+        std::sort(devices.begin(), devices.end());
+        transport.devices = devices;
+        append(transport.reached_devices, devices);
+    }
+}
+
+} // namespace
+
+std::string describe(const probe::Failure &failure)
+{
+    return failure.what + (failure.reason.empty() ? "" : ": " + failure.reason);
+}
+
+void accept_trial(const Situation &situation, const Host &host, Diagnosis &diagnosis)
+{
+    const Trial &trial = *situation.trial;
+    Transports &transports = diagnosis.transports;
+    diagnosis.paths = trial.journeys;
+    if (trial.failure) {
+        return report_failed_start(trial, diagnosis);
+    }
+    for (const probe::Resource &resource : trial.resources) {
+        if (!has(names_of(transports), resource.transport)) {
+            transports.push_back({resource.transport, nullptr, "uct"});
+        }
+    }
+    const std::optional<Journey> without_tcp = try_without_tcp(situation, host, transports);
+    for (Transport &transport : transports) {
+        if (transport.carries_data()) {
+            accept_for(transport, situation, without_tcp);
+        }
+    }
+}
+
+} // namespace ucxkit::audit
