@@ -5,17 +5,73 @@
 
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <tuple>
 
 namespace ucxkit::audit::abi {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Type, text, shape, uses)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Member, name, bit_offset, bits, type)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, header, bytes, members)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Enum, header, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Macro, header, value)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Library, soname, exports)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Abi, version, arch, libraries, has_headers, has_types, declared, records,
-                                   enums, flags, skipped)
+namespace {
+
+template <class Part, class Value> struct Field {
+    const char *key;
+    Value Part::*member;
+};
+template <class Part, class Value> Field(const char *, Value Part::*) -> Field<Part, Value>;
+
+/// What a snapshot holds of each part. nlohmann's macro for this is newer than the version in RHEL 8.
+auto fields_of(const Type & /*part*/)
+{
+    return std::tuple{Field{"text", &Type::text}, Field{"shape", &Type::shape}, Field{"uses", &Type::uses}};
+}
+
+auto fields_of(const Member & /*part*/)
+{
+    return std::tuple{Field{"name", &Member::name}, Field{"bit_offset", &Member::bit_offset},
+                      Field{"bits", &Member::bits}, Field{"type", &Member::type}};
+}
+
+auto fields_of(const Record & /*part*/)
+{
+    return std::tuple{Field{"header", &Record::header}, Field{"bytes", &Record::bytes},
+                      Field{"members", &Record::members}};
+}
+
+auto fields_of(const Enum & /*part*/)
+{
+    return std::tuple{Field{"header", &Enum::header}, Field{"values", &Enum::values}};
+}
+
+auto fields_of(const Macro & /*part*/)
+{
+    return std::tuple{Field{"header", &Macro::header}, Field{"value", &Macro::value}};
+}
+
+auto fields_of(const Library & /*part*/)
+{
+    return std::tuple{Field{"soname", &Library::soname}, Field{"exports", &Library::exports}};
+}
+
+auto fields_of(const Abi & /*part*/)
+{
+    return std::tuple{Field{"version", &Abi::version},     Field{"arch", &Abi::arch},
+                      Field{"libraries", &Abi::libraries}, Field{"has_headers", &Abi::has_headers},
+                      Field{"has_types", &Abi::has_types}, Field{"declared", &Abi::declared},
+                      Field{"records", &Abi::records},     Field{"enums", &Abi::enums},
+                      Field{"flags", &Abi::flags},         Field{"skipped", &Abi::skipped}};
+}
+
+} // namespace
+
+template <class Part, class = decltype(fields_of(Part()))>
+void to_json(nlohmann::json &json, const Part &part)
+{
+    std::apply([&](auto... field) { ((json[field.key] = part.*field.member), ...); }, fields_of(part));
+}
+
+template <class Part, class = decltype(fields_of(Part()))>
+void from_json(const nlohmann::json &json, Part &part)
+{
+    std::apply([&](auto... field) { (json.at(field.key).get_to(part.*field.member), ...); }, fields_of(part));
+}
 
 namespace {
 
