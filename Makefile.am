@@ -23,6 +23,16 @@ run_with_make = $(am__make_dryrun) || MAKE='$(MAKE)' UCXKIT_VERBOSE=$(verbose)
 
 all-local: _ucx/stage.stamp
 
+if WITH_UCX
+require-ucx:
+else
+.DEFAULT_GOAL = tools
+require-ucx:
+	@echo "ucxkit: error: this directory is configured --without-ucx; run 'make tools', or configure again without that option" >&2; exit 1
+endif
+
+.PHONY: require-ucx
+
 _ucx/settings.sh:
 	@echo "configure has not finished in this directory; run it again, and correct what it reports" >&2; exit 1
 
@@ -61,7 +71,13 @@ programs: _ucx/settings.sh
 
 .PHONY: programs
 
-_ucx/stage.stamp: $(stage_inputs)
+if WITH_UCX
+stage_prerequisites = $(stage_inputs)
+else
+stage_prerequisites = require-ucx
+endif
+
+_ucx/stage.stamp: $(stage_prerequisites)
 	@rm -f $@
 	+@$(run_with_make) $(scripts)/stage/stage
 	@touch $@
@@ -88,7 +104,7 @@ install-data-local: _ucx/stage.stamp
 install-exec-local:
 	@:
 
-uninstall-local:
+uninstall-local: require-ucx
 	@$(scripts)/install/uninstall
 
 ## Checking
@@ -97,7 +113,7 @@ check-local: _ucx/stage.stamp
 	@cd src && $(MAKE) $(AM_MAKEFLAGS) check
 	@$(scripts)/install/installcheck $(abs_builddir)/_ucx/stage
 
-installcheck-local:
+installcheck-local: require-ucx
 	@$(scripts)/install/installcheck
 
 check-matrix:
@@ -114,13 +130,16 @@ bench: all
 ## Packaging
 
 # UCX's source lies beside the kit's tarball, never in it.
-dist-hook:
+dist-hook: require-ucx
 	@$(scripts)/package/bundle-source
 
-rpm deb conda tarball wheel: dist ucx.spec programs
+rpm deb conda tarball wheel: require-ucx dist ucx.spec programs
 	@$(scripts)/package/$@
 
-.PHONY: rpm deb conda tarball wheel
+tools: _ucx/settings.sh
+	+@$(run_with_make) $(scripts)/package/tools $(AM_MAKEFLAGS)
+
+.PHONY: rpm deb conda tarball wheel tools
 
 ## Cleaning and distributing
 
@@ -137,5 +156,6 @@ stub_headers = stubs/ucxkit_stub.h stubs/uct/cuda/cuda_ipc/cuda_ipc.cuh \
 	stubs/uct/ib/mlx5/gdaki/gdaki.cuh stubs/uct/ib/mlx5/gdaki/gdaki_dev.h
 
 EXTRA_DIST = $(stub_headers) .ci .clang-format .clang-tidy .shellcheckrc CHANGELOG.md CONTRIBUTING.md LICENSE autogen.sh \
-	config/bundled.table config/deps.table config/downstream config/evidence.table config/modules config/packaging \
+	config/archives.table config/bundled.table config/deps.table config/downstream config/evidence.table \
+	config/libraries.table config/modules config/packaging \
 	config/profiles config/settings.sh config/switches.table config/ucx-audit.bash.in contrib docs examples scripts test

@@ -22,19 +22,21 @@ AM_PROG_AR
 LT_INIT
 UCX_CHECK_SHARED
 
-dnl UCX itself: built from source, or taken as installed.
-AS_IF([test $ucx_mode = build], [UCX_FROM_SOURCE], [UCX_FROM_INSTALL])
+dnl UCX itself: built from source, taken as installed, or left out.
+AS_CASE([$ucx_mode], [build], [UCX_FROM_SOURCE], [installed], [UCX_FROM_INSTALL], [UCX_CHECK_OPTIONS])
 
 dnl What ucxkit adds.
-UCX_METADATA
+AS_IF([test $ucx_mode != none], [UCX_METADATA])
 UCX_AUDIT
 UCX_TUNE
-UCX_PACKAGES
+AS_IF([test $ucx_mode != none], [
+  UCX_PACKAGES
+  AC_CONFIG_FILES([ucx.pc ucx.spec
+    _ucx/ucx-config.cmake:config/downstream/ucx-config.cmake.in
+    _ucx/ucx-config-version.cmake:config/downstream/ucx-config-version.cmake.in
+    _ucx/ucx-targets.cmake:config/downstream/ucx-targets.cmake.in])])
 UCX_SAVE_SETTINGS
 
-AC_CONFIG_FILES([Makefile src/Makefile ucx.pc ucx.spec
-  _ucx/ucx-config.cmake:config/downstream/ucx-config.cmake.in
-  _ucx/ucx-config-version.cmake:config/downstream/ucx-config-version.cmake.in
-  _ucx/ucx-targets.cmake:config/downstream/ucx-targets.cmake.in])
+AC_CONFIG_FILES([Makefile src/Makefile])
 AC_OUTPUT
 UCX_SUMMARY

@@ -12,10 +12,14 @@ declare ucx_warnings    # likewise, but louder
 declare ucx_watched     # the files and directories outside the build whose change calls for a new configure, one a line
 declare ucx_audit       # yes if ucx-audit is built
 declare ucx_tune        # yes if ucx-tune is built
+declare ucx_zydis       # yes if the ucx-audit that is built links Zydis
+declare ucx_auditor     # the ucx-audit that checks the build, which may come from PATH, or empty; _ucx/ucx-audit links to it
+declare ucx_tools_cxx   # the tools' compiler with its flags, as shell text
+declare ucx_tools_libs  # what pkg-config names for a static link of the tools
 
 ## What was asked for
 
-declare ucx_mode              # build, or installed under --with-ucx
+declare ucx_mode              # build, installed under --with-ucx, or none under --without-ucx
 declare ucx_profile           # the name in ucx.pc
 declare ucx_demanded_switches # NAME=VALUE words that the profile and the user demand
 declare ucx_chosen_options    # the options in force, one a line, which packages inherit

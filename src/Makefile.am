@@ -14,7 +14,7 @@ RANLIB = :
 # Each file in units/ includes the sources of one directory, so that their templates are compiled once.
 noinst_LIBRARIES =
 noinst_PROGRAMS =
-LDADD = libprobe.a libcommon.a $(AUDIT_LIBS) -ldl
+LDADD = libprobe.a libcommon.a $(AUDIT_LIBS) $(FILESYSTEM_LIBS) -ldl
 
 if AUDIT
 noinst_LIBRARIES += libcommon.a libprobe.a libaudit.a
@@ -27,7 +27,7 @@ libaudit_a_SOURCES = units/abi.cpp units/audit.cpp units/checks.cpp units/cluste
 ucx_audit_SOURCES = units/ucx-audit.cpp
 ucx_audit_LDADD = libaudit.a $(LDADD)
 
-units/audit.$(OBJEXT): known.inc
+units/audit.$(OBJEXT) units/libportable_a-audit.$(OBJEXT): known.inc
 known.inc: $(top_srcdir)/scripts/build/audit-data $(top_srcdir)/config/evidence.table \
 		$(top_srcdir)/config/switches.table Makefile $(ucx_data_files)
 	$(AM_V_GEN)$(top_srcdir)/scripts/build/audit-data >$@.new && mv $@.new $@
@@ -42,6 +42,27 @@ ucx_tune_SOURCES = units/ucx-tune.cpp
 ucx_tune_CPPFLAGS = $(AM_CPPFLAGS) $(TUNE_CPPFLAGS)
 ucx_tune_LDFLAGS = $(TUNE_LDFLAGS)
 ucx_tune_LDADD = libtune.a $(LDADD)
+
+# The programs of 'make tools', which need only glibc. scripts/package/tools sets ARCHIVES to the static libraries.
+# The distributions have none of fmt or Zydis.
+EXTRA_LIBRARIES = libportable.a
+EXTRA_PROGRAMS = portable-ucx-audit portable-ucx-tune
+portable_cppflags = $(AM_CPPFLAGS) -DFMT_HEADER_ONLY -UHAVE_ZYDIS -DUCP_LIBRARY='"libucp.so.0"'
+portable_link = $(CXX) -pthread $(CXXFLAGS) $(LDFLAGS) -static-libstdc++ -static-libgcc -s \
+	-Wl,--gc-sections,--exclude-libs,ALL -o $@
+portable_libs = libportable.a $(ARCHIVES) $(FILESYSTEM_LIBS) -ldl
+libportable_a_SOURCES = $(libcommon_a_SOURCES) $(libprobe_a_SOURCES) $(libaudit_a_SOURCES) $(libtune_a_SOURCES)
+libportable_a_CPPFLAGS = $(portable_cppflags)
+portable_ucx_audit_SOURCES = $(ucx_audit_SOURCES)
+portable_ucx_audit_CPPFLAGS = $(portable_cppflags)
+portable_ucx_audit_LINK = $(portable_link)
+portable_ucx_audit_LDADD = $(portable_libs)
+portable_ucx_audit_DEPENDENCIES = libportable.a
+portable_ucx_tune_SOURCES = $(ucx_tune_SOURCES)
+portable_ucx_tune_CPPFLAGS = $(portable_cppflags)
+portable_ucx_tune_LINK = $(portable_link)
+portable_ucx_tune_LDADD = $(portable_libs)
+portable_ucx_tune_DEPENDENCIES = libportable.a
 
 if UNIT_TESTS
 check_PROGRAMS = unit-tests
@@ -61,5 +82,5 @@ programs: all
 distclean-local:
 	if ! test $(srcdir)/units -ef units; then rm -f units/*.cpp; fi
 
-CLEANFILES = known.inc
+CLEANFILES = known.inc $(EXTRA_LIBRARIES) $(EXTRA_PROGRAMS)
 EXTRA_DIST = audit common probe tune workload units/.clang-tidy

@@ -1,7 +1,8 @@
 # UCX_AUDIT
 # ---------
 # Decides whether ucx-audit is built. It runs on the build machine, so from
-# here on CXX and its flags are the build machine's. Sets ucx_audit (yes or no).
+# here on CXX and its flags are the build machine's. Sets ucx_audit (yes or no),
+# and chooses the ucx-audit that checks the build.
 AC_DEFUN([UCX_AUDIT], [
 _UCX_AUDIT_COMPILER
 dnl src/Makefile.am reaches its files through this link, which is relative where the kit's path is.
@@ -13,24 +14,18 @@ if ! test "$srcdir/src/units" -ef src/units; then
   mkdir -p src/units && ln -sf "$ucx_kit"/src/units/*.cpp src/units || AS_EXIT([1])
 fi
 
-AS_CASE([$enable_packaging:$enable_audit], [yes:no], [UCX_FAIL([a package is always audited], [Drop --disable-audit.])])
-ucx_audit=no
-AS_IF([test "$enable_audit" = no],
-  [UCX_WARN([--disable-audit: NOTHING WILL BE VERIFIED])],
-  [_UCX_AUDIT_LIBRARIES
-   AS_IF([test -z "$ucx_missing"], [ucx_audit=yes],
-         [test "$enable_audit" = yes || test "$enable_packaging" = yes || test "$ucx_tuned" = yes],
-         [UCX_FAIL([ucx-audit is needed, and lacks:$ucx_missing], [Run contrib/install-deps.])],
-         [UCX_WARN([NOTHING WILL BE VERIFIED: ucx-audit lacks$ucx_missing (run contrib/install-deps)])])])
-if test $ucx_audit = yes && test $ucx_zydis = no && test "$host_cpu" = x86_64; then
-  ucx_cpu_demand=
-  UCX_WARN([the CPU baseline will not be verified: ucx-audit lacks Zydis 4 (apt: libzydis-dev, dnf: zydis-devel)])
-fi
+AS_IF([test "$enable_audit" = no && test "$enable_packaging" = yes], [UCX_FAIL([a package is always audited], [Drop --disable-audit.])])
+ucx_audit=no ucx_zydis=no ucx_missing=
+AS_CASE([$enable_audit], [no | external], [], [
+  _UCX_AUDIT_LIBRARIES
+  AS_IF([test -z "$ucx_missing"], [ucx_audit=yes])])
+UCX_CALL([choose-auditor], [ucx_work ucx_mode ucx_audit ucx_zydis ucx_missing ucx_tuned ucx_cpu_demand ucx_cc
+  enable_audit enable_packaging host_cpu PACKAGE_VERSION])
 
 AC_SUBST([ucx_data_files], [`echo "$ucx_kit"/config/modules/*.conf "$ucx_kit"/config/profiles/*.conf`])
 
 ucx_gtest=no
-if test $ucx_audit = yes && $ucx_pkg_config --exists gtest_main; then
+if test $ucx_audit = yes && $ucx_pkg_config --atleast-version=1.8 gtest_main; then
   ucx_gtest=yes
   AC_SUBST([GTEST_CFLAGS], [`$ucx_pkg_config --cflags gtest_main`])
   AC_SUBST([GTEST_LIBS], [`$ucx_pkg_config --libs gtest_main`])
@@ -66,65 +61,68 @@ fi
 
 # _UCX_AUDIT_LIBRARIES
 # --------------------
-# Sets AUDIT_CFLAGS, AUDIT_LIBS and ucx_zydis, and lists what is absent in ucx_missing.
+# Holds this machine against config/libraries.table. Sets AUDIT_CFLAGS, AUDIT_LIBS, ucx_zydis, and for
+# 'make tools' ucx_tools_cxx and ucx_tools_libs. Lists what is absent or too old in ucx_missing.
 AC_DEFUN([_UCX_AUDIT_LIBRARIES], [
 AC_MSG_CHECKING([for ucx-audit's libraries])
-ucx_libraries='libelf:libelf.h libdw:elfutils/libdwfl.h libarchive:archive.h zlib:zlib.h libcrypto:openssl/evp.h
-  fmt:fmt/format.h CLI11:CLI/CLI.hpp nlohmann_json:nlohmann/json.hpp'
-ucx_missing= ucx_pc_names= ucx_audit_headers=filesystem
-for ucx_library in $ucx_libraries; do
-  ucx_name=${ucx_library%:*}
-  ucx_audit_headers="$ucx_audit_headers ${ucx_library@%:@*:}"
-  dnl The two that are only headers may have no .pc file.
+ucx_pc_names=
+ucx_source='@%:@if defined __clang__ ? __clang_major__ < 10 : __GNUC__ < 8
+ucxkit_lacks "GCC 8 or Clang 10"
+@%:@endif'
+while read ucx_name ucx_least ucx_kind ucx_header ucx_condition; do
+  AS_CASE([$ucx_name], ['@%:@'* | library], [continue])
+  dnl One that is only headers may have no .pc file.
   if $ucx_pkg_config --exists $ucx_name 2>/dev/null; then
     ucx_pc_names="$ucx_pc_names $ucx_name"
-  elif test $ucx_name != CLI11 && test $ucx_name != nlohmann_json; then
-    ucx_missing="$ucx_missing $ucx_name"
+  elif test $ucx_kind = linked; then
+    ucx_condition=0
   fi
-done
+  ucx_source="$ucx_source
+@%:@if __has_include(<$ucx_header>)
+@%:@include <$ucx_header>
+@%:@endif
+@%:@if !__has_include(<$ucx_header>) || !($ucx_condition)
+ucxkit_lacks \"$ucx_name $ucx_least\"
+@%:@endif"
+done <"$ucx_kit/config/libraries.table"
 AC_SUBST([AUDIT_CFLAGS], [`$ucx_pkg_config --cflags $ucx_pc_names 2>/dev/null`])
 AC_SUBST([AUDIT_LIBS], [`$ucx_pkg_config --libs $ucx_pc_names 2>/dev/null`])
+ucx_tools_cxx="$CXX -std=c++17 $AUDIT_CFLAGS $CPPFLAGS $LDFLAGS"
+ucx_tools_libs=`$ucx_pkg_config --static --libs $ucx_pc_names 2>/dev/null`
 
-# ucx_fn_demand_headers HEADER...: prints source that fails without one of them, and is quick to compile.
-ucx_fn_demand_headers () {
-  printf '@%:@if !__has_include(<%s>)\n@%:@error a header is missing\n@%:@endif\n' "$[]@"
-}
-ucx_linked=no
-AS_IF([test -z "$ucx_missing"], [_UCX_AUDIT_LINK])
-if test $ucx_linked = no; then
-  for ucx_library in $ucx_libraries; do
-    AS_CASE(["$ucx_missing "], [*" ${ucx_library%:*} "*], [continue])
-    ucx_source=`ucx_fn_demand_headers ${ucx_library@%:@*:}`
-    if ! ucx_fn_try cc "$CXX -std=c++17 $AUDIT_CFLAGS $CPPFLAGS -E" "$ucx_source"; then
-      ucx_missing="$ucx_missing ${ucx_library%:*}"
-    fi
-  done
-  ucx_missing=${ucx_missing:-" a C++17 compiler that links its libraries (see config.log)"}
-fi
-AS_IF([test $ucx_linked = yes], [AC_MSG_RESULT([yes])], [AC_MSG_RESULT([missing$ucx_missing])])
+ucx_missing=`printf '%s\n' "$ucx_source" | eval "$CXX -std=c++17 $AUDIT_CFLAGS $CPPFLAGS -E -x c++ -" 2>&AS_MESSAGE_LOG_FD |
+  awk -F'"' '/^ucxkit_lacks / { printf "%s%s", count++ ? ", " : "", $[]2 }'`
+AS_IF([test -n "$ucx_missing"], [ucx_missing="$ucx_missing, or later"], [_UCX_AUDIT_LINK])
+AS_IF([test -z "$ucx_missing"], [AC_MSG_RESULT([yes])], [AC_MSG_RESULT([missing $ucx_missing])])
 ])
 
 # _UCX_AUDIT_LINK
 # ---------------
-# Sets ucx_linked to yes if a program finds ucx_audit_headers and links. Usually the first try does.
+# Sets ucx_missing unless a program links with all the libraries, and starts. Usually the first try does.
 # Not every distribution has Zydis 4, which only the check of x86 instructions needs.
 # GCC 8 keeps <filesystem> in a library of its own, which must be tried first: a newer
 # libstdc++ has the same symbols with another layout, so the program would link and then crash.
 AC_DEFUN([_UCX_AUDIT_LINK], [
-ucx_source=`ucx_fn_demand_headers $ucx_audit_headers`'
-@%:@ifdef HAVE_ZYDIS
+ucx_source='@%:@ifdef HAVE_ZYDIS
 @%:@include <Zydis/Zydis.h>
 auto decode = ZydisDecoderDecodeInstruction;
 @%:@endif
 static_assert(__cplusplus >= 201703);
-int main() {}'
-for ucx_optional_libs in '-lZydis -lstdc++fs' -lstdc++fs -lZydis ''; do
-  AS_CASE([$ucx_optional_libs], [*Zydis*], [ucx_zydis=yes ucx_defines=-DHAVE_ZYDIS], [ucx_zydis=no ucx_defines=])
-  ucx_try_libs="$AUDIT_LIBS $ucx_optional_libs"
-  if ucx_fn_try cc "$CXX -std=c++17 $AUDIT_CFLAGS $ucx_defines $CPPFLAGS $LDFLAGS" "$ucx_source"; then
-    ucx_linked=yes AUDIT_CFLAGS="$AUDIT_CFLAGS $ucx_defines" AUDIT_LIBS=$ucx_try_libs
-    break
-  fi
+@%:@if __has_include(<filesystem>)
+int main() {}
+@%:@endif'
+ucx_missing='a C++17 compiler whose programs link its libraries and start (see config.log)'
+for ucx_filesystem_libs in -lstdc++fs ''; do
+  for ucx_zydis_libs in -lZydis ''; do
+    ucx_defines=${ucx_zydis_libs:+-DHAVE_ZYDIS}
+    ucx_try_libs="-Wl,--no-as-needed $AUDIT_LIBS $ucx_zydis_libs $ucx_filesystem_libs && ./conftest.out"
+    if ucx_fn_try cc "$ucx_tools_cxx $ucx_defines" "$ucx_source"; then
+      ucx_missing= AUDIT_CFLAGS="$AUDIT_CFLAGS $ucx_defines" AUDIT_LIBS="$AUDIT_LIBS $ucx_zydis_libs"
+      AC_SUBST([FILESYSTEM_LIBS], [$ucx_filesystem_libs])
+      AS_IF([test -n "$ucx_zydis_libs"], [ucx_zydis=yes])
+      break 2
+    fi
+  done
 done
 ucx_try_libs=
 ])

@@ -6,10 +6,9 @@ AC_DEFUN([UCX_HOST], [
 AC_CANONICAL_HOST
 AC_ARG_VAR([CC_FOR_BUILD], [C compiler for the build machine])
 AC_ARG_VAR([CXX_FOR_BUILD], [C++ compiler for the build machine, which builds ucx-audit in a cross build])
-AS_CASE([$host_os], [linux*], [],
+AS_CASE([$host_os], [*musl*], [UCX_REFUSE_LIBC([$host])], [linux*], [],
   [UCX_FAIL([UCX runs on Linux, not on $host_os], [Give a Linux triplet to --host.])])
-AS_CASE([$build_os:$host_os], [*musl*:*], [ucx_cross=no], [*:*musl*], [ucx_cross=yes], [ucx_cross=no])
-AS_IF([test "$host_cpu" != "$build_cpu"], [ucx_cross=yes])
+AS_IF([test "$host_cpu" = "$build_cpu"], [ucx_cross=no], [ucx_cross=yes])
 if test $ucx_cross = yes; then
   cross_compiling=yes
   test -n "$CC" || command -v "$host_alias-gcc" >/dev/null ||

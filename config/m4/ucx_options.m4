@@ -11,7 +11,8 @@ AC_ARG_WITH([ucx-source], [AS_HELP_STRING([--with-ucx-source=SOURCE],
 AC_ARG_WITH([ucx-sha256], [AS_HELP_STRING([--with-ucx-sha256=HEX],
   [SHA-256 of that file; a URL needs it])])
 AC_ARG_WITH([ucx], [AS_HELP_STRING([--with-ucx=PREFIX],
-  [build no UCX; install an overlay (stubs, metadata and tools) for the UCX in PREFIX])])
+  [build no UCX; install an overlay (stubs, metadata and tools) for the UCX in PREFIX])
+AS_HELP_STRING([--without-ucx], [build only the tarball of ucx-audit and ucx-tune])])
 AC_ARG_ENABLE([ucx-copy], [AS_HELP_STRING([--enable-ucx-copy],
   [with --with-ucx, install a copy of that UCX too])])
 AC_ARG_WITH([profile], [AS_HELP_STRING([--with-profile=NAME|FILE],
@@ -28,7 +29,8 @@ AC_ARG_ENABLE([stubs], [AS_HELP_STRING([--disable-stubs],
 AC_ARG_WITH([modulefiles], [AS_HELP_STRING([--with-modulefiles=DIR],
   [also link the modulefile into this directory of the site's MODULEPATH])])
 AC_ARG_ENABLE([audit], [AS_HELP_STRING([--disable-audit],
-  [neither build ucx-audit nor verify the result (default: check)])])
+  [neither build ucx-audit nor verify the result (default: check)])
+AS_HELP_STRING([--enable-audit=external], [build no tools, and verify with the ucx-audit on PATH])])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AC_ARG_ENABLE([ccache], [AS_HELP_STRING([--disable-ccache], [do not use ccache (default: check)])])
 AC_ARG_ENABLE([fast-build], [AS_HELP_STRING([--disable-fast-build],

@@ -7,6 +7,7 @@
 AC_DEFUN([UCX_READ_REQUEST], [
 eval "ucx_fn_call read-arguments $ac_configure_args"
 AM_CONDITIONAL([BUILD_UCX], [test $ucx_mode = build])
+AM_CONDITIONAL([WITH_UCX], [test $ucx_mode != none])
 UCX_CALL([merge-profile], [ucx_work ucx_profile_source ucx_options ucx_mode CC CXX NVCC CFLAGS CXXFLAGS CPPFLAGS
   LDFLAGS NVCCFLAGS])
 AC_SUBST([CONFIG_STATUS_DEPENDENCIES], [`echo "$ucx_kit"/config/modules/*.conf`])
@@ -32,7 +33,7 @@ ucx_headers=$ucx_work/src/src
 ucx_distcheck_source=--with-ucx-source=$ucx_work/src
 
 UCX_CALL([list-ucx-options], [ucx_work])
-_UCX_CHECK_OPTIONS
+UCX_CHECK_OPTIONS
 UCX_CALL([resolve-switches], [ucx_profile_text ucx_profile_source ucx_options])
 UCX_CHECK_ARCHITECTURE
 UCX_COMPILER_WORKAROUNDS
@@ -60,7 +61,7 @@ UCX_CALL([gpu/confirm-kernels], [ucx_work ucx_kernel_wish ucx_kernel_nvcc ucx_nv
 # ----------------
 # Learns the same of the UCX that --with-ucx names. Nothing is demanded of it.
 AC_DEFUN([UCX_FROM_INSTALL], [
-_UCX_CHECK_OPTIONS
+UCX_CHECK_OPTIONS
 UCX_CALL([describe-installed], [ucx_work ucx_from_prefix ucx_from_libdir ucx_shared READELF])
 ucx_headers=$ucx_from_includedir
 ucx_distcheck_source=--with-ucx=$ucx_from_prefix
@@ -70,7 +71,7 @@ ucx_nvcc=$NVCC
 ucx_nvcc_flags=$ucx_NVCCFLAGS
 ])
 
-AC_DEFUN([_UCX_CHECK_OPTIONS],
+AC_DEFUN([UCX_CHECK_OPTIONS],
 [UCX_CALL([check-options], [ucx_options ucx_mode ucx_version ucx_known_options ucx_valued_options ac_user_opts])])
 
 AC_DEFUN([_UCX_READ_SWITCHES], [UCX_CALL([read-switches], [ucx_config_h ucx_demanded_switches ucx_version])])

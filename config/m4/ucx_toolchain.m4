@@ -5,6 +5,7 @@
 AC_DEFUN([UCX_TOOLCHAIN], [
 _UCX_FIND_COMPILERS
 UCX_SYSROOT
+_UCX_DEMAND_GLIBC
 ucx_cc=$CC
 ucx_cxx=$CXX
 ucx_given_cc=$ac_cv_env_CC_value
@@ -49,3 +50,23 @@ AS_IF([test $ucx_mode = build && ! UCX_TRY([cc], [$CXX], [int main() {}])],
   [UCX_FAIL([UCX needs a C++ compiler, and '$CXX' does not work: $ucx_words],
             [Install one (apt: g++, dnf: gcc-c++), or set CXX.])])
 ])
+
+# _UCX_DEMAND_GLIBC
+# -----------------
+# Asks the headers, since a wrapper for musl has the name and the triplet of the compiler below it.
+AC_DEFUN([_UCX_DEMAND_GLIBC], [
+ucx_source='@%:@include <limits.h>
+@%:@ifndef __GLIBC__
+@%:@error ucxkit_no_glibc
+@%:@endif'
+ucx_fn_try c "$CC $ucx_CPPFLAGS $ucx_CFLAGS -E" "$ucx_source"
+AS_CASE([$ucx_words], [*ucxkit_no_glibc*], [UCX_REFUSE_LIBC([the compiler '$CC'])])
+ucx_fn_try cc "$CXX $ucx_CPPFLAGS $ucx_CXXFLAGS -E" "$ucx_source"
+AS_CASE([$ucx_words], [*ucxkit_no_glibc*], [UCX_REFUSE_LIBC([the compiler '$CXX'])])
+])
+
+# UCX_REFUSE_LIBC(CULPRIT)
+# ------------------------
+AC_DEFUN([UCX_REFUSE_LIBC],
+[UCX_FAIL([$1 is for musl or another C library, and UCX compiles only with glibc, whose internals its memory hooks use],
+          [Set CC and CXX to compilers for glibc, or build in a container that has glibc.])])

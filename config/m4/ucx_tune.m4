@@ -4,7 +4,7 @@
 # Sets ucx_tune (yes or no).
 AC_DEFUN([UCX_TUNE], [
 ucx_tune=no
-if test $ucx_audit = yes && test $ucx_cross = no; then
+if test $ucx_audit = yes && test $ucx_cross = no && test $ucx_mode != none; then
   AS_IF([test $ucx_mode = build],
         [ucx_ucp_includes='-isystem ./_ucx/src/src -isystem ./_ucx/obj/src'],
         [ucx_ucp_includes="-idirafter $ucx_from_includedir"])
