@@ -115,6 +115,7 @@ declare ucx_licence          # the SPDX expression for UCX with all that it bund
 declare ucx_bundled          # that code, as lines of NAME|VERSION|LICENCE|FILE; the second and the last may be empty
 declare ucx_modulefile       # its name, as in ucx/1.22.0-mt, or empty
 declare ucx_site_modulefiles # the directory that gets a link to it, or empty
+declare ucx_soname_suffix    # what follows each library's name, as in -nixl, or empty
 declare ucx_stubs            # the fallback headers to install
 declare STUB_CFLAGS          # the flag that finds them, as ucx.pc spells it
 declare ucx_pc_prefix        # the prefix, as ucx.pc spells it

@@ -82,13 +82,13 @@ AC_DEFUN([UCX_METADATA], [
 UCX_CALL([describe-licence], [ucx_mode ucx_work ucx_from_libdir ucx_from_includedir])
 UCX_CALL([name-modulefile], [with_modulefiles ucx_system_prefix ucx_work ucx_version ucx_profile ucx_multi_thread])
 UCX_CALL([choose-stubs], [enable_stubs ucx_headers])
-UCX_CALL([locate-metadata], [ucx_options ucx_original_pc ucx_stubs ucx_shared ucx_beside ucx_system_prefix ucx_prefix
+UCX_CALL([locate-metadata], [ucx_original_pc ucx_stubs ucx_shared ucx_beside ucx_system_prefix ucx_prefix
   ucx_bindir ucx_libdir ucx_includedir ucx_from_prefix ucx_from_libdir ucx_from_includedir])
 AC_SUBST([ucx_version])
 AC_SUBST([ucx_distcheck_source])
 UCX_SUBST([ucx_profile ucx_multi_thread ucx_modules STUB_CFLAGS
   ucx_pc_prefix ucx_pc_bindir ucx_pc_libdir ucx_pc_includedir ucx_pc_cflags ucx_pc_rpath_flags ucx_pc_variables ucx_pc_fields
-  ucx_cmake_libdir ucx_cmake_includedir ucx_cmake_stubsdir ucx_cmake_suffix])
+  ucx_cmake_libdir ucx_cmake_includedir ucx_cmake_stubsdir ucx_soname_suffix])
 ])
 
 # UCX_PACKAGES

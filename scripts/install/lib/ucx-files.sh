@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Finds the files of any UCX in the prefix, by their names. Needs locate_destination.
-declare -g kit prefix bindir libdir includedir datadir stage ucx_libdir original_of record_kind
+declare -g kit prefix bindir libdir includedir datadir ucx_shared ucx_soname_suffix original_of record_kind
 . "$kit/scripts/lib/modules.sh"
 
 # Prints those in our directories.
@@ -22,13 +22,11 @@ has_ucx_library() {
 # Sets aside the modules that our libraries would load and that were not built with them. UCX 1.22 crashes on those.
 # A third party's plug-in stays, unless it came with the UCX that we replace.
 plan_other_modules() {
-    local libraries=("$stage$ucx_libdir"/libucs?(-*).so*) suffix path modules=()
-    if ((${#libraries[@]} == 0)); then return 0; fi
-    # A UCX with a soname suffix loads only modules with that suffix.
-    suffix=${libraries[0]##*/libucs}
-    suffix=${suffix%%.*}
+    local path modules=()
+    if [[ $ucx_shared == no ]]; then return 0; fi
     for path in "$libdir"/ucx/* "${!original_of[@]}"; do
-        if [[ $path == "$libdir"/ucx/libuc[mstx]_+([^-.])"$suffix".* ]]; then modules+=("$path"); fi
+        # A UCX with private sonames loads the modules without its suffix too.
+        if [[ $path == "$libdir"/ucx/libuc[mstx]_+([^-.])?("$ucx_soname_suffix").* ]]; then modules+=("$path"); fi
     done
     read_contents "${modules[@]}"
     for path in "${modules[@]}"; do

@@ -26,8 +26,9 @@ AC_DEFINE_UNQUOTED([VERSION_STRING], ["$VERSION"], [The same, whole])
 m4_foreach_w([minor], [17 18 20 21 22 23], [AM_CONDITIONAL([SINCE_]minor, [test $MINOR_VERSION -ge ]minor)
 ])
 
-OPTIONS([ENABLE], [optimizations frame-pointer gtest examples openmp doxygen-doc devel-headers])
-OPTIONS([WITH], [java go rc ud dc dm avx valgrind])
+OPTIONS([ENABLE], [optimizations frame-pointer gtest examples openmp doxygen-doc devel-headers experimental-api])
+OPTIONS([WITH], [java go rc ud dc dm avx sse41 sse42 mcpu march valgrind])
+AM_CONDITIONAL([EXPERIMENTAL_API], [test "$enable_experimental_api" = yes])
 AM_CONDITIONAL([HAVE_JAVA], [test "$with_java" = yes])
 AM_CONDITIONAL([HAVE_GO], [test "$with_go" = yes])
 SINCE([15], [], [OPTIONS([ENABLE], [fault-injection]) OPTIONS([WITH], [rte])])
@@ -45,9 +46,11 @@ OPTIONS([ENABLE], [module-deepbind])
 AS_CASE([${with_soname_suffix-no}],
   [yes | '' | *.*], [AC_MSG_ERROR([--with-soname-suffix needs a value with no dot])],
   [no], [test "$enable_module_deepbind" != yes || AC_MSG_ERROR([--enable-module-deepbind needs a suffix])],
-  [LIBRARY_FLAGS="$LIBRARY_FLAGS -release $with_soname_suffix" suffix=-$with_soname_suffix])])
+  [LIBRARY_FLAGS="$LIBRARY_FLAGS -release $with_soname_suffix" SONAME_SUFFIX=-$with_soname_suffix])
+AS_IF([test "$enable_module_deepbind" = yes], [AC_DEFINE([MODULE_DEEPBIND], [1], [Modules prefer their own libraries])])])
 AC_SUBST([LIBRARY_FLAGS])
-AC_DEFINE_UNQUOTED([SONAME_SUFFIX], ["$suffix"], [What follows each library's name])
+AC_SUBST([SONAME_SUFFIX])
+AC_DEFINE_UNQUOTED([SONAME_SUFFIX], ["$SONAME_SUFFIX"], [What follows each library's name])
 
 SWITCHES
 MODULES

@@ -69,6 +69,7 @@ OPTIONS([ENABLE], [numa])
 AS_IF([test "$enable_numa" != no],
   [AC_CHECK_LIB([numa], [numa_node_to_cpus], [AC_DEFINE([HAVE_NUMA], [1], [libnuma]) NUMA_LIBS=-lnuma])])])
 AC_SUBST([NUMA_LIBS])
+AS_IF([test $have_rocm = yes], [AC_DEFINE([HAVE_ROCM], [1], [ROCm])])
 AS_IF([test $have_bfd = yes], [AC_DEFINE([HAVE_DETAILED_BACKTRACE], [1], [libbfd])])
 AS_IF([test $have_ib:$have_mlx5 = yes:yes], [AC_DEFINE([HAVE_MLX5_DV], [1], [mlx5])], [with_dc=no mlx5_LIBS=])
 SINCE([18], [], [ib_LIBS="$ib_LIBS $mlx5_LIBS" have_mlx5=no])

@@ -160,7 +160,7 @@ endif
 # A rule of its own, which goes past AM_V_CC.
 .cu.lo:
 	$(LIBTOOL) --tag=CXX --mode=compile sh $(top_srcdir)/config/nvcc-wrapper $(NVCC) $(BASE_NVCCFLAGS) $(NVCCFLAGS) \
-		$(AM_CPPFLAGS) $(GPUNETIO_CFLAGS) -c $< -o $@
+		$(DEFS) -I$(top_builddir) $(AM_CPPFLAGS) $(GPUNETIO_CFLAGS) -c $< -o $@
 
 pc_start = 'prefix = $(prefix)' 'exec_prefix = $${prefix}'
 ucx-ib-mlx5-gda.pc: pc_start =
@@ -170,7 +170,7 @@ ucx-fuse.pc: pc_end = 'Requires: fuse3'
 stem = $(if $(filter fuse,$*),ucs,uct)_$(subst -,_,$*)
 ucx-%.pc:
 	printf '%s\n' $(pc_start) 'libdir = $${exec_prefix}/lib/ucx' 'Name: ucx-$*' 'Description: A stand-in' 'Version: $(VERSION)' \
-		'Libs:' 'Libs.private: -L$${libdir} -l$(stem) -Wl,--undefined=$(stem)_init $(pc_directories)' $(pc_end) >$@
+		'Libs:' 'Libs.private: -L$${libdir} -l$(stem)$(SONAME_SUFFIX) -Wl,--undefined=$(stem)_init $(pc_directories)' $(pc_end) >$@
 
 # UCX gathers links to the modules that it has built in one directory.
 all-local: $(module_LTLIBRARIES)

@@ -6,6 +6,9 @@ libucp_la_LIBADD = ../uct/libuct.la ../ucs/libucs.la
 
 headersdir = $(includedir)/ucp
 nobase_headers_HEADERS = api/ucp.h
+if EXPERIMENTAL_API
+nobase_headers_HEADERS += api/ucpx.h
+endif
 if SINCE_20
 nobase_headers_HEADERS += api/device/ucp_device_impl.h
 endif

@@ -41,16 +41,23 @@ static void add_directory(struct search *search, const char *start, size_t lengt
     }
 }
 
+#ifdef MODULE_DEEPBIND
+enum { open_mode = RTLD_LAZY | RTLD_DEEPBIND };
+#else
+enum { open_mode = RTLD_LAZY };
+#endif
+
 /* The first that loads wins, and a failure is silent. */
 static void load(const struct search *search, const char *start, size_t length)
 {
+    const char *const suffixes[] = {SONAME_SUFFIX, ""};
     char name[max_name];
     char path[2 * PATH_MAX];
     snprintf(name, sizeof name, "%.*s", (int)length, start);
-    for (int i = 0; i < search->directory_count && is_selected(name); i++) {
-        snprintf(path, sizeof path, "%s/lib%s_%s%s%s", search->directories[i], search->framework, name,
-                 SONAME_SUFFIX, search->ending);
-        if (dlopen(path, RTLD_LAZY) != NULL) {
+    for (int i = 0; i < 2 * search->directory_count && is_selected(name); i++) {
+        snprintf(path, sizeof path, "%s/lib%s_%s%s%s", search->directories[i / 2], search->framework, name,
+                 suffixes[i % 2], search->ending);
+        if (dlopen(path, open_mode) != NULL) {
             return;
         }
     }

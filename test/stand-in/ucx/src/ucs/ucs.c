@@ -32,6 +32,12 @@ void bfd_openr(void);
 void (*const ucs_backtrace)(void) = bfd_openr;
 #endif
 
+/* Its instructions show whether it was compiled for AVX. */
+double ucs_scale(double value, double factor)
+{
+    return value * factor;
+}
+
 void ucs_profile_record(void) {}
 
 void ucs_announce(const char *name)

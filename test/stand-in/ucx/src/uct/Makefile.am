@@ -14,7 +14,7 @@ endif
 endif
 if SINCE_23
 if HAVE_ROCM
-nobase_headers_HEADERS += rocm/rocm_ipc.h
+nobase_headers_HEADERS += rocm/ipc/rocm_ipc.h
 endif
 endif
 
@@ -22,7 +22,7 @@ gpunetio = ib/mlx5/gdaki/gpunetio
 if HAVE_IB
 if HAVE_MLX5
 if HAVE_GDA
-nobase_headers_HEADERS += ib/mlx5/gdaki/gdaki.cuh
+nobase_headers_HEADERS += ib/mlx5/gdaki/gdaki.cuh ib/mlx5/gdaki/gdaki_dev.h
 if SINCE_21
 nobase_headers_HEADERS += $(gpunetio)/common/doca_gpunetio_verbs_def.h $(gpunetio)/common/doca_gpunetio_verbs_dev.h \
 	$(gpunetio)/device/doca_gpunetio_dev_verbs_common.cuh $(gpunetio)/device/doca_gpunetio_dev_verbs_qp.cuh \
