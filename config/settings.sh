@@ -25,6 +25,8 @@ declare ucx_shared            # yes for shared libraries
 declare ucx_static            # yes for archives
 declare ucx_fast_build        # yes if the hooks take part in UCX's build
 declare ucx_package_mt        # yes if RPM, deb and conda packages are multi-threaded
+declare ucx_package_suffix    # what private sonames add to the names of RPMs and debs, as in -nixl, or empty
+declare ucx_package_cpu       # the CPU level that packages state, or empty for the architecture's lowest
 declare enable_packaging      # yes in a package's own build, else anything
 declare enable_stubs          # no if the user declined the stubs, else anything
 declare enable_ucx_copy       # yes to install a copy of the installed UCX, else anything
@@ -78,7 +80,7 @@ declare with_cpu               # --with-cpu, if given
 declare ucx_cpu                # the baseline's name
 declare ucx_cpu_flags          # the flag that selects it
 declare ucx_cpu_demand         # the baseline that the check before installing enforces, or empty
-declare ucx_portable           # no if the build is for this machine's CPU
+declare ucx_portable           # no if the user's flags name this machine's CPU, so that there can be no package
 declare ucx_lto                # yes to optimise at link time
 declare ucx_pgo                # yes to optimise with training counts
 declare ucx_lto_pgo_flags      # for compiling and linking the tuned libraries

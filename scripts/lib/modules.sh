@@ -7,6 +7,7 @@ entry_keys() {
         pkg_config usual_directories directory_from finder takes_directory ucx_assumes apt dnf comes_from \
         files built_into define symbol transports needs_transport archive_calls headers programs driver_libraries \
         runtime_libraries rpm_switch rpm_package deb_package rpm_build_requires deb_build_depends deb_depends conda \
+        apart_since former_packages driver_packages \
         carries only_connects node_needs adapter_driver adapter_lacks providers pci_devices device_files kernel_module container_flag \
         since hidden_by peer_drivers needs_unseen runs_with open_mpi_picks
 }

@@ -16,6 +16,7 @@ struct ModuleEntry {
     Strings libraries;
     Strings deb_depends;
     Strings conda;
+    Strings driver_packages;
     bool needs_transport = false;
     Strings needs;
     // The rest tells what it needs where it runs.
