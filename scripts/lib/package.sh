@@ -29,14 +29,17 @@ begin_package() {
     else
         source_options=(--with-ucx-source=ucx) threading=--disable-mt
     fi
+    # The conda recipe brings the tools' libraries along.
+    if [[ $ucx_audit == no && $format != conda ]]; then source_options+=(--enable-audit=external); fi
 }
 
 refuse_unfit_build() {
     if [[ $ucx_portable == no ]]; then
         die "this build is tuned to this machine's CPU, and a package must run elsewhere" "Configure with a baseline, such as --with-cpu=x86-64-v3."
     fi
-    [[ $ucx_audit == yes ]] ||
-        die "a package is always audited, and ucx-audit is not being built" "Run contrib/install-deps, and configure with --enable-audit."
+    [[ -n $ucx_auditor ]] ||
+        die "a package is always audited, and there is no ucx-audit" \
+            "Run contrib/install-deps, or put the ucx-audit of 'make tools' on PATH; then configure again, without --disable-audit."
     if [[ $format != tarball ]]; then
         [[ $ucx_cross == no ]] || die "a cross build has no $format package" "Use 'make tarball'."
         [[ $ucx_shared == yes ]] || die "a $format package needs shared libraries" "Use 'make tarball', or drop --disable-shared."
@@ -87,7 +90,7 @@ audit_packages() {
     mapfile -t options < <(print_demands "$1")
     # Unless the user states a baseline, the distribution's flags do.
     if [[ -n $with_cpu && -n $ucx_cpu_demand ]]; then options+=(--cpu "$ucx_cpu_demand"); fi
-    output=$(src/ucx-audit verify "${@:2}" "${options[@]}" 2>&1) ||
+    output=$("$ucx_auditor" verify "${@:2}" "${options[@]}" 2>&1) ||
         die "the $format package fails its audit:"$'\n'"$output" "See $log. The unfinished package is in $place."
 }
 

@@ -20,12 +20,19 @@ function add(package, line) {
     listed[package, line] = filled[package] = 1
 }
 
-function add_rpm_file(package, path, name,    parent) {
+# Whether no package of the system has that directory.
+function is_our_directory(path) {
+    if (own_prefix != "")
+        return index(path "/", own_prefix "/") == 1
+    return short_name(path) != path && short_name(path) !~ /^(lib\/pkgconfig|share\/man(\/man1)?)$/
+}
+
+function add_rpm_file(package, path, name) {
     # rpmbuild compresses manuals after this list is written.
     add(package, (name ~ /^etc\// ? "%config(noreplace) " : "") path (name ~ /^share\/man\// ? "*" : ""))
-    for (parent = path; sub(/\/[^\/]*$/, "", parent) && short_name(parent) != parent;)
-        if (short_name(parent) !~ /^(lib\/pkgconfig|share\/man(\/man1)?)$/)
-            add(package, "%dir " parent)
+    while (sub(/\/[^\/]*$/, "", path))
+        if (is_our_directory(path))
+            add(package, "%dir " path)
 }
 
 BEGIN {

@@ -1,15 +1,17 @@
 # shellcheck shell=bash disable=SC2154 # bats' run sets $output.
 # What must hold for any wheel. Each function works in the current directory.
-# shellcheck source=test/lib/packages.bash
-. "${BASH_SOURCE[0]%/*}/packages.bash"
+# shellcheck source=test/lib/gpu-packages.bash
+. "${BASH_SOURCE[0]%/*}/gpu-packages.bash"
 
 make_conda_wheel() {
-    "$kit/configure" --with-ucx="$conda" && NVCC=false make wheel WHEEL_NAME=libucx-cu13
+    "$kit/configure" --with-ucx="$conda" && CUDA_HOME=${cudart%/lib/*} NVCC=false make wheel WHEEL_NAME=libucx-cu13
 }
 
-# Sets $wheel to one of conda-forge's 1.22.0, $build, and $conda.
+# Sets $wheel to one of conda-forge's 1.22.0, $build, $conda, and $cudart to the CUDA runtime for it.
 use_conda_wheel() {
     use_release
+    conda_env cudart-13 --no-deps cuda-cudart_linux-64=13.0
+    cudart=$conda/targets/x86_64-linux/lib/libcudart.so.13
     conda_env 1.22.0-whole ucx=1.22.0
     once builds/conda-wheel make_conda_wheel
     build=$scratch/builds/conda-wheel wheel=$(echo "$scratch"/builds/conda-wheel/packages/*.whl)
@@ -47,6 +49,16 @@ works_beside_other_ucx() {
     sends_from_the_wheel_alone "LD_LIBRARY_PATH=/usr/lib/$(uname -m)-linux-gnu"
 }
 
+# loads_cuda_with_only_the_driver RUNTIME: the wheel has that file, unchanged as its licence demands.
+loads_cuda_with_only_the_driver() {
+    mock_drivers "$site/lib"
+    rm drivers/libcudart.*
+    run -0 env LD_LIBRARY_PATH="$PWD/drivers" "$python" "$cases/send_by_ctypes.py"
+    contains "$output" "$site"/lib/ucx/libuc{m,t}_cuda.so.0 "$site/lib/${1##*/}"
+    cmp "$1" "$site/lib/${1##*/}"
+    contains "$(cat "$site"*.dist-info/licenses/libcudart)" 'End User License Agreement'
+}
+
 serves_as_a_prefix() {
     local flags
     run -0 env LD_DEBUG=libs venv/bin/ucx_info -v
@@ -75,7 +87,7 @@ satisfies_the_standard_tools() {
     # It checks each file against RECORD.
     /usr/bin/python3 -m wheel unpack --dest unpacked "$1"
     validate_sbom unpacked/*/*.dist-info/sboms/sbom.spdx.json
-    host_libraries=(--exclude=lib{ib*,mlx5,efa,rdmacm,cuda*,nvidia-ml}.so.*)
+    host_libraries=(--exclude=lib{ib*,mlx5,efa,rdmacm,cuda,nvidia-ml}.so.*)
     "$python_tools/auditwheel" repair --plat "${tag%.whl}" "${host_libraries[@]}" --wheel-dir repaired "$1"
     # It would add an older tag if that were true too, and a directory for any library that is missing.
     same "$(basename repaired/*.whl)" "${1##*/}"

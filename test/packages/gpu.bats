@@ -16,6 +16,7 @@
     bsdtar -C source -xf "$packages"/*.src.rpm
     tar -C source -xzf source/ucx-1*-source.tar.gz
     run -1 grep -rlF -e "$toolkit" -e "$others" -e "$gpunetio" -e "$build" source
+    same "$(grep -oF code=sm_90 source/profile.conf)" code=sm_90
     [[ -f source/ucx/external/gpunetio/include/common/doca_gpunetio_verbs_def.h ]]
 }
 

@@ -7,16 +7,19 @@ setup() {
     use_conda_wheel
 }
 
-@test "Python sends through it, it serves as a prefix, and pip removes it whole" {
+@test "Python sends through it, it loads CUDA with only the driver, it serves as a prefix, and pip removes it whole" {
     install_wheel "$wheel"
     works_beside_other_ucx
+    loads_cuda_with_only_the_driver "$cudart"
+    same "$("$python" -c 'from libucx import *; print(__version__, __git_commit__)')" '1.22.0 8a6b06f'
     serves_as_a_prefix
     uninstalls_whole libucx-cu13
 }
 
 @test "auditwheel agrees with its tag, and its RECORD and its SBOM are right" {
     satisfies_the_standard_tools "$wheel"
-    contains "$(cat unpacked/*/*.dist-info/METADATA)" 'Name: libucx-cu13' 'AND GPL-3.0-or-later WITH GCC-exception-3.1' 'License-File: libgomp'
+    contains "$(cat unpacked/*/*.dist-info/METADATA)" 'Name: libucx-cu13' 'AND GPL-3.0-or-later WITH GCC-exception-3.1' 'License-File: libgomp' \
+        'AND LicenseRef-NVIDIA-CUDA-EULA' 'License-File: libcudart'
     contains "$(jq -r '.relationships[] | "\(.relationshipType) \(.relatedSpdxElement)"' unpacked/*/*.dist-info/sboms/*)" \
         'CONTAINS SPDXRef-libgomp' 'DYNAMIC_LINK SPDXRef-libibverbs.so.1'
 }

@@ -60,7 +60,7 @@ ROWS
     printf '#!/bin/sh\ncase $1 in *power9) echo _ARCH_PWR9 ;; *armv8.2-a) echo __ARM_FEATURE_ATOMICS ;; esac\n' >cc
     while read -r mode measured cpu flags expected; do
         same "$(bash -c ". $kit/scripts/prelude.sh; . $kit/scripts/lib/wheel/tag.sh
-            ucx_mode=$mode ucx_cc='sh cc' ucx_CFLAGS=$flags ucx_cpu_flags= ucx_cpu=$cpu ucx_cpu_demand=; wheel_baseline $measured")" "$expected"
+            ucx_mode=$mode ucx_cc='sh cc' ucx_CFLAGS=$flags ucx_cpu_flags= ucx_package_cpu=${cpu%default}; wheel_baseline $measured")" "$expected"
     done <<'TABLE'
 build      unknown    x86-64-v3  -g                x86-64-v3
 build      unknown    power9     -mcpu=power9      power9

@@ -160,24 +160,43 @@ TABLE
 # spec INPUT...
 spec() {
     call describe-spec ucx_mode=build ucx_modules='ib perftest-mad' ucx_features='verbs mlx5 mad' ucx_known_options="$old" \
-        ucx_static=no ucx_multi_thread=no ucx_from_libdir= ucx_pgo_data= enable_mt= "$@"
+        ucx_static=no ucx_multi_thread=no ucx_from_libdir= ucx_pgo_data= enable_mt= ucx_audit=yes ucx_zydis=no ucx_cpu=x86-64 \
+        ucx_soname_suffix= "$@"
+}
+
+# Prints each of the spec's subpackages as NAME, or NAME:PARENT.
+parts() {
+    sed -nE 's/^%package (.*)/ \1/p; s/^Requires: *%\{name\}-([^%]*).*/:\1/p' <<<"${out[ucx_rpm_parts]}" | tr -d '\n' | xargs
 }
 
 @test "the spec keeps its released switches and subpackages, with the configured defaults" {
     spec
     same "$(cut -d' ' -f2 <<<"${out[ucx_rpm_switches]}" | sort | xargs)" \
-        'bfd cma cuda efa gaudi gda gdrcopy ib knem mad mlx5 mt numa rdmacm rocm static ugni vfs xpmem ze'
-    same "$(sed -n 's/^%bcond_without //p' <<<"${out[ucx_rpm_switches]}" | xargs)" 'mt ib mlx5 mad'
-    lacks "${out[ucx_rpm_parts]}" 'part ib-mlx5 '
+        'bfd cma cuda efa gaudi gda gdrcopy ib knem mad mlx5 mt numa rdmacm rocm static tools ugni vfs xpmem ze zydis'
+    same "$(sed -n 's/^%bcond_without //p' <<<"${out[ucx_rpm_switches]}" | xargs)" 'mt tools ib mlx5 mad'
+    lacks "$(parts)" ib-mlx5:
+    contains "${out[ucx_rpm_obsoletes]}" $'\nObsoletes: %{name}-ib-mlx5 <'
     spec ucx_known_options="$new"
-    same "$(cut -d' ' -f2,3 <<<"${out[ucx_rpm_parts]}" | sed 's/ ucx$//; s/ /:/' | xargs)" \
-        'cma ib ib-mlx5:ucx-ib ib-efa:ucx-ib rdmacm:ucx-ib cuda ib-mlx5-gda:ucx-ib-mlx5 gdrcopy:ucx-cuda rocm ze gaudi knem xpmem ugni mad vfs'
+    same "$(parts)" \
+        'static:devel cma ib ib-mlx5:ib ib-efa:ib rdmacm:ib cuda ib-mlx5-gda:ib-mlx5 gdrcopy:cuda rocm ze gaudi knem xpmem ugni mad vfs'
 }
 
 @test "a module with no entry gets a package by rule, below the module that loads it" {
     spec ucx_modules='ib ib-mlx5 ib-mlx5-next novel ucm-novel perftest-novel ucm-cuda'
-    same "$(grep -e next -e novel -e ucm- <<<"${out[ucx_rpm_parts]}")" \
-        $'%{?with_mlx5:%part ib-mlx5-next ucx-ib-mlx5 %{quote:module ib-mlx5-next}}\n%part novel ucx %{quote:module novel}'
+    same "$(parts | sed 's/.* vfs //')" 'ib-mlx5-next:ib-mlx5 novel'
+    contains "${out[ucx_rpm_parts]}" $'%if %{with mlx5}\n%global parts %{?parts} %{name}-ib-mlx5-next\n' 'UCX module novel'
+}
+
+@test "the packages state a raised CPU level, and take a name that Debian allows from private sonames" {
+    while IFS='|' read -r input expected; do
+        spec "$input"
+        same "${out[ucx_package_suffix]}${out[ucx_rpm_cpu_note]}" "$expected"
+    done <<'TABLE'
+ucx_cpu=x86-64|
+ucx_cpu=native|
+ucx_cpu=x86-64-v2|It needs a CPU of the level x86-64-v2.
+ucx_soname_suffix=-My_App|-my-app
+TABLE
 }
 
 @test "configure says beforehand if the training data will not serve the packages" {

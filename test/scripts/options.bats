@@ -177,7 +177,7 @@ directories() {
 cpu() {
     local user
     read -ra user <<<"$1"
-    call choose-cpu ucx_options="$(options user "${user[@]}")" ucx_cc=./cc ucx_CFLAGS= ucx_cross=no host_cpu=x86_64 "${@:2}"
+    call choose-cpu ucx_options="$(options user "${user[@]}")" ucx_cc=./cc ucx_{C,CXX,CPP}FLAGS= ucx_cross=no host_cpu=x86_64 "${@:2}"
 }
 
 @test "the CPU baseline follows the option, the flags and UCX's own options" {
@@ -191,17 +191,28 @@ cpu() {
 with_sse42||x86-64-v2,,x86-64-v2,yes
 with_avx||x86-64-v3,,x86-64-v3,yes
 with_cpu=native||native,-march=native,,no
-enable_optimizations||native,,,no
+enable_optimizations||x86-64-v3,,x86-64-v3,yes
+enable_optimizations enable_packaging||x86-64-v3,,x86-64-v3,yes
 enable_optimizations with_avx=no||x86-64-v2,,x86-64-v2,yes
 enable_optimizations with_avx||x86-64-v3,,x86-64-v3,yes
 enable_optimizations with_avx=no with_sse41=no with_sse42=no||x86-64,,x86-64,yes
-enable_optimizations with_avx=no|host_cpu=aarch64|native,,,no
+enable_optimizations with_avx=no|host_cpu=aarch64|native,,,yes
+with_mcpu|host_cpu=aarch64|native,,,yes
+|ucx_CXXFLAGS=-march=native|native,,,no
+|ucx_CPPFLAGS=-march=native|native,,,no
 |ucx_CFLAGS=-O2 -mcpu=native|native,,,no
 with_cpu=power9|host_cpu=powerpc64le|power9,-mcpu=power9,power9,yes
 with_cpu=cortex-a76|host_cpu=aarch64|cortex-a76,-mcpu=cortex-a76,cortex-a76,yes
 enable_optimizations with_cpu=x86-64-v3||x86-64-v3,-march=x86-64-v3,x86-64-v3,yes
 TABLE
     same "$(resulting_options)" with_cpu=x86-64-v3
+}
+
+@test "a package for Arm gets none of the options that tune UCX to the build machine" {
+    make_compiler
+    cpu 'enable_optimizations with_mcpu with_march enable_packaging' host_cpu=aarch64
+    same "${out[ucx_cpu]} $(resulting_options)" 'default enable_packaging=yes'
+    contains "${out[ucx_notes]}" 'left out --enable-optimizations' --with-cpu
 }
 
 @test "a CPU that is unknown, or that a package cannot have, is refused" {

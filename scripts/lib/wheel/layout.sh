@@ -19,7 +19,7 @@ keep_one_file_each() {
     done
 }
 
-# bind_to_own_files TREE. Unlike a RUNPATH, an RPATH wins over LD_LIBRARY_PATH, which may hold another UCX.
+# bind_to_own_files TREE PATH: for the binaries in PATH. Unlike a RUNPATH, an RPATH wins over LD_LIBRARY_PATH, which may hold another UCX.
 bind_to_own_files() {
     local binary path
     while IFS= read -r binary; do
@@ -27,5 +27,5 @@ bind_to_own_files() {
         if [[ $binary == "$1"/lib/ucx/* ]]; then path+=:\$ORIGIN; fi
         patchelf --remove-rpath "$binary"
         patchelf --force-rpath --set-rpath "${path%/.}" "$binary"
-    done < <(list_binaries "$1")
+    done < <(list_binaries "$2")
 }

@@ -2,8 +2,10 @@
 # Gives a wheel the libraries of others that it needs. Needs load_settings and load_modules.
 declare -g kit
 . "$kit/scripts/lib/elf.sh"
-. "$kit/scripts/lib/installed.sh"
+. "$kit/scripts/lib/gpu/toolkits.sh"
 . "$kit/scripts/lib/modules.sh"
+. "$kit/scripts/lib/wheel/layout.sh"
+. "$kit/scripts/lib/wheel/licences.sh"
 
 # It must match the host's driver, or its providers.
 is_hosts_library() {
@@ -36,69 +38,41 @@ refuse_library() {
 
 # find_library SONAME: prints the file that this UCX would load.
 find_library() {
-    local directory file
-    for directory in $ucx_from_libdir $ucx_module_dirs; do
-        for file in "$directory"{,/lib64,/lib}/"$1"; do
-            if [[ -f $file ]]; then
-                realpath -- "$file"
-                return
-            fi
-        done
+    local directory file toolkits candidates=()
+    mapfile -t toolkits < <(usual_toolkits)
+    for directory in $ucx_from_libdir $ucx_module_dirs; do candidates+=("$directory"{,/lib64,/lib}/"$1"); done
+    candidates+=("$(eval "$ucx_cc -print-file-name=\"\$1\"")")
+    for directory in "${toolkits[@]}"; do candidates+=("$directory"/{lib64,lib}/"$1"); done
+    for file in "${candidates[@]}"; do
+        if [[ $file == /* && -f $file ]]; then
+            realpath -- "$file"
+            return
+        fi
     done
-    file=$(eval "$ucx_cc -print-file-name=\"\$1\"")
-    [[ -f $file ]] || die "the wheel must bundle $1, and it is not here" "Install it."
-    realpath -- "$file"
+    die "the wheel must bundle $1, and it is not here" \
+        "Install it, and for a toolkit's set CUDA_HOME. Or leave it to the host: make wheel WHEEL_HOST_LIBRARIES=${1%%.so*}"
 }
 
-# conda_licence_files RECORD: a package keeps them in conda's cache, or installs them.
-conda_licence_files() {
-    local file
-    for file in "$(conda_package_directory "$1")"/info/licenses/*; do
-        if [[ -f $file ]]; then echo "$file"; fi
-    done
-    while IFS= read -r file; do
-        echo "$ucx_from_prefix/${file#\"}"
-    done < <(grep -o '"share/licenses/[^"]*' "$1" | sort -u)
-}
-
-# debian_licence_files PACKAGE
-debian_licence_files() {
-    local copyright=/usr/share/doc/$1/copyright
-    [[ -f $copyright ]] || return 0
-    echo "$copyright"
-    # It only refers to the common licences.
-    grep -oE '/usr/share/common-licenses/[-A-Za-z0-9.]*[A-Za-z0-9]' "$copyright" | sort -u
-}
-
-# licence_files_of FILE: prints those of the package that owns it.
-licence_files_of() {
-    local record package
-    record=$(grep -lsF "\"${1#"$ucx_from_prefix"/}\"" /dev/null "$ucx_from_prefix"/conda-meta/*.json) || true
-    package=$(dpkg-query --search "*${1#/usr}" 2>/dev/null) || true
-    if [[ -n $record ]]; then
-        conda_licence_files "$record"
-    elif [[ -n $package ]]; then
-        debian_licence_files "${package%%:*}"
-    elif have rpm; then
-        rpm --query --licensefiles --file "$1" | grep '^/'
-    fi
-}
-
-# bundle_library SONAME TREE LICENCE-DIRECTORY. A name of its own keeps it apart from the host's copy.
-bundle_library() {
-    local file licences name binary binaries
-    file=$(find_library "$1")
-    mapfile -t licences < <(licence_files_of "$file")
-    ((${#licences[@]})) || die "the wheel must bundle $file, and no package tells its licence" "Install that library from the distribution or from conda."
-    cat "${licences[@]}" >"$3/${1%%.so*}"
-
-    name=${1%%.so*}-$(sha256 <"$file" | cut -c-8).so${1#*.so}
-    install -m 755 "$file" "$2/lib/$name"
+# make_private SONAME TREE: gives the bundled library a name of its own, which keeps it apart from the host's copy.
+make_private() {
+    local name binary binaries
+    name=${1%%.so*}-$(sha256 <"$2/lib/$1" | cut -c-8).so${1#*.so}
+    mv "$2/lib/$1" "$2/lib/$name"
     patchelf --set-soname "$name" "$2/lib/$name"
+    bind_to_own_files "$2" "$2/lib/$name"
     mapfile -t binaries < <(list_binaries "$2")
     for binary in "${binaries[@]}"; do
         if has "$(dynamic_entries NEEDED "$binary" | xargs)" "$1"; then patchelf --replace-needed "$1" "$name" "$binary"; fi
     done
+}
+
+# bundle_library SONAME LICENCE TREE LICENCE-DIRECTORY
+bundle_library() {
+    local file
+    file=$(find_library "$1")
+    print_licence_of "$file" "$2" >"$4/${1%%.so*}"
+    install -m 755 "$file" "$3/lib/$1"
+    if [[ $2 != LicenseRef-* ]]; then make_private "$1" "$3"; fi
 }
 
 # bundle_libraries TREE LICENCE-DIRECTORY: bundles each one, and what those need, and prints "NAME=LICENCE" for it.
@@ -107,9 +81,10 @@ bundle_libraries() {
     mapfile -t binaries < <(list_binaries "$1")
     for library in $(outside_libraries "${binaries[@]}"); do
         origin=$(origin_of "$library")
-        if [[ $origin == @(system|host) ]] || is_hosts_library "$library"; then continue; fi
+        if [[ $origin == @(system|host) ]] || has "${WHEEL_HOST_LIBRARIES-}" "${library%%.so*}"; then continue; fi
+        if [[ -z $origin ]] && is_hosts_library "$library"; then continue; fi
         [[ -n $origin ]] || refuse_library "$library"
-        bundle_library "$library" "$@"
+        bundle_library "$library" "$origin" "$@"
         echo "${library%%.so*}=$origin"
         bundle_libraries "$@"
         return

@@ -44,7 +44,7 @@ compiled_baseline() {
     case $macros in
     *_ARCH_PWR9*) echo power9 ;;
     *__ARM_FEATURE_ATOMICS* | *__ARM_FEATURE_QRDMX*) echo armv8.1-a ;;
-    *) echo "${ucx_cpu_demand:-$ucx_cpu}" ;;
+    *) echo "${ucx_package_cpu:-default}" ;;
     esac
 }
 
