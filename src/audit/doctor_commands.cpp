@@ -19,7 +19,8 @@ std::shared_ptr<const FileSystem> share_files(Machine machine)
 
 Host host_of_process(int pid)
 {
-    Host host{share_files(Machine::of_process(pid)), share_files(Machine("")), "/proc/" + std::to_string(pid)};
+    Host host{share_files(Machine::of_process(pid)), share_files(Machine("")),
+              "/proc/" + std::to_string(pid)};
     host.why_not_run = "--pid examines another process";
     return host;
 }

@@ -76,12 +76,15 @@ void add_doctor_options(cli::Command command, Request &request)
     const cli::Option pid = add_pid(command, request);
     command.add("--need", request.needs, "Require these transports, aliases or modules").comma_separated();
     const cli::Option root = add_root(command, request).excludes(pid);
-    const cli::Option no_run = command.add("--no-run", request.must_not_run, "Do not start UCX; judge from files alone");
+    const cli::Option no_run =
+        command.add("--no-run", request.must_not_run, "Do not start UCX; judge from files alone");
     command.add("--run", request.must_run, "Start UCX even if its files belong to another user")
         .excludes(pid)
         .excludes(root)
         .excludes(no_run);
-    command.add("--timeout", request.run_seconds, "Seconds that each step of UCX's start may take; by default, 20")
+    command
+        .add("--timeout", request.run_seconds,
+             "Seconds that each step of UCX's start may take; by default, 20")
         .positive();
 }
 

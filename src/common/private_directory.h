@@ -20,7 +20,8 @@ private:
     sigset_t before_{};
 };
 
-/// A directory below TMPDIR, or another parent, that only this process uses. It goes with the object, on a signal too.
+/// A directory below TMPDIR, or another parent, that only this process uses. It goes with the object, on a
+/// signal too.
 class PrivateDirectory {
 public:
     PrivateDirectory();

@@ -97,7 +97,8 @@ private:
     /// The first third of the window is the target of put and get.
     void create_worker()
     {
-        peer_.emplace(context_, Threads::single, 3 * large_bytes, gpu_ ? gpu_->memory_type : abi::host_memory);
+        peer_.emplace(context_, Threads::single, 3 * large_bytes,
+                      gpu_ ? gpu_->memory_type : abi::host_memory);
         peer_->naps = true;
         outbox_ = (gpu_ ? peer_->window : peer_->buffer.data()) + large_bytes;
         inbox_ = outbox_ + large_bytes;

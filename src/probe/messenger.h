@@ -5,7 +5,8 @@
 
 namespace ucxkit::probe {
 
-/// What the parent has both processes of a trial do, in this order. From `connect` on, it repeats for each route.
+/// What the parent has both processes of a trial do, in this order. From `connect` on, it repeats for each
+/// route.
 enum class Order {
     /// Answers with the CPU's vendor and model, on a line each.
     load,

@@ -33,7 +33,9 @@ private:
 
 /// Its text tells how, as in "crashed (Aborted)".
 struct PairFailed : std::runtime_error {
-    PairFailed(const std::string &text, ChildResult result) : runtime_error(text), result(std::move(result)) {}
+    PairFailed(const std::string &text, ChildResult result) : runtime_error(text), result(std::move(result))
+    {
+    }
 
     /// That of the process which is to blame.
     ChildResult result;

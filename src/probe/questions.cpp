@@ -42,7 +42,8 @@ Library examine(const Strings &libraries, std::chrono::seconds limit)
     Library library{disk::real_path(facts["path"]).value_or(facts["path"]), facts["version"],
                     facts["gpu"] == "yes", facts["vendor"], facts["model"]};
     if (child.end != ChildResult::End::succeeded || library.version.empty()) {
-        library.failure = other_lines.empty() ? "it crashed or hung" : replace_all(other_lines.front(), failure_mark, "");
+        library.failure =
+            other_lines.empty() ? "it crashed or hung" : replace_all(other_lines.front(), failure_mark, "");
     }
     return library;
 }

@@ -12,15 +12,10 @@ namespace {
 const Variables telling_log = {{"UCX_LOG_LEVEL", "debug"}, {"UCX_PROTO_INFO", "y"}};
 
 /// By Order.
-constexpr std::array activities = {"loading its libraries",
-                                   "opening its modules and devices",
-                                   "creating a worker",
-                                   "connecting",
-                                   "sending a small message",
-                                   "sending a large message",
-                                   "doing a put",
-                                   "doing a get",
-                                   "describing an endpoint"};
+constexpr std::array activities = {
+    "loading its libraries",   "opening its modules and devices", "creating a worker", "connecting",
+    "sending a small message", "sending a large message",         "doing a put",       "doing a get",
+    "describing an endpoint"};
 
 /// An earlier route has tables of its own, and may have had errors that did no harm.
 std::string of_last_route(const std::string &log)
@@ -74,8 +69,8 @@ private:
     Failure failure_of(const ChildResult &result, std::chrono::seconds limit) const
     {
         const Strings lines = lines_of(result.output);
-        const bool is_orderly =
-            result.end == ChildResult::End::failed && !lines.empty() && starts_with(lines.back(), failure_mark);
+        const bool is_orderly = result.end == ChildResult::End::failed && !lines.empty() &&
+                                starts_with(lines.back(), failure_mark);
         std::string how = is_orderly ? "fails" : fmt::format("exits with status {}", result.code);
         if (result.end == ChildResult::End::killed) {
             how = fmt::format("crashes ({})", strsignal(result.code));
@@ -144,7 +139,8 @@ Journey travel(Session &session, const Plan &plan, const std::vector<Journey> &e
         }
     } catch (const Failure &failure) {
         journey.failure = failure;
-        const bool is_large = session.last_order > Order::small_message && !journey.lanes.large_messages.empty();
+        const bool is_large =
+            session.last_order > Order::small_message && !journey.lanes.large_messages.empty();
         journey.suspects = is_large ? journey.lanes.large_messages : journey.lanes.messages;
     }
     return journey;

@@ -25,8 +25,8 @@ struct Plan {
     /// host, or one of Trial::gpu_memories.
     std::string memory = "host";
     std::vector<Route> routes;
-    /// Values of UCX_MODULES that each take one module. If UCX breaks as it starts, the first that repeats that
-    /// is blamed.
+    /// Values of UCX_MODULES that each take one module. If UCX breaks as it starts, the first that repeats
+    /// that is blamed.
     Strings modules;
     /// For each step of the start. A message gets a quarter of it.
     std::chrono::seconds limit{20};

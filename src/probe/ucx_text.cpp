@@ -67,7 +67,8 @@ bool is_title_for(const std::string &cell, Operation operation, bool is_for_gpu)
     const char *call = operation == Operation::tag   ? "ucp_tag_send* from"
                        : operation == Operation::put ? "ucp_put* from"
                                                      : "ucp_get* into";
-    const bool is_all_host = contains(cell, " host memory") && (ends_with(cell, " host memory") || ends_with(cell, " host"));
+    const bool is_all_host =
+        contains(cell, " host memory") && (ends_with(cell, " host memory") || ends_with(cell, " host"));
     return contains(cell, call) && (is_for_gpu ? !contains(cell, " host") : is_all_host);
 }
 
@@ -101,7 +102,8 @@ Lanes lanes_in(std::string_view endpoint_description)
         if (starts_with(parts[1], "lane[")) {
             // As in "#  lane[2]:  5:cma/memory.0 md[4] -> md[4]/cma/sysdev[255] rma_bw#0".
             const std::string resource = parts[2].substr(parts[2].find(':') + 1);
-            const std::string transport = transport_by_number[number] = resource.substr(0, resource.find('/'));
+            const std::string transport = transport_by_number[number] =
+                resource.substr(0, resource.find('/'));
             if (has(parts, "am") || has(parts, "tag_offload") || contains(line, " am_bw#")) {
                 add_name(lanes.messages, transport);
             }
@@ -157,7 +159,8 @@ std::string complaint_in(std::string_view log)
 
 std::string complaint_about(const Strings &subjects, std::string_view log)
 {
-    const Strings signs = {"fail", "not ", "cannot", "unable", "no ", "skip", "invalid", "disabled", "unsupported"};
+    const Strings signs = {"fail", "not ",    "cannot",   "unable",     "no ",
+                           "skip", "invalid", "disabled", "unsupported"};
     return gravest_in(log, [&](const LogLine &line) {
         const auto is_in_text = [&](const std::string &part) { return contains(lower(line.text), part); };
         const auto is_about = [&](const std::string &subject) {

@@ -25,10 +25,14 @@ SAME_FIELD(RequestParameters, mask, ucp_request_param_t, op_attr_mask);
 
 static_assert(ContextAttributes().mask == (UCP_ATTR_FIELD_REQUEST_SIZE | UCP_ATTR_FIELD_MEMORY_TYPES));
 static_assert(WorkerParameters().mask == UCP_WORKER_PARAM_FIELD_THREAD_MODE);
-static_assert(MapParameters().mask == (UCP_MEM_MAP_PARAM_FIELD_LENGTH | UCP_MEM_MAP_PARAM_FIELD_FLAGS | UCP_MEM_MAP_PARAM_FIELD_MEMORY_TYPE));
-static_assert(WorkerAttributes().mask == (UCP_WORKER_ATTR_FIELD_ADDRESS | UCP_WORKER_ATTR_FIELD_ADDRESS_FLAGS));
-static_assert(EndpointParameters().mask == (UCP_EP_PARAM_FIELD_REMOTE_ADDRESS | UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE));
-static_assert(network_only == UCP_WORKER_ADDRESS_FLAG_NET_ONLY && peer_error_handling == UCP_ERR_HANDLING_MODE_PEER);
+static_assert(MapParameters().mask == (UCP_MEM_MAP_PARAM_FIELD_LENGTH | UCP_MEM_MAP_PARAM_FIELD_FLAGS |
+                                       UCP_MEM_MAP_PARAM_FIELD_MEMORY_TYPE));
+static_assert(WorkerAttributes().mask ==
+              (UCP_WORKER_ATTR_FIELD_ADDRESS | UCP_WORKER_ATTR_FIELD_ADDRESS_FLAGS));
+static_assert(EndpointParameters().mask ==
+              (UCP_EP_PARAM_FIELD_REMOTE_ADDRESS | UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE));
+static_assert(network_only == UCP_WORKER_ADDRESS_FLAG_NET_ONLY &&
+              peer_error_handling == UCP_ERR_HANDLING_MODE_PEER);
 static_assert(message_features == (UCP_FEATURE_TAG | UCP_FEATURE_RMA) && unreachable == UCS_ERR_UNREACHABLE);
 static_assert(cuda_memory == UCS_MEMORY_TYPE_CUDA && rocm_memory == UCS_MEMORY_TYPE_ROCM);
 static_assert(MapParameters().flags == UCP_MEM_MAP_ALLOCATE);

@@ -116,7 +116,8 @@ TEST_F(Doctor, AnOldUcxLacksLaterTransportsAndDropsSoftRocePackets)
     EXPECT_EQ(verdict_on("gaudi_gdr"), "built: not built; build --with-gaudi");
     library("ucp").texts = {"1.18.1"};
     EXPECT_HOLDS(said(), "0\nwarning: this UCX drops the packets of Soft-RoCE");
-    EXPECT_EQ(verdict_on("gaudi_gdr"), "built: came with UCX 1.21; build that version or a later one --with-gaudi");
+    EXPECT_EQ(verdict_on("gaudi_gdr"),
+              "built: came with UCX 1.21; build that version or a later one --with-gaudi");
 }
 
 TEST_F(Doctor, SharedMemoryNeedsRoomAndRights)

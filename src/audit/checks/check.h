@@ -105,5 +105,7 @@ int exit_status(const Findings &findings, bool undecided, bool strict);
 
 /// What `which` finds. `expected` is the real path of the libdir that UCX must come from, or "".
 Findings judge_loading(const ProgramLoading &loading, const std::string &expected = "");
+/// The part of that about a second UCX in the process, and one that is too old for the program.
+Findings judge_copies(const ProgramLoading &loading);
 
 } // namespace ucxkit::audit

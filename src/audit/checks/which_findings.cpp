@@ -131,6 +131,16 @@ void judge_drivers(const ProgramLoading &loading, Findings &findings)
 
 } // namespace
 
+Findings judge_copies(const ProgramLoading &loading)
+{
+    Findings findings;
+    judge_versions(loading, findings);
+    if (!loading.libraries.empty()) {
+        judge_installs(loading, "", findings);
+    }
+    return findings;
+}
+
 Findings judge_loading(const ProgramLoading &loading, const std::string &expected)
 {
     Findings findings;

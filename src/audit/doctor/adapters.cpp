@@ -111,11 +111,13 @@ std::optional<Obstacle> address_obstacle(const Situation &situation, const Port 
     }
     if (!elsewhere.empty()) {
         return Obstacle{Step::device,
-                        fmt::format("the GID of {} is on {}, which is in another network namespace", port.name, elsewhere),
+                        fmt::format("the GID of {} is on {}, which is in another network namespace",
+                                    port.name, elsewhere),
                         "use the host's network, or give the container an interface of that adapter"};
     }
     if (is_chosen && !port.addresses->empty()) {
-        return Obstacle{Step::selected, fmt::format("UCX_IB_GID_INDEX={} names an empty GID of {}", index, port.name),
+        return Obstacle{Step::selected,
+                        fmt::format("UCX_IB_GID_INDEX={} names an empty GID of {}", index, port.name),
                         "unset it, so that UCX chooses"};
     }
     return Obstacle{Step::device, "the GID table of " + port.name + " is empty",
@@ -165,7 +167,8 @@ Progress examine_adapter(const Situation &situation, const Adapter &adapter)
         }
     }
     if (active.empty()) {
-        return {3, obstacle_of(situation, adapter.ports.empty() ? Port{adapter.name, "DOWN", ""} : adapter.ports.front())};
+        return {3, obstacle_of(situation, adapter.ports.empty() ? Port{adapter.name, "DOWN", ""}
+                                                                : adapter.ports.front())};
     }
     const std::optional<Obstacle> denial = denial_of(situation.node, adapter.file);
     if (denial && denial->is_certain) {

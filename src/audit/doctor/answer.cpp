@@ -74,7 +74,8 @@ const Journey *home_of(const Transport &transport, const Trial &trial)
         return nullptr;
     }
     return find_first(trial.journeys, [&](const Journey &journey) {
-        return (journey.route.place == Place::network) == is_for_network && !journey.route.handles_peer_errors;
+        return (journey.route.place == Place::network) == is_for_network &&
+               !journey.route.handles_peer_errors;
     });
 }
 
@@ -91,12 +92,15 @@ std::optional<Obstacle> fault_on(const Journey &journey, const Transport &transp
 }
 
 /// If UCX offers an adapter and takes tcp, a second trial shows whether the adapter works at all.
-std::optional<Journey> try_without_tcp(const Situation &situation, const Host &host, const Transports &transports)
+std::optional<Journey> try_without_tcp(const Situation &situation, const Host &host,
+                                       const Transports &transports)
 {
     Strings adapters;
     bool takes_tcp = false;
     for (const Transport &transport : transports) {
-        const auto is_its = [&](const probe::Resource &resource) { return resource.transport == transport.name; };
+        const auto is_its = [&](const probe::Resource &resource) {
+            return resource.transport == transport.name;
+        };
         if (transport.is_for_adapter() && any_of(situation.trial->resources, is_its)) {
             adapters.push_back("\\" + transport.name);
             takes_tcp = has(home_of(transport, *situation.trial)->lanes.messages, "tcp");
@@ -126,7 +130,8 @@ void accept_for(Transport &transport, const Situation &situation, const std::opt
     if (devices.empty()) {
         return refuse(transport, absence_of(transport, situation));
     }
-    const Journey *home = transport.is_for_adapter() && without_tcp ? &*without_tcp : home_of(transport, trial);
+    const Journey *home =
+        transport.is_for_adapter() && without_tcp ? &*without_tcp : home_of(transport, trial);
     if (const std::optional<Obstacle> fault = home == nullptr ? std::nullopt : fault_on(*home, transport)) {
         // judge_paths() tells of a journey that failed.
         transport.is_reported = !transport.is_blocked() && home->failure && home == home_of(transport, trial);

@@ -47,7 +47,8 @@ void look_for_findings(Topic topic, const Situation &situation, Diagnosis &diagn
 Settings settings_of(const Subject &subject, const Node &node)
 {
     const std::optional<Object> ucs = subject.core("ucs");
-    Settings settings = ucs ? read_settings(*ucs->binary, node.ucx_confs, subject.environment, node.processor) : Settings();
+    Settings settings =
+        ucs ? read_settings(*ucs->binary, node.ucx_confs, subject.environment, node.processor) : Settings();
     for (const auto &[name, value] : subject.environment) {
         if (starts_with(name, "MPI_UCX_") && subject.is_open_mpi()) {
             const std::string plain = name.substr(name.find("UCX_"));
@@ -65,7 +66,8 @@ void examine_files(const Situation &situation, Diagnosis &diagnosis)
     apply_selection(situation, transports);
     if (const std::optional<Obstacle> obstacle = obstacle_to_all(situation.subject, diagnosis)) {
         for (Transport &transport : transports) {
-            const bool is_absent = situation.subject.core("ucs") && transport.obstacle && transport.obstacle->step < Step::loads;
+            const bool is_absent =
+                situation.subject.core("ucs") && transport.obstacle && transport.obstacle->step < Step::loads;
             transport.obstacle = is_absent ? transport.obstacle : obstacle;
         }
     }
@@ -78,7 +80,7 @@ Diagnosis diagnose(Subject &subject, const Host &host, const Strings &need_words
     const Environment &environment = subject.environment;
     const std::optional<Object> ucs = subject.core("ucs");
     Node node = read_node(host, ucs ? conf_paths(*ucs, environment, subject.current_directory) : Strings(),
-                  open_mpi_conf_paths(*host.files, environment));
+                          open_mpi_conf_paths(*host.files, environment));
     Settings settings = settings_of(subject, node);
     const Delivery delivery = examine_delivery(subject, settings);
     const Vocabulary vocabulary = ucs ? read_vocabulary(delivery.libraries) : Vocabulary();

@@ -36,11 +36,13 @@ std::optional<Obstacle> release_obstacle(const Situation &situation, const known
     const Subject &subject = situation.subject;
     const std::string kernel = value_or(situation.node.drivers.value->releases, entry.kernel_module, "");
     for (const Object &object : subject.process.objects()) {
-        const bool is_it = has(entry.driver_libraries, "libnvidia-ml") && contains(object.path, "/libnvidia-ml.so");
+        const bool is_it =
+            has(entry.driver_libraries, "libnvidia-ml") && contains(object.path, "/libnvidia-ml.so");
         const std::string path = is_it ? subject.system->files().real_path(object.path).value_or("") : "";
         if (!kernel.empty() && matches("*.so.[0-9]*.[0-9]*", path) && !ends_with(path, ".so." + kernel)) {
-            return Obstacle{Step::device, fmt::format("{} does not match the kernel's driver {}", path, kernel),
-                            "reboot after an upgrade of the driver; in a container, remove the image's own copy"};
+            return Obstacle{
+                Step::device, fmt::format("{} does not match the kernel's driver {}", path, kernel),
+                "reboot after an upgrade of the driver; in a container, remove the image's own copy"};
         }
     }
     return std::nullopt;

@@ -34,7 +34,9 @@ bool stands_for(const std::string &word, const std::string &name, const Vocabula
 
 void apply_transport_choice(const Situation &situation, const Choice &choice, Transport &transport)
 {
-    const auto names_it = [&](const std::string &word) { return stands_for(word, transport.name, situation.vocabulary); };
+    const auto names_it = [&](const std::string &word) {
+        return stands_for(word, transport.name, situation.vocabulary);
+    };
     transport.is_left_out = choice.setting != nullptr && any_of(choice.words, names_it) == choice.excludes;
     if (transport.is_left_out) {
         transport.stop(left_out_by(*choice.setting, choice.excludes
@@ -87,15 +89,18 @@ void apply_hiding(const Environment &environment, Transport &transport)
     }
 }
 
-/// Two reliable connections find each other through a transport that needs no connection. An alias brings one.
+/// Two reliable connections find each other through a transport that needs no connection. An alias brings
+/// one.
 void require_helper_for_connections(const Choice &choice, Transports &transports)
 {
     const auto is_no_help = [](const std::string &word) {
-        return !contains(word, "ud") && !contains(word, "dc") && !contains(word, "tcp") && !has(Strings{"rc", "ib"}, word);
+        return !contains(word, "ud") && !contains(word, "dc") && !contains(word, "tcp") &&
+               !has(Strings{"rc", "ib"}, word);
     };
     for (Transport &transport : transports) {
         const bool is_named = has(choice.words, transport.name) || has(choice.words, "\\" + transport.name);
-        if (!choice.excludes && is_named && starts_with(transport.name, "rc_") && all_of(choice.words, is_no_help)) {
+        if (!choice.excludes && is_named && starts_with(transport.name, "rc_") &&
+            all_of(choice.words, is_no_help)) {
             transport.stop(Obstacle{Step::selected, "it cannot connect without ud or tcp beside it",
                                     "write rc in UCX_TLS, which brings ud along"});
         }
@@ -184,9 +189,11 @@ void require_copy_beside_ipc(Transports &transports)
 {
     for (const Transport &copy : transports) {
         for (Transport &other : transports) {
-            if (copy.is_left_out && ends_with(copy.name, "_copy") && other.name == replace_all(copy.name, "_copy", "_ipc")) {
+            if (copy.is_left_out && ends_with(copy.name, "_copy") &&
+                other.name == replace_all(copy.name, "_copy", "_ipc")) {
                 other.stop(Obstacle{Step::selected,
-                                    "without " + copy.name + ", UCX takes a GPU's memory for the host's, and crashes",
+                                    "without " + copy.name +
+                                        ", UCX takes a GPU's memory for the host's, and crashes",
                                     "add " + copy.name + " to UCX_TLS"});
             }
         }

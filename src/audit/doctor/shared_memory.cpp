@@ -73,7 +73,8 @@ std::optional<Obstacle> peer_memory_obstacle(const SharedMemory &memory, const R
                         remedy + "; for a container, --cap-add SYS_PTRACE"};
     }
     if (rights.has_seccomp_filter) {
-        return Obstacle{Step::permitted, "the process has a seccomp filter, which may forbid process_vm_writev",
+        return Obstacle{Step::permitted,
+                        "the process has a seccomp filter, which may forbid process_vm_writev",
                         "start the container with --cap-add SYS_PTRACE", false};
     }
     return std::nullopt;

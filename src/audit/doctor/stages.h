@@ -42,7 +42,10 @@ struct Situation {
                                                 : variable->default_value;
     }
     /// False if this UCX has no such variable.
-    bool is_off(const std::string &name) const { return has(words("n no 0 off none"), lower(value_of(name))); }
+    bool is_off(const std::string &name) const
+    {
+        return has(words("n no 0 off none"), lower(value_of(name)));
+    }
 };
 
 /// For each word of --need, the transports of which one must be usable.

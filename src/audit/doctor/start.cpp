@@ -66,7 +66,8 @@ Strings modules_one_by_one(const Situation &situation)
     std::set<std::pair<ptrdiff_t, std::string>> ordered;
     for (const Object &object : situation.subject.process.objects()) {
         const std::string stem = stem_of(object.path);
-        if (object.binary != nullptr && is_module_file(base_name(object.path)) && !has(situation.delivery.unselected, stem)) {
+        if (object.binary != nullptr && is_module_file(base_name(object.path)) &&
+            !has(situation.delivery.unselected, stem)) {
             const Strings &needed = object.binary->needed;
             ordered.emplace(std::count_if(needed.begin(), needed.end(), is_module_file),
                             replace_all(stem.substr(stem.find('_') + 1), "_", ","));
@@ -93,7 +94,8 @@ std::string why_not_to_run(const Subject &subject, const Host &host)
     }
     for (const Object &object : host.must_run ? std::vector<Object>() : subject.process.objects()) {
         const std::string real = host.files->real_path(object.path).value_or(object.path);
-        const bool is_program = object.binary == nullptr || (object.binary->is_program && object.user.empty());
+        const bool is_program =
+            object.binary == nullptr || (object.binary->is_program && object.user.empty());
         for (const std::string &path : is_program ? Strings() : Strings{real, object.path}) {
             if (const std::string part = foreign_part_of(*host.files, path); !part.empty()) {
                 return part + " belongs to another user; add --run if you trust it";
@@ -110,8 +112,10 @@ probe::Trial run_trial(const Situation &situation, const Host &host, probe::Plan
     // UCX then keeps named files until it ends in good order.
     std::optional<PrivateDirectory> directory;
     const std::string parent = situation.value_of("UCX_POSIX_DIR");
-    if (situation.is_off("UCX_POSIX_USE_PROC_LINK") && host.files->status_of(parent).value_or(disk::Status()).is_open_to_us) {
-        plan.variables["UCX_POSIX_DIR"] = plan.variables["MPI_UCX_POSIX_DIR"] = directory.emplace(parent).path();
+    if (situation.is_off("UCX_POSIX_USE_PROC_LINK") &&
+        host.files->status_of(parent).value_or(disk::Status()).is_open_to_us) {
+        plan.variables["UCX_POSIX_DIR"] = plan.variables["MPI_UCX_POSIX_DIR"] =
+            directory.emplace(parent).path();
     }
     return host.run_trial(plan);
 }
@@ -119,7 +123,8 @@ probe::Trial run_trial(const Situation &situation, const Host &host, probe::Plan
 probe::Trial try_ucx(const Situation &situation, const Host &host)
 {
     probe::Plan plan;
-    plan.routes = {{Place::node, false}, {Place::node, true}, {Place::network, false}, {Place::network, true}};
+    plan.routes = {
+        {Place::node, false}, {Place::node, true}, {Place::network, false}, {Place::network, true}};
     plan.modules = modules_one_by_one(situation);
     probe::Trial trial = run_trial(situation, host, plan);
     plan.modules.clear();

@@ -35,7 +35,8 @@ Subject::Subject(const FileSystem &files, const Binary &sample, Environment envi
 bool Subject::has_file(const std::string &pattern) const
 {
     const auto is_it = [&](const std::string &path) { return matches(pattern, base_name(path)); };
-    return any_of(mapped, is_it) || any_of(process.objects(), [&](const Object &object) { return is_it(object.path); });
+    return any_of(mapped, is_it) ||
+           any_of(process.objects(), [&](const Object &object) { return is_it(object.path); });
 }
 
 Subject Subject::in_libdir(const FileSystem &files, const std::string &libdir, const Environment &environment)

@@ -19,7 +19,8 @@ bool reaches_hardware_of(const known::ModuleEntry &entry, const Transports &tran
 }
 
 /// Nothing if the obstacle is no fault.
-std::optional<Severity> severity_of(const Transport &transport, const Obstacle &obstacle, const Diagnosis &diagnosis)
+std::optional<Severity> severity_of(const Transport &transport, const Obstacle &obstacle,
+                                    const Diagnosis &diagnosis)
 {
     if (!obstacle.is_certain || !transport.has_hardware) {
         return std::nullopt;
@@ -53,8 +54,7 @@ void report(const Obstacle &obstacle, Severity severity, const Strings &wanted, 
 {
     Strings names;
     for (Transport &transport : diagnosis.transports) {
-        const bool counts =
-            has(wanted, transport.name) || severity_of(transport, obstacle, diagnosis);
+        const bool counts = has(wanted, transport.name) || severity_of(transport, obstacle, diagnosis);
         if (transport.obstacle == obstacle && counts && !transport.is_reported) {
             names.push_back(transport.name);
             transport.is_reported = true;
@@ -126,7 +126,9 @@ void judge_transports(const Needs &needs, Diagnosis &diagnosis)
     for (const Severity severity : {Severity::error, Severity::warning}) {
         for (const Transport &transport : transports) {
             if (transport.obstacle && severity_of(transport, *transport.obstacle, diagnosis) == severity) {
-                report(*transport.obstacle, is_beside_the_point(transport, needs, transports) ? Severity::note : severity, {}, diagnosis);
+                report(*transport.obstacle,
+                       is_beside_the_point(transport, needs, transports) ? Severity::note : severity, {},
+                       diagnosis);
             }
         }
     }

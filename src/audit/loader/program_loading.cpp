@@ -146,6 +146,20 @@ ProgramLoading loading_of_program(const FileSystem &files, const std::string &pa
     return loading;
 }
 
+ProgramLoading loading_of_process(const Process &process, const Strings &mapped)
+{
+    const FileSystem &files = process.system().files();
+    ProgramLoading loading;
+    add_objects(process, loading);
+    for (const std::string &path : mapped) {
+        const auto is_same = [&](const LoadedLibrary &other) { return other.real_path == files.real_path(path); };
+        if (parse_library_name(base_name(path)) && files.is_file(path) && none_of(loading.libraries, is_same)) {
+            add_library(files, path, "loaded", loading);
+        }
+    }
+    return loading;
+}
+
 Strings files_in_maps(std::string_view maps)
 {
     Strings files;

@@ -55,6 +55,9 @@ struct ProgramLoading {
 ProgramLoading loading_of_program(const FileSystem &files, const std::string &path,
                                   const Environment &environment);
 
+/// The libraries in a process, and among the files that are `mapped` into it. It tells of no fault.
+ProgramLoading loading_of_process(const Process &process, const Strings &mapped);
+
 /// Each file in the text of /proc/PID/maps, once. That of one that was replaced ends in " (deleted)".
 Strings files_in_maps(std::string_view maps);
 

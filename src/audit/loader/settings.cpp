@@ -42,7 +42,8 @@ struct Section {
     bool is_undecided = false;
 };
 
-/// The lines that UCX heeds, with their places. It reads a long line as several, and a byte order mark as text.
+/// The lines that UCX heeds, with their places. It reads a long line as several, and a byte order mark as
+/// text.
 std::vector<std::pair<std::string, ConfLine>> lines_for_ucx(const std::string &path, const std::string &text,
                                                             std::vector<Misreading> &misreadings)
 {
@@ -54,12 +55,15 @@ std::vector<std::pair<std::string, ConfLine>> lines_for_ucx(const std::string &p
         const ConfLine first = parse_conf(raw.substr(0, longest_line)).front();
         if (first.kind == ConfLine::Kind::other && !first.is_indented) {
             misreadings.push_back({origin + " has no '=', so UCX ignores it", "write NAME=VALUE", false});
-        } else if (first.kind != ConfLine::Kind::blank_or_comment && number > 1 && starts_with(raw, "\xef\xbb\xbf")) {
-            misreadings.push_back({origin + " starts with a byte order mark, so UCX ignores it", "delete those three bytes", false});
+        } else if (first.kind != ConfLine::Kind::blank_or_comment && number > 1 &&
+                   starts_with(raw, "\xef\xbb\xbf")) {
+            misreadings.push_back({origin + " starts with a byte order mark, so UCX ignores it",
+                                   "delete those three bytes", false});
             continue;
         } else if (first.kind == ConfLine::Kind::assignment && parse_conf(raw).front().value != first.value) {
-            misreadings.push_back({origin + " is longer than 199 bytes, so UCX cuts the value of " + first.name,
-                                   "set that variable in the environment", true});
+            misreadings.push_back(
+                {origin + " is longer than 199 bytes, so UCX cuts the value of " + first.name,
+                 "set that variable in the environment", true});
         }
         for (size_t at = 0; at < raw.size(); at += longest_line) {
             lines.emplace_back(origin, parse_conf(raw.substr(at, longest_line)).front());
@@ -80,8 +84,9 @@ void apply_conf(const std::string &path, const std::string &text, bool has_secti
         if (line.kind != ConfLine::Kind::blank_or_comment && line.is_indented && !section.last_name.empty()) {
             setting.name = section.last_name;
             setting.value = line.text;
-            settings.misreadings.push_back({origin + " is indented, so UCX takes '" + line.text + "' for the value of " + setting.name,
-                                            "start the line at the margin", true});
+            settings.misreadings.push_back(
+                {origin + " is indented, so UCX takes '" + line.text + "' for the value of " + setting.name,
+                 "start the line at the margin", true});
         } else if (line.kind == ConfLine::Kind::section) {
             // A section with the title of the one before it keeps that one's conditions.
             section = line.text == section.title ? section : Section{line.text};

@@ -90,7 +90,8 @@ Json as_object(const Transport &transport)
 
 void add_paths(const probe::Journey &journey, Json &paths)
 {
-    const Json reason = journey.failure ? Json("UCX " + describe(*journey.failure)) : or_null(journey.unreachable);
+    const Json reason =
+        journey.failure ? Json("UCX " + describe(*journey.failure)) : or_null(journey.unreachable);
     for (const probe::Operation operation : probe::operations) {
         paths.push_back({{"peer", journey.route.place == probe::Place::node ? "node" : "network"},
                          {"operation", name_of(operation)},

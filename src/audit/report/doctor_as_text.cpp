@@ -59,7 +59,10 @@ std::string transport_rows(Transports transports, Style style)
             continue;
         }
         const std::optional<Step> step = first.is_blocked() ? first.obstacle->step : std::nullopt;
-        const std::string label = !first.obstacle ? "usable" : step ? failure_at(*step) : first.is_blocked() ? "not usable" : "unknown";
+        const std::string label = !first.obstacle      ? "usable"
+                                  : step               ? failure_at(*step)
+                                  : first.is_blocked() ? "not usable"
+                                                       : "unknown";
         text += row(style, label, first.obstacle ? Colour::dim : Colour::green,
                     join(names, " ") + cause_of(first) + joined_remedies(remedies));
     }
@@ -86,14 +89,16 @@ std::string path_in_words(const probe::Journey &journey)
 std::string path_rows(const Diagnosis &diagnosis, Style style)
 {
     if (!diagnosis.paths) {
-        return row(style, "paths", Colour::dim, "unknown, as only files were read and UCX was not started: " + diagnosis.why_not_run);
+        return row(style, "paths", Colour::dim,
+                   "unknown, as only files were read and UCX was not started: " + diagnosis.why_not_run);
     }
     std::string text;
     const std::vector<probe::Journey> &paths = *diagnosis.paths;
     for (size_t i = 0; i + 1 < paths.size(); i += 2) {
         const std::string plain = path_in_words(paths[i]);
         const std::string with_errors = path_in_words(paths[i + 1]);
-        text += row(style, paths[i].route.place == probe::Place::node ? "in this node" : "across nodes", Colour::green,
+        text += row(style, paths[i].route.place == probe::Place::node ? "in this node" : "across nodes",
+                    Colour::green,
                     (paths[i].memory == "host" ? "" : "from " + paths[i].memory + " memory: ") + plain +
                         (with_errors == plain ? "" : "; with peer error handling, " + with_errors));
     }
@@ -137,7 +142,8 @@ std::string diagnosis_as_text(const Diagnosis &diagnosis, Style style)
     for (const Finding &finding : diagnosis.findings) {
         text += finding_as_text(finding, "", style);
     }
-    text += path_rows(diagnosis, style) + transport_rows(diagnosis.transports, style) + setting_rows(diagnosis.settings, style);
+    text += path_rows(diagnosis, style) + transport_rows(diagnosis.transports, style) +
+            setting_rows(diagnosis.settings, style);
     const auto add = [&](const char *label, const std::string &words) {
         text += row(style, label, Colour::dim, words);
     };

@@ -6,15 +6,19 @@ namespace ucxkit::audit {
 const RegisteredFinding slow_settings_finding(Topic::node, [](Checkup &checkup) {
     const auto warn_if_off = [&](const char *name, const char *loss) {
         if (checkup.settings.find(name) != nullptr && checkup.is_off(name)) {
-            checkup.report(Severity::warning, describe(*checkup.settings.find(name)) + loss, "remove that setting");
+            checkup.report(Severity::warning, describe(*checkup.settings.find(name)) + loss,
+                           "remove that setting");
         }
     };
     if (any_of(checkup.transports, sends_over_adapter)) {
         for (const char *name : {"UCX_MEM_MMAP_HOOK_MODE", "UCX_MEM_EVENTS", "UCX_RCACHE_ENABLE"}) {
-            warn_if_off(name, " turns off the registration cache, so large messages over the adapter are slow");
+            warn_if_off(name,
+                        " turns off the registration cache, so large messages over the adapter are slow");
         }
     }
-    const auto is_between_gpus = [](const Transport &each) { return !each.obstacle && ends_with(each.name, "_ipc"); };
+    const auto is_between_gpus = [](const Transport &each) {
+        return !each.obstacle && ends_with(each.name, "_ipc");
+    };
     if (checkup.minor >= 19 && any_of(checkup.transports, is_between_gpus)) {
         warn_if_off("UCX_PROTO_ENABLE", " takes UCX's old protocols, which can be far slower between GPUs");
     }

@@ -51,9 +51,9 @@ const RegisteredFinding wrong_devices_finding(Topic::settings, [](Checkup &check
                        fmt::format("{} names '{}', which {}", describe(*choice.setting), word,
                                    exists ? "UCX cannot use" : "is no device here"),
                        has(bridges, word) ? "set UCX_TCP_BRIDGE_ENABLE=y, since it is a bridge"
-                       : !guess.empty()  ? "write " + guess
-                       : ready.empty() ? "unset it"
-                                       : "choose from " + join(ready, ","));
+                       : !guess.empty()   ? "write " + guess
+                       : ready.empty()    ? "unset it"
+                                          : "choose from " + join(ready, ","));
     }
 });
 

@@ -16,7 +16,8 @@ const RegisteredFinding wrong_transports_finding(Topic::settings, [](Checkup &ch
                 choice.excludes ? Severity::note : Severity::warning,
                 fmt::format("{} names '{}', which is no transport", describe(*choice.setting), word),
                 guess.empty() ? "take it out" : "write " + guess);
-        } else if (!choice.excludes && !named.empty() && best.is_stopped_before_selection() && best.obstacle->step) {
+        } else if (!choice.excludes && !named.empty() && best.is_stopped_before_selection() &&
+                   best.obstacle->step) {
             checkup.report(
                 Severity::warning,
                 fmt::format("{} asks for {}: {}", describe(*choice.setting), word, best.obstacle->reason),

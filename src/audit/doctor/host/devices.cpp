@@ -8,7 +8,8 @@ namespace {
 std::string driver_of(const FileSystem &files, const std::string &device)
 {
     const std::string link = device + "/driver";
-    const std::string name = files.kind_of(link) == disk::Kind::link ? base_name(files.link_target(link)) : "";
+    const std::string name =
+        files.kind_of(link) == disk::Kind::link ? base_name(files.link_target(link)) : "";
     // That of a sub-function is called mlx5_core.sf.
     return name.substr(0, name.find('.'));
 }
@@ -41,7 +42,8 @@ std::vector<Port> read_ports(const FileSystem &files, const std::string &directo
         const std::string port = directory + "/ports/" + number;
         ports.push_back({base_name(directory) + ":" + number, name_of_state(files, port + "/state"),
                          interface, first_line_of(files, port + "/link_layer") == "Ethernet"});
-        if (ports.back().is_ethernet && ports.back().state == "ACTIVE" && files.is_directory(port + "/gids")) {
+        if (ports.back().is_ethernet && ports.back().state == "ACTIVE" &&
+            files.is_directory(port + "/gids")) {
             ports.back().addresses = read_addresses(files, port);
         }
     }

@@ -26,7 +26,8 @@ struct Port {
     /// The network interface of a RoCE port, if it is known.
     std::string interface;
     bool is_ethernet = false;
-    /// The entries of a RoCE port's table of addresses that are not empty: the interface of each, by its index.
+    /// The entries of a RoCE port's table of addresses that are not empty: the interface of each, by its
+    /// index.
     std::optional<std::map<std::string, std::string>> addresses = {};
 };
 
