@@ -90,14 +90,16 @@ void Pair::tell(const std::string &packet) const
     }
 }
 
-std::array<std::string, 2> Pair::hear(std::chrono::seconds limit)
+std::array<std::string, 2> Pair::hear(std::chrono::seconds limit, void (*meanwhile)())
 {
-    const auto milliseconds = static_cast<int>(std::chrono::milliseconds(limit).count());
+    const auto deadline = std::chrono::steady_clock::now() + limit;
     std::array<pollfd, 2> awaited{
         {{channels_[0].descriptor(), POLLIN, 0}, {channels_[1].descriptor(), POLLIN, 0}}};
     std::array<std::string, 2> packets;
     while (packets[0].empty() || packets[1].empty()) {
-        if (poll(awaited.data(), awaited.size(), milliseconds) == 0) {
+        const int ready = poll(awaited.data(), awaited.size(), 100);
+        meanwhile();
+        if (ready == 0 && std::chrono::steady_clock::now() >= deadline) {
             const Child &silent = *children_[packets[0].empty() ? 0 : 1];
             throw PairFailed("hung for " + std::to_string(limit.count()) + " seconds",
                              {ChildResult::End::timed_out, 0, silent.output()});

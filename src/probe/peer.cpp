@@ -126,7 +126,7 @@ void Peer::wait(Request request) const
         }
         abi::ucp_request_free(request);
     }
-    require_ok(status, "an operation");
+    require_ok(status, "the operation");
 }
 
 void Peer::progress() const

@@ -1,5 +1,6 @@
 #include "probe/trial.h"
 
+#include "common/private_directory.h"
 #include "probe/messenger.h"
 
 #include <cstring>
@@ -39,13 +40,12 @@ public:
     std::string order(Order order, size_t route = 0)
     {
         const auto limit = order < Order::connect ? limit_ : std::max(limit_ / 4, std::chrono::seconds(1));
-        last_order = order;
         pair_.tell(packet_for(order, route));
         try {
-            const std::array<std::string, 2> answers = pair_.hear(limit);
+            const std::array<std::string, 2> answers = pair_.hear(limit, DeferredSignals::stop_if_signalled);
             return answers[answers[1].size() == 1 ? 1 : 0].substr(1);
         } catch (const PairFailed &failed) {
-            throw failure_of(failed.result, limit);
+            throw failure_of(order, failed.result, limit);
         }
     }
 
@@ -63,10 +63,8 @@ public:
 
     std::string log() const { return pair_.output(); }
 
-    Order last_order = Order::load;
-
 private:
-    Failure failure_of(const ChildResult &result, std::chrono::seconds limit) const
+    static Failure failure_of(Order order, const ChildResult &result, std::chrono::seconds limit)
     {
         const Strings lines = lines_of(result.output);
         const bool is_orderly = result.end == ChildResult::End::failed && !lines.empty() &&
@@ -77,7 +75,7 @@ private:
         } else if (result.end == ChildResult::End::timed_out) {
             how = fmt::format("hangs for {} s", limit.count());
         }
-        return {how + " while " + activities.at(static_cast<size_t>(last_order)),
+        return {how + " while " + activities.at(static_cast<size_t>(order)),
                 complaint_in(of_last_route(result.output)), is_orderly};
     }
 
@@ -113,35 +111,46 @@ std::optional<Strings> transports_for(Operation operation, const Journey &journe
     return transports;
 }
 
+/// Throws Failure, and leaves in `journey` what it has learnt.
+void send_messages(Session &session, const std::vector<Journey> &earlier, Journey &journey)
+{
+    const auto note_transports = [&](Operation operation) {
+        // The lanes can change while the two sides agree on them.
+        const std::string endpoint = session.order(Order::describe);
+        journey.lanes = lanes_in(endpoint);
+        journey.transports.at(static_cast<size_t>(operation)) =
+            transports_for(operation, journey, of_last_route(session.log()) + endpoint, earlier);
+    };
+    journey.suspects = journey.lanes.messages;
+    session.order(Order::small_message);
+    if (!journey.lanes.large_messages.empty()) {
+        journey.suspects = journey.lanes.large_messages;
+    }
+    session.order(Order::large_message);
+    note_transports(Operation::tag);
+    journey.suspects.clear();
+    journey.delivers_tags = true;
+    session.order(Order::put);
+    note_transports(Operation::put);
+    session.order(Order::get);
+    note_transports(Operation::get);
+}
+
 Journey travel(Session &session, const Plan &plan, const std::vector<Journey> &earlier)
 {
-    const size_t route = earlier.size();
     Journey journey;
-    journey.route = plan.routes[route];
+    journey.route = plan.routes[earlier.size()];
     journey.memory = plan.memory;
     try {
-        std::string endpoint = session.order(Order::connect, route);
+        const std::string endpoint = session.order(Order::connect, earlier.size());
         if (endpoint.empty()) {
             journey.unreachable = complaint_in(of_last_route(session.log()));
-            return journey;
-        }
-        journey.lanes = lanes_in(endpoint);
-        for (const Order order : {Order::small_message, Order::large_message, Order::put, Order::get}) {
-            session.order(order);
-        }
-        // The lanes can change while the two sides agree on them.
-        endpoint = session.order(Order::describe);
-        journey.lanes = lanes_in(endpoint);
-        const std::string text = of_last_route(session.log()) + endpoint;
-        for (const Operation operation : operations) {
-            journey.transports.at(static_cast<size_t>(operation)) =
-                transports_for(operation, journey, text, earlier);
+        } else {
+            journey.lanes = lanes_in(endpoint);
+            send_messages(session, earlier, journey);
         }
     } catch (const Failure &failure) {
         journey.failure = failure;
-        const bool is_large =
-            session.last_order > Order::small_message && !journey.lanes.large_messages.empty();
-        journey.suspects = is_large ? journey.lanes.large_messages : journey.lanes.messages;
     }
     return journey;
 }

@@ -51,7 +51,9 @@ struct Journey {
     /// UCX's reason, if it has no transport for the route.
     std::optional<std::string> unreachable;
     std::optional<Failure> failure;
-    /// The transports that had the message which failed.
+    /// If so, only put or get can have failed.
+    bool delivers_tags = false;
+    /// The transports that had the tagged message which failed.
     Strings suspects;
 
     const std::optional<Strings> &transports_of(Operation operation) const

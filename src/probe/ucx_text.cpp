@@ -28,7 +28,8 @@ std::string without_addresses(std::string_view text)
             kept.push_back(word);
         }
     }
-    return join(kept, " ");
+    const std::string line = replace_all(join(kept, " "), "<no debug data>", "the peer");
+    return line.substr(0, line.find_last_not_of('.') + 1);
 }
 
 std::optional<LogLine> read_log_line(const std::string &line)
@@ -166,7 +167,7 @@ std::string complaint_about(const Strings &subjects, std::string_view log)
         const auto is_about = [&](const std::string &subject) {
             return contains(line.text, subject) || starts_with(line.source, subject);
         };
-        return std::any_of(subjects.begin(), subjects.end(), is_about) &&
+        return std::any_of(subjects.begin(), subjects.end(), is_about) && !is_in_text("assuming") &&
                (line.level <= warning_level || std::any_of(signs.begin(), signs.end(), is_in_text));
     });
 }

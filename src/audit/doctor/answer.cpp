@@ -9,8 +9,6 @@ using probe::Journey;
 using probe::Place;
 using probe::Trial;
 
-constexpr const char *read_the_log = "run your program with UCX_LOG_LEVEL=debug for more";
-
 /// The files' obstacle stands if they show one, even one of which they were not sure.
 void refuse(Transport &transport, const Obstacle &by_ucx)
 {
@@ -21,11 +19,11 @@ void refuse(Transport &transport, const Obstacle &by_ucx)
     }
 }
 
-void report_failed_start(const Trial &trial, Diagnosis &diagnosis)
+void report_failed_start(const Situation &situation, Diagnosis &diagnosis)
 {
+    const Trial &trial = *situation.trial;
     std::string message = "UCX " + describe(*trial.failure);
-    std::string remedy = trial.failure->is_orderly ? "correct what else this report names, or " : "";
-    remedy += read_the_log;
+    std::string remedy = "correct what else this report names, or " + remedy_for_unexplained(situation.settings);
     if (trial.faulty_module) {
         const std::string name = split(*trial.faulty_module, ',').back();
         message = "with its module " + name + ", " + message;
@@ -56,14 +54,8 @@ Strings subjects_of(const Transport &transport)
 Obstacle absence_of(const Transport &transport, const Situation &situation)
 {
     const std::string complaint = probe::complaint_about(subjects_of(transport), situation.trial->log);
-    Strings suspects;
-    for (const auto &[name, setting] : situation.settings.winners) {
-        if (!setting.is_conditional && !probe::is_overridden(name)) {
-            suspects.push_back(name);
-        }
-    }
     return {std::nullopt, "UCX does not offer it" + (complaint.empty() ? "" : ", and says: " + complaint),
-            suspects.empty() ? read_the_log : "try without " + abridge(suspects, 8) + ", or " + read_the_log};
+            remedy_for_unexplained(situation.settings)};
 }
 
 /// The route on which the transport would serve; null if it needs no peer.
@@ -80,15 +72,24 @@ const Journey *home_of(const Transport &transport, const Trial &trial)
 }
 
 /// Why an offered transport does not carry messages, if the journey shows that.
-std::optional<Obstacle> fault_on(const Journey &journey, const Transport &transport)
+std::optional<std::string> fault_on(const Journey &journey, const Transport &transport)
 {
     if (journey.unreachable) {
-        return Obstacle{std::nullopt, "UCX cannot connect over it: " + *journey.unreachable, read_the_log};
+        return "UCX cannot connect over it: " + *journey.unreachable;
     }
-    if (journey.failure && (journey.suspects.empty() || has(journey.suspects, transport.name))) {
-        return Obstacle{std::nullopt, "UCX " + describe(*journey.failure), read_the_log};
+    if (journey.failure && !journey.delivers_tags && (journey.suspects.empty() || has(journey.suspects, transport.name))) {
+        return "UCX " + describe(*journey.failure);
     }
     return std::nullopt;
+}
+
+/// An adapter may share the large messages inside a node, and its fault is not that of the other transports.
+bool is_due_to_network(const Journey &journey, const Trial &trial)
+{
+    return any_of(trial.journeys, [&](const Journey &other) {
+        return other.route.place == Place::network &&
+               any_of(other.suspects, [&](const std::string &name) { return has(journey.suspects, name); });
+    });
 }
 
 /// If UCX offers an adapter and takes tcp, a second trial shows whether the adapter works at all.
@@ -132,10 +133,13 @@ void accept_for(Transport &transport, const Situation &situation, const std::opt
     }
     const Journey *home =
         transport.is_for_adapter() && without_tcp ? &*without_tcp : home_of(transport, trial);
-    if (const std::optional<Obstacle> fault = home == nullptr ? std::nullopt : fault_on(*home, transport)) {
+    if (home != nullptr && home->route.place == Place::node && is_due_to_network(*home, trial)) {
+        home = nullptr;
+    }
+    if (const std::optional<std::string> fault = home == nullptr ? std::nullopt : fault_on(*home, transport)) {
         // judge_paths() tells of a journey that failed.
         transport.is_reported = !transport.is_blocked() && home->failure && home == home_of(transport, trial);
-        return refuse(transport, *fault);
+        return refuse(transport, {std::nullopt, *fault, remedy_for_unexplained(situation.settings)});
     }
     transport.obstacle.reset();
     transport.is_left_out = false;
@@ -148,6 +152,17 @@ void accept_for(Transport &transport, const Situation &situation, const std::opt
 
 } // namespace
 
+std::string remedy_for_unexplained(const Settings &settings)
+{
+    Strings suspects;
+    for (const auto &[name, setting] : settings.winners) {
+        if (!setting.is_conditional && !probe::is_overridden(name)) {
+            suspects.push_back(name);
+        }
+    }
+    return (suspects.empty() ? "" : "try without " + abridge(suspects, 8) + ", or ") + "run your program with UCX_LOG_LEVEL=debug for more";
+}
+
 std::string describe(const probe::Failure &failure)
 {
     return failure.what + (failure.reason.empty() ? "" : ": " + failure.reason);
@@ -159,7 +174,7 @@ void accept_trial(const Situation &situation, const Host &host, Diagnosis &diagn
     Transports &transports = diagnosis.transports;
     diagnosis.paths = trial.journeys;
     if (trial.failure) {
-        return report_failed_start(trial, diagnosis);
+        return report_failed_start(situation, diagnosis);
     }
     for (const probe::Resource &resource : trial.resources) {
         if (!has(names_of(transports), resource.transport)) {

@@ -22,7 +22,7 @@ public:
             judge_failure(journey);
         } else if (is_host && journey.route.handles_peer_errors) {
             judge_peer_errors(journey);
-        } else if (is_host && is_in_node && journey.unreachable) {
+        } else if (is_host && is_in_node && journey.unreachable && !is_told(*journey.unreachable)) {
             report(Severity::warning, "no transport reaches a peer on this node: " + *journey.unreachable,
                    "let UCX_TLS take sm");
         } else if (!journey.uses("tcp") || journey.route.handles_peer_errors) {
@@ -43,21 +43,22 @@ public:
     }
 
 private:
-    /// Only NIXL is known to ask for peer error handling, and not each job sends from a GPU.
+    bool is_told(const std::string &text) const
+    {
+        return any_of(diagnosis_.findings, [&](const Finding &finding) { return ends_with(finding.message, text); });
+    }
+
+    /// Each job sends tagged messages from the host's memory. Only NIXL is known to need more.
     void judge_failure(const Journey &journey)
     {
-        const bool is_usual =
-            journey.memory == "host" && (!journey.route.handles_peer_errors || situation_.subject.is_nixl());
-        const std::string over = journey.suspects.empty() ? "" : " over " + join(journey.suspects, " ");
-        const std::string what = over + ", UCX " + describe(*journey.failure);
-        const auto says_the_same = [&](const Finding &finding) { return ends_with(finding.message, what); };
-        if (!is_usual && any_of(diagnosis_.findings, says_the_same)) {
-            return;
+        const bool is_usual = !journey.route.handles_peer_errors && !journey.delivers_tags;
+        const bool is_error = journey.memory == "host" && (is_usual || situation_.subject.is_nixl());
+        const std::string what = ", UCX " + describe(*journey.failure);
+        if (is_error || !is_told(what)) {
+            const std::string over = journey.suspects.empty() ? "" : " over " + join(journey.suspects, " ");
+            report(is_error ? Severity::error : Severity::warning, "for " + describe(journey) + over + what,
+                   "correct what else this report names, or " + remedy_for_unexplained(situation_.settings));
         }
-        report(is_usual ? Severity::error : Severity::warning, "for " + describe(journey) + what,
-               journey.suspects.empty()
-                   ? "run your program with UCX_LOG_LEVEL=debug for more"
-                   : "correct what else this report names, or leave that transport out of UCX_TLS");
     }
 
     /// Shared memory cannot tell that a peer has died, so by default UCX leaves it out.

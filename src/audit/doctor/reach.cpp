@@ -127,8 +127,9 @@ std::vector<Reach> reaches_of(const Situation &situation, const Transport &trans
 
 std::vector<Reach> reaches_of(const Situation &situation, const Transport &transport)
 {
-    if (transport.entry != nullptr && has(transport.entry->carries, transport.name)) {
-        return reaches_of(situation, transport, *transport.entry);
+    std::vector<Reach> reaches;
+    if (transport.entry != nullptr) {
+        reaches = reaches_of(situation, transport, *transport.entry);
     }
     if (transport.name == "self") {
         return {{std::nullopt, true}};
@@ -139,7 +140,11 @@ std::vector<Reach> reaches_of(const Situation &situation, const Transport &trans
     if (transport.name == "posix" || transport.name == "sysv") {
         return {reach_shared_memory(situation, transport.name)};
     }
-    return {{unknown_at(Step::device, "no file shows what it needs")}};
+    // Such as gga_mlx5, which is in mlx5's module and works only on a DPU.
+    if (transport.entry == nullptr || !has(transport.entry->carries, transport.name)) {
+        reaches.push_back({unknown_at(Step::device, "no file shows what it needs")});
+    }
+    return reaches;
 }
 
 } // namespace

@@ -85,6 +85,9 @@ probe::Trial try_ucx(const Situation &situation, const Host &host);
 /// Where the trial and the files disagree on a transport, UCX is right.
 void accept_trial(const Situation &situation, const Host &host, Diagnosis &diagnosis);
 
+/// For a fault of the trial for which the files show no cause.
+std::string remedy_for_unexplained(const Settings &settings);
+
 /// UCX offers cuda_ipc without cuda_copy, but only that recognises a GPU's memory.
 void require_copy_beside_ipc(Transports &transports);
 

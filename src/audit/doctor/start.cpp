@@ -109,11 +109,10 @@ probe::Trial run_trial(const Situation &situation, const Host &host, probe::Plan
 {
     plan.libraries = libraries_to_open(situation.subject);
     plan.prefix = situation.subject.is_open_mpi() ? "MPI" : "";
-    // UCX then keeps named files until it ends in good order.
+    // A process that crashes or is killed can leave the files of its shared memory behind.
     std::optional<PrivateDirectory> directory;
     const std::string parent = situation.value_of("UCX_POSIX_DIR");
-    if (situation.is_off("UCX_POSIX_USE_PROC_LINK") &&
-        host.files->status_of(parent).value_or(disk::Status()).is_open_to_us) {
+    if (host.is_this_process && disk::is_directory(parent) && access(parent.c_str(), W_OK) == 0) {
         plan.variables["UCX_POSIX_DIR"] = plan.variables["MPI_UCX_POSIX_DIR"] =
             directory.emplace(parent).path();
     }

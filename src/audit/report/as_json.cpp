@@ -98,7 +98,7 @@ void add_paths(const probe::Journey &journey, Json &paths)
                          {"memory", journey.memory},
                          {"peer_errors", journey.route.handles_peer_errors},
                          {"transports", or_null(journey.transports_of(operation))},
-                         {"reason", reason}});
+                         {"reason", journey.transports_of(operation) == Strings() ? reason : Json()}});
     }
 }
 

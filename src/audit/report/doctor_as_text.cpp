@@ -69,20 +69,22 @@ std::string transport_rows(Transports transports, Style style)
     return text;
 }
 
-/// As in "sysv cma for tag, sysv for put, cma for get", or "tcp" if all operations take the same.
+/// As in "sysv cma for tag and put, cma for get", or "tcp" if all operations take the same.
 std::string path_in_words(const probe::Journey &journey)
 {
-    if (journey.failure || journey.unreachable) {
-        return journey.failure ? "fails" : "none";
-    }
     Strings parts;
-    std::set<std::string> ways;
+    std::string last_way;
     for (const probe::Operation operation : probe::operations) {
-        const std::string way = join(journey.transports_of(operation).value_or(Strings{"unknown"}), " ");
-        parts.push_back(fmt::format("{} for {}", way, name_of(operation)));
-        ways.insert(way);
+        std::string way = join(journey.transports_of(operation).value_or(Strings{"unknown"}), " ");
+        way = !way.empty() ? way : journey.failure ? "fails" : "none";
+        if (way == last_way) {
+            parts.back() += std::string(" and ") + name_of(operation);
+        } else {
+            parts.push_back(way + " for " + name_of(operation));
+        }
+        last_way = way;
     }
-    return ways.size() == 1 ? *ways.begin() : join(parts, ", ");
+    return parts.size() == 1 ? last_way : join(parts, ", ");
 }
 
 /// The path with peer error handling follows that without, and shares its row.
