@@ -1,4 +1,4 @@
-# serial 1
+# serial 2
 #
 # UCX_CHECK([MINIMUM-VERSION], [NEEDS], [ACTION-IF-FOUND], [ACTION-IF-NOT-FOUND])
 # ------------------------------------------------------------------------------
@@ -58,6 +58,8 @@ cat >conftest.c <<'_UCX_EOF'
 @%:@  define UCXKIT_STUBS_PROBE
 @%:@  if __has_include(<ucxkit_stub.h>)
 @%:@   include <uct/ib/mlx5/gdaki/gdaki.cuh>
+@%:@  elif !__has_include(<infiniband/mlx5dv.h>)
+@%:@   define UCXKIT_GDAKI_STUB
 @%:@  endif
 @%:@  ifdef UCXKIT_GDAKI_STUB
 ucx_device_api=stub

@@ -8,6 +8,22 @@ setup() {
     use_everything
 }
 
+# For the UCX in ./prefix. A project that supports both GPUs may define HAVE_ROCM for each.
+serves_cuda_and_hip() {
+    local cflags hip=(clang++ -x hip --cuda-device-only --offload-arch=gfx90a -nogpuinc -nogpulib)
+    read -ra cflags <<<"$(pkg prefix --cflags ucx)"
+    printf '%s\n' '#include <ucp/api/device/ucp_device_impl.h>' \
+        '__attribute__((global)) void put(int *endpoint) { ucp_device_put<UCS_DEVICE_LEVEL_WARP>(endpoint); }' >put.cu
+    nvcc -ptx -DUCXKIT_REQUIRE_{GDAKI,CUDA_IPC} "${cflags[@]}" put.cu
+    contains "$(nvcc -E -DHAVE_ROCM "${cflags[@]}" put.cu | grep uct_)" 'return uct_cuda_ipc_ep_put'
+    "${hip[@]}" -fsyntax-only "${cflags[@]}" put.cu
+    contains "$("${hip[@]}" -E -DHAVE_CONFIG_H "${cflags[@]}" put.cu | grep uct_)" 'return uct_rocm_ipc_ep_put'
+    run ! nvcc -ptx -Iprefix/include put.cu
+    contains "$output" __AMDGCN_WAVEFRONT_SIZE
+    run ! "${hip[@]}" -fsyntax-only -Iprefix/include put.cu
+    contains "$output" __CUDACC_VER_MAJOR__
+}
+
 @test "a plain clone with CUDA builds all but gda, kernels too, and says how to get gda" {
     try_mix 1.22 'cuda nvcc verbs'
     contains "$(jq -r '.left_out[] | select(.name == "gda") | .reason + .install' prefix/lib/ucx/build.json)" \
@@ -15,8 +31,8 @@ setup() {
     refuses_gda 1.22 'cuda nvcc verbs'
 }
 
-@test "CUDA without verbs does not count gda as built" {
-    try_mix 1.23 'cuda gpunetio'
+@test "1.23 builds its kernels without ROCm, and CUDA without verbs does not count gda as built" {
+    try_mix 1.23 'cuda nvcc gpunetio'
 }
 
 @test "1.20 finds DOCA through pkg-config" {
@@ -35,7 +51,7 @@ setup() {
     [[ ! -e prefix ]]
 }
 
-@test "with every module, the kernels are for the user's GPUs, and each .pc file and CMake target links on its own" {
+@test "with every module, the kernels are for the user's GPUs, CUDA and HIP each get their transports, and each .pc file and CMake target links on its own" {
     use_release
     use_stand_in 1.23
     run -0 install_stand_in "${everything[@]}" --disable-audit --with-nvcc-gencode=-gencode=arch=compute_90,code=sm_90
@@ -45,6 +61,7 @@ setup() {
     contains "$(loaded_by prefix)" uct_ib_mlx5_gda uct_cuda_gdrcopy uct_rocm uct_ze uct_gaudi uct_knem ucs_fuse
     "$audit" verify prefix --modules gda,rc,ud,dc,mad,gaudi --library-path "$toolkit/lib" --library-path "$others/lib"
     lacks "$(readelf -d prefix/lib/ucx/*.so)" hip/lib
+    serves_cuda_and_hip
     cp -a prefix moved
     PKG_CONFIG_PATH=$others/lib run -0 "$kit/test/link-each-target" moved
     contains "$output" ucx-{ib-mlx5-gda,fuse,rdmacm,cuda}.pc ucx::{ucm,fuse_static,rdmacm_static,ib_mlx5_gda_static}

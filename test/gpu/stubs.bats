@@ -1,16 +1,6 @@
 #!/usr/bin/env bats
 # The fallback device headers, over conda-forge's UCX.
-. "$BATS_TEST_DIRNAME/../lib/helpers.bash"
-
-device=$kit/test/device
-gdaki=uct/ib/mlx5/gdaki/gdaki.cuh
-
-# over VERSION [OPTION]: sets $cflags to what pkg-config gives for that UCX with our overlay.
-over() {
-    use_overlay "$@"
-    export PKG_CONFIG_PATH=$prefix/lib/pkgconfig CMAKE_PREFIX_PATH=$prefix
-    read -ra cflags <<<"$(pkg-config --cflags ucx)"
-}
+. "$BATS_TEST_DIRNAME/../lib/device.bash"
 
 # marker DIRECTORY: a stand-in for the real GDAKI header of 1.20, with the DOCA header that it needs.
 marker() {
@@ -76,13 +66,12 @@ marker() {
     run -0 c++ -fsyntax-only "${cflags[@]}" -Ireal use.cpp
     contains "$output" 'present but unusable without DOCA'
     run -1 c++ -fsyntax-only -DUCXKIT_REQUIRE_GDAKI "${cflags[@]}" use.cpp
-    contains "$output" 'no usable GDAKI header'
+    contains "$output" 'doca_gpunetio_dev_verbs_qp.cuh is missing'
 }
 
-@test "over 1.22.0, which guards its includes, there is no stub and no flag" {
+@test "over 1.22.0, which guards its includes, there is the wrapper and no fallback" {
     over 1.22.0
-    [[ ! -e $prefix/include/stubs ]]
-    same "${cflags[*]}" "$(pkg "$conda" --cflags ucx | xargs)"
+    same "$(find "$prefix/include/stubs" -type f -printf %P)" uct/api/device/uct_device_impl.h
     # Only the order differs, so that a program that calls libucm alone links.
     same "$(pkg-config --libs ucx)" "$(pkg "$conda" --libs ucx | sed 's/-lucs -lucm/-lucm -lucs/')"
 }
@@ -105,18 +94,20 @@ marker() {
     same "$(./stub)" "$(./real | sed 's/real/unsupported/')"
 }
 
-@test "--disable-stubs installs none, and no flag" {
+@test "--disable-stubs installs none, and keeps the flag for nvcc 12.9" {
     over 1.20.0 --disable-stubs
-    same "${cflags[*]}" "-I$conda/include"
+    same "${cflags[*]}" "-I$conda/include $atomics_flag"
 }
 
-@test "on a UCX with no device API, the stubs are inert" {
+@test "on a UCX with no device API, the stubs are inert, unless a transport is required" {
     use_release
     (cd "$prefix/include/stubs" && find uct -type f -printf '#include <%p>\n') >use.c
     read -ra cflags <<<"$(pkg "$prefix" --cflags ucx)"
     contains "$(<use.c)" gdaki.cuh
     cc -E -P -Wall -Wpedantic -Werror "${cflags[@]}" use.c -o use.i
     run -1 grep '[^[:space:]]' use.i
+    run -1 cc -E -DUCXKIT_REQUIRE_{GDAKI,CUDA_IPC} "${cflags[@]}" use.c -o use.i
+    contains "$output" {GDAKI,CUDA_IPC}': this UCX has no device API'
 }
 
 @test "the CUDA example's Makefile builds it" {

@@ -3,6 +3,7 @@
 declare -g kit
 . "$kit/scripts/build/lto-pgo.sh"
 . "$kit/scripts/build/hooks/ask.sh"
+. "$kit/scripts/lib/gpu/nvcc.sh"
 
 # ucx_make ARGUMENT...
 ucx_make() {
@@ -15,6 +16,7 @@ ucx_make() {
     # A base directory would make ccache write relative paths in the dependency files.
     # The rule for .cu files goes past the hooks, and its wrapper drops flags that it does not know.
     UCXKIT_WORK=$work UCXKIT_PREFIX_MAPS=$maps MAKEFLAGS=${flags%% -- *} DESTDIR='' \
+        NVCC_PREPEND_FLAGS="$(wrapper_flag "$work") ${NVCC_PREPEND_FLAGS-}" \
         NVCC_APPEND_FLAGS="${NVCC_APPEND_FLAGS-} $ucx_nvcc_flags${maps// / -Xcompiler }" \
         CCACHE_BASEDIR='' CCACHE_EXTRAFILES=$work/headers${CCACHE_EXTRAFILES:+:$CCACHE_EXTRAFILES} \
         "${MAKE:-make}" --no-print-directory -C "$work/obj" ${jobs:+"$jobs"} "${variables[@]}" "$@"

@@ -11,11 +11,20 @@
 
 #if __has_include_next(<uct/cuda/cuda_ipc/cuda_ipc.cuh>) && __has_include(<cuda/atomic>)
 #include_next <uct/cuda/cuda_ipc/cuda_ipc.cuh>
-#elif UCXKIT_STUB_DEVICE_API && !defined(UCXKIT_CUDA_IPC_STUB)
+#elif !UCXKIT_STUB_DEVICE_API
+#ifdef UCXKIT_REQUIRE_CUDA_IPC
+#error "UCXKIT_REQUIRE_CUDA_IPC: this UCX has no device API; use UCX 1.20 or later"
+#endif
+#elif !defined(UCXKIT_CUDA_IPC_STUB)
 #define UCXKIT_CUDA_IPC_STUB 1
 
-#if defined(UCXKIT_REQUIRE_CUDA_IPC)
-#error "UCXKIT_REQUIRE_CUDA_IPC: no usable CUDA IPC header; install ucx-cuda and the CUDA toolkit"
+#ifdef UCXKIT_REQUIRE_CUDA_IPC
+#if !__has_include_next(<uct/cuda/cuda_ipc/cuda_ipc.cuh>)
+#error                                                                                                       \
+    "UCXKIT_REQUIRE_CUDA_IPC: uct/cuda/cuda_ipc/cuda_ipc.cuh is missing; build UCX with CUDA, or install ucx-cuda"
+#else
+#error "UCXKIT_REQUIRE_CUDA_IPC: cuda/atomic is missing; use nvcc, with the toolkit's CCCL (cuda-cccl)"
+#endif
 #elif __has_include_next(<uct/cuda/cuda_ipc/cuda_ipc.cuh>) && !defined(UCXKIT_STUBS_QUIET)
 #warning "UCX's CUDA IPC header is present but unusable without <cuda/atomic>; using a stub"
 #endif

@@ -25,11 +25,26 @@
 #ifndef UCXKIT_STUBS_PROBE
 #include_next <uct/ib/mlx5/gdaki/gdaki.cuh>
 #endif
-#elif UCXKIT_STUB_DEVICE_API && !defined(UCXKIT_GDAKI_STUB)
+#elif !UCXKIT_STUB_DEVICE_API
+#ifdef UCXKIT_REQUIRE_GDAKI
+#error "UCXKIT_REQUIRE_GDAKI: this UCX has no device API; use UCX 1.20 or later"
+#endif
+#elif !defined(UCXKIT_GDAKI_STUB)
 #define UCXKIT_GDAKI_STUB 1
 
-#if defined(UCXKIT_REQUIRE_GDAKI)
-#error "UCXKIT_REQUIRE_GDAKI: no usable GDAKI header; build UCX with GDA, or install the RPM ucx-ib-mlx5-gda"
+#ifdef UCXKIT_REQUIRE_GDAKI
+#if !__has_include_next(<uct/ib/mlx5/gdaki/gdaki.cuh>)
+#error                                                                                                       \
+    "UCXKIT_REQUIRE_GDAKI: uct/ib/mlx5/gdaki/gdaki.cuh is missing; build UCX with GDA, or install ucx-ib-mlx5-gda (dnf) or ucx-cuda (apt)"
+#elif UCT_API < (1L << 24 | 21L << 16)
+#error                                                                                                       \
+    "UCXKIT_REQUIRE_GDAKI: doca_gpunetio_dev_verbs_qp.cuh is missing; add DOCA GPUNetIO's include directory"
+#elif !__has_include(<infiniband/mlx5dv.h>)
+#error                                                                                                       \
+    "UCXKIT_REQUIRE_GDAKI: infiniband/mlx5dv.h is missing; install rdma-core-devel (dnf), libibverbs-dev (apt) or rdma-core (conda)"
+#else
+#error "UCXKIT_REQUIRE_GDAKI: uct/ib/mlx5/gdaki/gpunetio is missing; reinstall UCX's headers"
+#endif
 #elif __has_include_next(<uct/ib/mlx5/gdaki/gdaki.cuh>) && !defined(UCXKIT_STUBS_QUIET)
 #if UCT_API >= (1L << 24 | 21L << 16)
 #warning "UCX's GDAKI header is present but unusable without infiniband/mlx5dv.h and gpunetio/; using a stub"

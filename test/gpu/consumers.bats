@@ -1,0 +1,84 @@
+#!/usr/bin/env bats
+# Programs that call the device API, over conda-forge's UCX with our overlay.
+. "$BATS_TEST_DIRNAME/../lib/device.bash"
+
+# Sets $nvcc_12_9.
+use_nvcc_12_9() {
+    local conda
+    conda_env nvcc-12.9 cuda-version=12.9 cuda-nvcc-impl cuda-cccl cuda-cudart-dev
+    nvcc_12_9=$conda/bin/nvcc
+}
+
+# every_call_compiles FLAG...: with no word, by nvcc 12.9 and by this machine's. A program may include <cuda/atomic> first.
+every_call_compiles() {
+    local compiler
+    for compiler in "$nvcc_12_9" nvcc; do
+        run -0 "$compiler" -arch=sm_80 -c -include cuda/atomic "${cflags[@]}" "$@" "$device/every_call.cu"
+        same "$output" ''
+    done
+}
+
+# preprocess FLAG...: the device API, on a machine that has no header but UCX's. With -MG, the C library's may be missing.
+preprocess() {
+    c++ -x c++ -nostdinc -M -MG -MF /dev/null "${cflags[@]}" "$@" - <<<'#include <ucp/api/device/ucp_device_impl.h>'
+}
+
+@test "every device call compiles with nvcc 12.9 and 13: over 1.20.1, and over 1.22.0 with and without GDAKI's header" {
+    require nvcc
+    use_nvcc_12_9
+    over 1.20.1
+    every_call_compiles -DUCXKIT_REQUIRE_CUDA_IPC
+    over 1.22.0
+    every_call_compiles -DUCXKIT_REQUIRE_{GDAKI,CUDA_IPC}
+    without uct/ib
+    every_call_compiles -DUCXKIT_REQUIRE_CUDA_IPC
+}
+
+@test "the CMake target is all that nvcc 12.9 needs" {
+    use_nvcc_12_9
+    over 1.22.0
+    cmake -S "$device" -B by-cmake -DCMAKE_CUDA_COMPILER="$nvcc_12_9" -DCMAKE_CUDA_FLAGS='-include cuda/atomic -DUCXKIT_REQUIRE_GDAKI'
+    cmake --build by-cmake
+}
+
+@test "the check before installing meets the fault of nvcc 12.9 in UCX's own headers" {
+    use_nvcc_12_9
+    conda_ucx 1.22.0
+    # shellcheck disable=SC2016
+    run -1 bash -c '. "$1/scripts/prelude.sh"; . "$1/scripts/lib/gpu/nvcc.sh"; device_api_compiles "$2 -I$3" "$3"' \
+        check "$kit" "$nvcc_12_9" "$conda/include"
+    contains "$output" 'Broken function found'
+}
+
+@test "on 1.20 and 1.22, a required transport that is lacking stops the compile, and the error names the header" {
+    for version in 1.20.1 1.22.0; do
+        over "$version"
+        run -1 preprocess -DUCXKIT_REQUIRE_CUDA_IPC
+        contains "$output" 'UCXKIT_REQUIRE_CUDA_IPC: cuda/atomic is missing'
+        without uct/{ib,cuda}
+        prints_nothing preprocess -Werror
+        run -1 preprocess -DUCXKIT_REQUIRE_{GDAKI,CUDA_IPC}
+        contains "$output" "UCXKIT_REQUIRE_GDAKI: $gdaki is missing" 'UCXKIT_REQUIRE_CUDA_IPC: uct/cuda/cuda_ipc/cuda_ipc.cuh is missing'
+    done
+}
+
+@test "1.22 without mlx5dv.h warns, or stops on request" {
+    over 1.22.0
+    run -1 preprocess -DUCXKIT_REQUIRE_GDAKI
+    contains "$output" 'UCXKIT_REQUIRE_GDAKI: infiniband/mlx5dv.h is missing' libibverbs-dev
+    run -0 preprocess
+    contains "$output" 'warning' 'unusable without infiniband/mlx5dv.h'
+    prints_nothing preprocess -Werror -DUCXKIT_STUBS_QUIET
+}
+
+@test "where ROCm's header is installed, HIP gets none of CUDA's, and a request of the same size" {
+    over 1.22.0
+    without
+    install -D /dev/null include/uct/rocm/ipc/rocm_ipc.h
+    install -D <(echo '#error not for HIP') others/cuda/atomic
+    printf '%s\n' '#include <stdio.h>' 'struct { int x; } threadIdx, blockIdx;' "#include \"$device/every_call.cu\"" \
+        'static_assert(sizeof(ucp_device_request_t) == 32 && !UCT_RC_MLX5_GDA_SUPPORTED);' >hip.cpp
+    c++ -std=c++17 -fsyntax-only -D__HIP__ -D__device__= -D__global__= -Iothers "${cflags[@]}" hip.cpp
+    run -1 c++ -E -D__HIP__ -DUCXKIT_REQUIRE_GDAKI -Iothers "${cflags[@]}" hip.cpp -o /dev/null
+    contains "$output" 'GDAKI is not for this compiler'
+}
