@@ -187,9 +187,10 @@ module() {
     strip ucx/lib/libucp.so.0.0.0
     strip --strip-debug ucx/lib/libuct.a
     run -0 "$audit" verify ucx
-    contains "$output" 'warning  manifest: changed since the install, perhaps only by stripping: /lib/libucp.so.0.0.0, /lib/libuct.a'
+    contains "$output" "warning  manifest: changed since the install, perhaps only by stripping: $PWD/ucx/lib/libucp.so.0.0.0, $PWD/ucx/lib/libuct.a"
     echo >>ucx/lib/libucs.so.0.0.0
     rm ucx/bin/ucx_perftest
     cp ucx/lib/ucx/libuct_{cma,knem}.so.0
-    finds manifest 'install: /lib/libucs.so.0.0.0' 'missing since the install: /bin/ucx_perftest' 'this UCX: /lib/ucx/libuct_knem.so.0'
+    finds manifest "install: $PWD/ucx/lib/libucs.so.0.0.0" "missing since the install: $PWD/ucx/bin/ucx_perftest" \
+        "this UCX: $PWD/ucx/lib/ucx/libuct_knem.so.0"
 }

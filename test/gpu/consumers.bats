@@ -18,9 +18,12 @@ every_call_compiles() {
     done
 }
 
-# preprocess FLAG...: the device API, on a machine that has no header but UCX's. With -MG, the C library's may be missing.
+# preprocess FLAG...: the device API, on a machine that has no header of CUDA or of verbs.
 preprocess() {
-    c++ -x c++ -nostdinc -M -MG -MF /dev/null "${cflags[@]}" "$@" - <<<'#include <ucp/api/device/ucp_device_impl.h>'
+    mkdir -p root/usr/include
+    ln -sf /usr/include/* root/usr/include
+    rm -f root/usr/include/{cuda,infiniband}
+    c++ -x c++ -E -o /dev/null --sysroot=root "${cflags[@]}" "$@" - <<<'#include <ucp/api/device/ucp_device_impl.h>'
 }
 
 @test "every device call compiles with nvcc 12.9 and 13: over 1.20.1, and over 1.22.0 with and without GDAKI's header" {

@@ -170,8 +170,9 @@ TEST_F(Verify, ModulesAreDemandedByAnyOfTheirNames)
 TEST_F(Verify, ModulesThatAreListedMustLoad)
 {
     files.links.erase("/ucx/lib/ucx/libuct_cma.so.0");
-    EXPECT_EQ(said_by("modules"),
-              "failed\nerror: UCX opens the module cma as /lib/ucx/libuct_cma.so.0, which does not exist");
+    EXPECT_EQ(
+        said_by("modules"),
+        "failed\nerror: UCX opens the module cma as /ucx/lib/ucx/libuct_cma.so.0, which does not exist");
     files.remove("/ucx/lib/ucx/");
     EXPECT_EQ(said_by("modules"), "failed\nerror: libuct.so.0 lists the module cma, which is not shipped");
     origin = Tree::Origin::split_package;
@@ -185,6 +186,22 @@ TEST_F(Verify, ModulesThatNothingListsAreStrays)
     library("ucs").texts.emplace_back("PLUGIN_PATH");
     EXPECT_EQ(said_by("modules"),
               "passed\nwarning: no library lists the module knem, and this UCX loads it all the same");
+}
+
+TEST_F(Verify, APluginIsNoFault)
+{
+    write_manifest();
+    files.add_library("/ucx/lib/ucx", "uct_mine");
+    files.texts["/ucx/lib/ucx/libuct_mine.la"] = "text";
+    const std::string note = "passed\nnote: libuct_mine.so.0 is a third party's plug-in";
+    EXPECT_EQ(said_by("manifest"), "passed");
+    EXPECT_EQ(said_by("modules"), note + ", which this UCX does not load");
+    library("ucs").texts.emplace_back("PLUGIN_PATH");
+    EXPECT_EQ(said_by("modules"), note);
+    files.links.erase("/ucx/lib/ucx/libuct_mine.so.0");
+    EXPECT_PRED2(contains, said_by("modules"), "plug-in, under a name that UCX does not open");
+    library("uct").texts = {":cma:mine"};
+    EXPECT_PRED2(contains, said_by("manifest"), "libraries that were not installed with this UCX");
 }
 
 TEST_F(Verify, ModulesOfAnotherCompilerAreOfAnotherBuild)
@@ -204,13 +221,14 @@ TEST_F(Verify, Libraries)
     files.links["/ucx/lib/libucs.so"] = "gone";
     files.remove("/ucx/lib/libucm");
     cma().arch = "aarch64";
-    EXPECT_EQ(said_by("libraries"), "failed\n"
-                                    "error: the loader will look for libucp.so.0, which does not exist\n"
-                                    "error: libuct.so.0 has the soname 'libother.so.0'\n"
-                                    "error: the linker will look for libucs.so, which does not exist\n"
-                                    "error: libucm is missing\n"
-                                    "error: /lib/libucs.so is a link to nothing\n"
-                                    "error: /lib/ucx/libuct_cma.so.0 is for aarch64, the rest for x86_64");
+    EXPECT_EQ(said_by("libraries"),
+              "failed\n"
+              "error: the loader will look for libucp.so.0, which does not exist\n"
+              "error: libuct.so.0 has the soname 'libother.so.0'\n"
+              "error: the linker will look for libucs.so, which does not exist\n"
+              "error: libucm is missing\n"
+              "error: /ucx/lib/libucs.so is a link to nothing\n"
+              "error: /ucx/lib/ucx/libuct_cma.so.0 is for aarch64, the rest for x86_64");
 }
 
 TEST_F(Verify, LibrariesMayBeArchivesOnlyOnRequest)
@@ -231,10 +249,11 @@ TEST_F(Verify, LibrariesOtherNamesMustBeTheSameLibrary)
     add_archives();
     files.binaries["/ucx/lib/libucs.a"].exports.clear();
     files.binaries["/ucx/lib/libucp.a"].texts = {"1.18.1"};
-    EXPECT_EQ(said_by("libraries"), "failed\n"
-                                    "error: /lib/libucp.a is of UCX 1.18.1, not 1.22.0\n"
-                                    "error: /lib/libucs.a is of another build: it lacks ucs_load_modules\n"
-                                    "error: /lib/libuct.so is empty, cut off or corrupt");
+    EXPECT_EQ(said_by("libraries"),
+              "failed\n"
+              "error: /ucx/lib/libucp.a is of UCX 1.18.1, not 1.22.0\n"
+              "error: /ucx/lib/libucs.a is of another build: it lacks ucs_load_modules\n"
+              "error: /ucx/lib/libuct.so is empty, cut off or corrupt");
 }
 
 TEST_F(Verify, AProgramMayBeAScriptButNotEmpty)
@@ -243,7 +262,7 @@ TEST_F(Verify, AProgramMayBeAScriptButNotEmpty)
     files.texts["/ucx/bin/another"] = "";
     EXPECT_EQ(said_by("libraries"), "passed");
     files.texts["/ucx/bin/ucx_info"] = "";
-    EXPECT_EQ(said_by("libraries"), "failed\nerror: /bin/ucx_info is empty");
+    EXPECT_EQ(said_by("libraries"), "failed\nerror: /ucx/bin/ucx_info is empty");
 }
 
 TEST_F(Verify, StaticArchivesComeAllOrNone)
@@ -272,7 +291,8 @@ TEST_F(Verify, CopiesFindsASecondUcxForTheSameMachine)
     files.add_library("/ucx/lib64", "ucp").arch = "i386";
     EXPECT_EQ(said_by("copies"), "passed");
     files.add_library("/ucx/lib64", "ucs");
-    EXPECT_EQ(said_by("copies"), "failed\nerror: there is a second UCX in /lib64, beside the one in /lib");
+    EXPECT_EQ(said_by("copies"),
+              "failed\nerror: there is a second UCX in /ucx/lib64, beside the one in /ucx/lib");
 }
 
 TEST_F(Verify, CopiesFindsALinkThatBecameAFile)
@@ -313,10 +333,10 @@ TEST_F(Verify, ManifestFindsWhatIsMissingChangedOrStray)
     files.binaries["/ucx/lib/ucx/libuct_knem.so.0"] = {};
     EXPECT_EQ(said_by("manifest"),
               "failed\n"
-              "error: missing since the install: /lib/libucm.so\n"
-              "error: changed since the install: /share/notes\n"
-              "error: libraries that were not installed with this UCX: /lib/ucx/libuct_knem.so.0\n"
-              "warning: files that were not installed with this UCX: /include/ucp/old.h");
+              "error: missing since the install: /ucx/lib/libucm.so\n"
+              "error: changed since the install: /ucx/share/notes\n"
+              "error: libraries that were not installed with this UCX: /ucx/lib/ucx/libuct_knem.so.0\n"
+              "warning: files that were not installed with this UCX: /ucx/include/ucp/old.h");
 }
 
 TEST_F(Verify, ManifestTakesStrippingForAWarning)
@@ -324,10 +344,11 @@ TEST_F(Verify, ManifestTakesStrippingForAWarning)
     write_manifest();
     std::string &manifest = files.texts["/ucx/lib/ucx/manifest"];
     manifest = replace_all(manifest, "cma.so.0.0.0\tbinary", "cma.so.0.0.0\tother");
-    EXPECT_EQ(said_by("manifest"), "failed\nerror: changed since the install: /lib/ucx/libuct_cma.so.0.0.0");
+    EXPECT_EQ(said_by("manifest"),
+              "failed\nerror: changed since the install: /ucx/lib/ucx/libuct_cma.so.0.0.0");
     cma().has_symbol_table = false;
     EXPECT_EQ(said_by("manifest"), "passed\nwarning: changed since the install, perhaps only by stripping: "
-                                   "/lib/ucx/libuct_cma.so.0.0.0");
+                                   "/ucx/lib/ucx/libuct_cma.so.0.0.0");
 }
 
 TEST_F(Verify, Runpath)

@@ -114,6 +114,19 @@ TEST_F(Which, AnRpathBeatsTheLibraryPathWhichBeatsARunpath)
     EXPECT_EQ(findings(), "\nerror: UCX comes from more than one install: /ucx/lib, /other/lib");
 }
 
+TEST_F(Which, PrivateSonamesMayStandBesideAnotherUcxButRenamedOnesMayNot)
+{
+    MadeUpBinary &ucs = files.binaries["/nixl/lib/libucs-nixl.so.0"];
+    files.add_library("/nixl/lib/ucx", "uct_mine");
+    const std::string maps =
+        "0 /ucx/lib/libucs.so.0\n0 /nixl/lib/libucs-nixl.so.0\n0 /nixl/lib/ucx/libuct_mine.so.0\n";
+    EXPECT_PRED2(contains, lines_for(judge_copies(loading_in_maps(files, maps))),
+                 "error: libucs is loaded twice");
+    ucs.texts = {"-nixl"};
+    EXPECT_EQ(lines_for(judge_copies(loading_in_maps(files, maps))),
+              "\nnote: a UCX with the private sonames libuc*-nixl is loaded beside another");
+}
+
 TEST_F(Which, APrivilegedProgramIgnoresTheLibraryPath)
 {
     environment["LD_LIBRARY_PATH"] = "/other/lib";

@@ -35,6 +35,12 @@ public:
     /// How the tree loads. It is worked out once, for the first check that asks.
     const TreeLoading &loading() const;
 
+    /// A path of the tree as a message names it: on this machine, or in the package.
+    std::string shown(const std::string &path) const
+    {
+        return install.tree.is_package() ? path : install.tree.describe(path);
+    }
+
     void report(Severity severity, const std::string &message, const std::string &remedy)
     {
         add_once(findings, {name_, severity, message, remedy});
@@ -102,6 +108,9 @@ Verification verify(const Install &install, const Facts &facts, const Demands &d
 
 /// 0 for no error, 1 for an error, 2 where a demand could not be judged.
 int exit_status(const Findings &findings, bool undecided, bool strict);
+
+/// A program that is newer than its UCX, a UCX from several installs, and a library that is loaded twice.
+Findings judge_copies(const ProgramLoading &loading);
 
 /// What `which` finds. `expected` is the real path of the libdir that UCX must come from, or "".
 Findings judge_loading(const ProgramLoading &loading, const std::string &expected = "");

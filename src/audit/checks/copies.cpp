@@ -22,7 +22,8 @@ void check_other_libdirs(Check &check)
             if (has(core_libraries, stem_of(file)) &&
                 tree.locate(path) != tree.locate(install.libdir + "/" + file) &&
                 is_for_same_machine(check, path)) {
-                check.error("there is a second UCX in " + directory + ", beside the one in " + install.libdir,
+                check.error("there is a second UCX in " + check.shown(directory) + ", beside the one in " +
+                                check.shown(install.libdir),
                             "remove one, or a program may link one and load the other");
                 break;
             }

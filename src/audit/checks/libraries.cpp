@@ -38,7 +38,7 @@ void check_other_name(Check &check, const Binary &library, const std::string &pa
         problem = "is empty, cut off or corrupt";
     }
     if (!problem.empty()) {
-        check.error(path + " " + problem, "reinstall UCX into an empty prefix");
+        check.error(check.shown(path) + " " + problem, "reinstall UCX into an empty prefix");
     }
 }
 
@@ -50,8 +50,8 @@ void check_file(Check &check, const std::string &directory, const std::string &f
     const Binary *library = install.library(name.stem);
     if (!place) {
         const bool may_be_apart = install.tree.is_split_package() && directory == install.module_dir;
-        check.report(may_be_apart ? Severity::note : Severity::error, path + " is a link to nothing",
-                     "ship its target, or remove it");
+        check.report(may_be_apart ? Severity::note : Severity::error,
+                     check.shown(path) + " is a link to nothing", "ship its target, or remove it");
     } else if (library != nullptr && *place != library->file &&
                name.suffix == parse_library_name(base_name(install.path_of(*library)))->suffix) {
         check_other_name(check, *library, path);
@@ -106,7 +106,7 @@ void check_programs_are_not_empty(Check &check)
         const std::string path = install.prefix + "/bin/" + name;
         if (starts_with(name, "ucx_") && install.program(name) == nullptr && install.tree.has_file(path) &&
             install.tree.read(path).empty()) {
-            check.error(path + " is empty", "reinstall UCX into an empty prefix");
+            check.error(check.shown(path) + " is empty", "reinstall UCX into an empty prefix");
         }
     }
 }
@@ -137,8 +137,8 @@ const RegisteredCheck libraries_check("libraries", [](Check &check) {
     }
     for (const Binary *binary : install.binaries()) {
         if (binary->arch != check.facts.arch.value) {
-            check.error(install.path_of(*binary) + " is for " + binary->arch + ", the rest for " +
-                            check.facts.arch.value.value_or(""),
+            check.error(check.shown(install.path_of(*binary)) + " is for " + binary->arch +
+                            ", the rest for " + check.facts.arch.value.value_or(""),
                         "rebuild in an empty directory, and install into an empty prefix");
         }
     }

@@ -7,8 +7,9 @@ namespace {
 void report(Check &check, Severity severity, const Strings &paths, const std::string &what,
             const std::string &remedy)
 {
+    const auto shown = [&](const std::string &path) { return check.shown(path); };
     if (!paths.empty()) {
-        check.report(severity, what + ": " + abridge(paths), remedy);
+        check.report(severity, what + ": " + abridge(transformed(paths, shown)), remedy);
     }
 }
 
@@ -96,6 +97,15 @@ Strings files_of_ucx(const Install &install)
     return files;
 }
 
+bool is_of_plugin(const Check &check, const std::string &path)
+{
+    const std::string name = base_name(path);
+    return directory_of(path) == check.install.module_dir &&
+           any_of(check.facts.plugin_stems, [&](const std::string &stem) {
+               return name.substr(0, name.find_first_of("-.")) == "lib" + stem;
+           });
+}
+
 void check_strays(Check &check, const Manifest &manifest)
 {
     const Tree &tree = check.install.tree;
@@ -110,7 +120,7 @@ void check_strays(Check &check, const Manifest &manifest)
     Strings libraries;
     Strings others;
     for (const std::string &path : files_of_ucx(check.install)) {
-        if (recorded.count(real_name(path)) == 0 && path != manifest.path &&
+        if (recorded.count(real_name(path)) == 0 && path != manifest.path && !is_of_plugin(check, path) &&
             !contains(path, "ucxkit-original")) {
             (parse_library_name(base_name(path)) ? libraries : others).push_back(path);
         }

@@ -96,10 +96,12 @@ public:
         if (!seen_.insert(file + path).second) {
             return;
         }
+        const bool is_in_tree = starts_with(path, install_.libdir + "/");
+        const std::string start = file + " points at " + (is_in_tree ? check_.shown(path) : path);
         if (const auto meant = tree_.locate(normal_path(path))) {
             // After a link, ".." leads up from the link's target.
             if (tree_.locate(path) != meant) {
-                check_.error(file + " points at " + path + ", which a link leads away from " + *meant,
+                check_.error(start + ", which a link leads away from " + *meant,
                              "run 'make install' again, which writes absolute paths there");
             }
             return;
@@ -110,11 +112,11 @@ public:
             return;
         }
         const FileSystem *machine = tree_.machine();
-        const bool may_lie_outside = machine != nullptr && !starts_with(path, install_.libdir + "/");
+        const bool may_lie_outside = machine != nullptr && !is_in_tree;
         const auto real = may_lie_outside ? machine->real_path(path) : std::nullopt;
         if (!real) {
             check_.error(
-                file + " points at " + path + ", which does not exist",
+                start + ", which does not exist",
                 "if the prefix has moved, add an overlay: ./configure --with-ucx=PREFIX --prefix=PREFIX && "
                 "make install");
         } else if (!starts_with(*real + "/", tree_.root() + "/") && !starts_with(path, tree_.root() + "/")) {

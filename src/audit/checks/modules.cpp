@@ -74,6 +74,21 @@ void check_same_build(Check &check, const Binary &ucs, const std::string &stem)
     }
 }
 
+void report_plugin(Check &check, const Binary &ucs, const std::string &stem)
+{
+    const std::string start =
+        base_name(check.install.path_of(*check.install.library(stem))) + " is a third party's plug-in";
+    const std::string lacking = lacking_name(check.install, ucs, stem);
+    if (!scans_for_modules(ucs)) {
+        check.report(Severity::note, start + ", which this UCX does not load", "use UCX 1.22 or later");
+    } else if (!lacking.empty()) {
+        check.report(Severity::note, start + ", under a name that UCX does not open",
+                     "link it as " + check.shown(lacking));
+    } else {
+        check.report(Severity::note, start, "rebuild it when you upgrade UCX");
+    }
+}
+
 } // namespace
 
 const RegisteredCheck modules_check("modules", [](Check &check) {
@@ -93,14 +108,14 @@ const RegisteredCheck modules_check("modules", [](Check &check) {
         listed.push_back(module.stem);
         const std::string lacking = ucs->is_archive ? "" : lacking_name(install, *ucs, module.stem);
         if (install.library(module.stem) == nullptr) {
-            check.report(
-                may_be_apart ? Severity::note : Severity::error,
-                module.host + " lists the module " + module_name(module.stem) + ", which is not shipped",
-                may_be_apart
-                    ? "it may be in another package"
-                    : "ship it in " + install.module_dir + ", or UCX runs without it and says nothing");
+            check.report(may_be_apart ? Severity::note : Severity::error,
+                         module.host + " lists the module " + module_name(module.stem) +
+                             ", which is not shipped",
+                         may_be_apart ? "it may be in another package"
+                                      : "ship it in " + check.shown(install.module_dir) +
+                                            ", or UCX runs without it and says nothing");
         } else if (!lacking.empty()) {
-            check.error("UCX opens the module " + module_name(module.stem) + " as " + lacking +
+            check.error("UCX opens the module " + module_name(module.stem) + " as " + check.shown(lacking) +
                             ", which does not exist",
                         "ship it under that name, or as a link");
         }
@@ -108,7 +123,9 @@ const RegisteredCheck modules_check("modules", [](Check &check) {
     for (const std::string &stem : install.module_stems) {
         check_same_build(check, *ucs, stem);
         const bool host_absent = starts_with(stem, "ucx_perftest") || may_be_apart;
-        if (!has(listed, stem) && !ucs->is_archive && !host_absent) {
+        if (has(check.facts.plugin_stems, stem)) {
+            report_plugin(check, *ucs, stem);
+        } else if (!has(listed, stem) && !ucs->is_archive && !host_absent) {
             check.report(Severity::warning,
                          "no library lists the module " + module_name(stem) +
                              (scans_for_modules(*ucs) ? ", and this UCX loads it all the same"

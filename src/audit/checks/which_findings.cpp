@@ -85,21 +85,30 @@ void judge_versions(const ProgramLoading &loading, Findings &findings)
     }
 }
 
-void judge_installs(const ProgramLoading &loading, const std::string &expected, Findings &findings)
+Strings installs_of(const std::vector<LoadedLibrary> &libraries)
 {
     Strings installs;
-    std::map<std::string, Strings> files_by_stem;
-    for (const LoadedLibrary &library : loading.libraries) {
+    for (const LoadedLibrary &library : libraries) {
         if (!library.install.empty() && !has(installs, library.install)) {
             installs.push_back(library.install);
         }
-        if (!library.path.empty()) {
-            files_by_stem[stem_of(library.name)].push_back(library.real_path);
-        }
     }
+    return installs;
+}
+
+/// For libraries that ought to be one UCX.
+void judge_mixture(const std::vector<LoadedLibrary> &libraries, Findings &findings)
+{
+    const Strings installs = installs_of(libraries);
     if (installs.size() > 1) {
         add(findings, Severity::error, "UCX comes from more than one install: " + join(installs, ", "),
             "make LD_PRELOAD, LD_LIBRARY_PATH, the RPATHs and UCX_MODULE_DIR agree on one");
+    }
+    std::map<std::string, Strings> files_by_stem;
+    for (const LoadedLibrary &library : libraries) {
+        if (!library.path.empty()) {
+            files_by_stem[stem_of(library.name)].push_back(library.real_path);
+        }
     }
     for (const auto &[stem, files] : files_by_stem) {
         if (files.size() > 1) {
@@ -107,13 +116,51 @@ void judge_installs(const ProgramLoading &loading, const std::string &expected, 
                 "keep one file, and make its other names links");
         }
     }
-    for (const std::string &install : expected.empty() ? Strings() : installs) {
+}
+
+/// The private suffix of the UCX that `library` is a part of, or "". A module may lack the suffix.
+std::string private_suffix_of(const LoadedLibrary &library, const ProgramLoading &loading)
+{
+    const auto is_its_ucs = [&](const LoadedLibrary &other) {
+        return stem_of(other.name) == "ucs" && other.install == library.install;
+    };
+    LibraryName name = parse_library_name(library.name).value_or(LibraryName());
+    if (name.is_module() && name.suffix.empty() &&
+        std::count_if(loading.libraries.begin(), loading.libraries.end(), is_its_ucs) == 1) {
+        name = *parse_library_name(find_first(loading.libraries, is_its_ucs)->name);
+    }
+    return has(loading.private_suffixes, name.suffix) ? name.suffix : "";
+}
+
+/// Private sonames exist so that a UCX can be loaded beside another.
+void judge_installs(const ProgramLoading &loading, Findings &findings)
+{
+    std::map<std::string, std::vector<LoadedLibrary>> by_suffix;
+    for (const LoadedLibrary &library : loading.libraries) {
+        if (!library.path.empty()) {
+            by_suffix[private_suffix_of(library, loading)].push_back(library);
+        }
+    }
+    for (const auto &[suffix, libraries] : by_suffix) {
+        judge_mixture(libraries, findings);
+        if (!suffix.empty() && by_suffix.size() > 1) {
+            add(findings, Severity::note,
+                "a UCX with the private sonames libuc*" + suffix + " is loaded beside another",
+                "the library that links it must be opened with RTLD_DEEPBIND, or it calls the other UCX");
+        }
+    }
+}
+
+void judge_expectation(const ProgramLoading &loading, const std::string &expected, Findings &findings)
+{
+    for (const std::string &install : expected.empty() ? Strings() : installs_of(loading.libraries)) {
         if (install != expected) {
             add(findings, Severity::error, "UCX comes from " + install + ", not from " + expected,
                 "put " + expected + " first in LD_LIBRARY_PATH; an RPATH beats that, and needs a relink");
         }
     }
-    if (files_by_stem.empty() && (loading.libraries.empty() || !expected.empty())) {
+    const auto is_loaded = [](const LoadedLibrary &library) { return !library.path.empty(); };
+    if (none_of(loading.libraries, is_loaded) && (loading.libraries.empty() || !expected.empty())) {
         add(findings, expected.empty() ? Severity::note : Severity::error, "no UCX library",
             "if UCX comes in through a plug-in, give that plug-in or use --pid");
     }
@@ -131,13 +178,21 @@ void judge_drivers(const ProgramLoading &loading, Findings &findings)
 
 } // namespace
 
+Findings judge_copies(const ProgramLoading &loading)
+{
+    Findings findings;
+    judge_versions(loading, findings);
+    judge_installs(loading, findings);
+    return findings;
+}
+
 Findings judge_loading(const ProgramLoading &loading, const std::string &expected)
 {
     Findings findings;
     judge_start(loading, findings);
     judge_plugins(loading, findings);
-    judge_versions(loading, findings);
-    judge_installs(loading, expected, findings);
+    append(findings, judge_copies(loading));
+    judge_expectation(loading, expected, findings);
     judge_drivers(loading, findings);
     judge_modules(loading, findings);
     return findings;

@@ -130,6 +130,7 @@ Facts gather_facts(const Install &install)
     std::sort(modules.begin(), modules.end());
     facts.modules = {modules, "the files in " + install.module_dir};
     facts.listed_modules = find_listed_modules(install);
+    facts.plugin_stems = find_plugins(install, facts.listed_modules);
     facts.transports = find_transports(install);
     facts.cpu = find_cpu_baseline(install.libraries());
     facts.compiler = compiler_of(sample);

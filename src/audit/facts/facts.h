@@ -55,6 +55,8 @@ struct Facts {
     Switches switches;
     Fact<Strings> modules;
     std::vector<ListedModule> listed_modules;
+    /// Those of the modules that a third party added.
+    Strings plugin_stems;
     /// By the name of each module that may be built with no transport: its own and its children's.
     std::map<std::string, Fact<Strings>> transports;
     Fact<std::string> cpu;
@@ -85,6 +87,7 @@ Strings modules_listed_in(const Binary &host, const std::string &framework, cons
 Fact<std::string> find_version(const Install &install);
 Switches find_switches(const Libraries &libraries, const std::optional<std::string> &version);
 std::vector<ListedModule> find_listed_modules(const Install &install);
+Strings find_plugins(const Install &install, const std::vector<ListedModule> &listed);
 std::map<std::string, Fact<Strings>> find_transports(const Install &install);
 Fact<std::string> find_cpu_baseline(const Libraries &libraries);
 /// The transports for which it exports uct_NAME_tl, sorted.

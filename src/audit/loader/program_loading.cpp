@@ -42,6 +42,16 @@ std::string version_in(const FileSystem &files, const std::string &ucp)
     }
 }
 
+/// A library that was only renamed, as for a wheel, does not count.
+bool has_private_sonames(const FileSystem &files, const std::string &ucs)
+{
+    try {
+        return module_endings(*files.open_binary(ucs, ucs), base_name(ucs)).size() > 1;
+    } catch (const InputError &) {
+        return false;
+    }
+}
+
 void add_library(const FileSystem &files, const std::string &path, const std::string &reason,
                  ProgramLoading &loading)
 {
@@ -53,6 +63,10 @@ void add_library(const FileSystem &files, const std::string &path, const std::st
     }
     if (loading.version.empty() && stem_of(path) == "ucp") {
         loading.version = version_in(files, path);
+    }
+    const LibraryName name = *parse_library_name(base_name(path));
+    if (name.stem == "ucs" && !name.suffix.empty() && has_private_sonames(files, path)) {
+        loading.private_suffixes.push_back(name.suffix);
     }
 }
 
@@ -141,6 +155,21 @@ ProgramLoading loading_of_program(const FileSystem &files, const std::string &pa
     for (const char *name : {"LD_LIBRARY_PATH", "LD_PRELOAD"}) {
         if (process.is_secure() && !value_in(environment, name).empty()) {
             loading.ignored_variables.emplace_back(name);
+        }
+    }
+    return loading;
+}
+
+ProgramLoading loading_of_process(const Process &process, const Strings &mapped)
+{
+    const FileSystem &files = process.system().files();
+    ProgramLoading loading;
+    add_objects(process, loading);
+    for (const std::string &path : mapped) {
+        const std::string real = files.real_path(path).value_or(path);
+        const auto is_it = [&](const LoadedLibrary &library) { return library.real_path == real; };
+        if (parse_library_name(base_name(path)) && none_of(loading.libraries, is_it)) {
+            add_library(files, path, "loaded", loading);
         }
     }
     return loading;

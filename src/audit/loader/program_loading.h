@@ -38,6 +38,8 @@ struct ProgramLoading {
     std::map<std::string, std::string> versions;
     /// That of the libucp in the process, or "".
     std::string version;
+    /// Those of each UCX in the process that was built with private sonames, as in "-nixl".
+    Strings private_suffixes;
     std::vector<Fault> start_faults;
     /// By the file name of the plug-in, and the path of the module.
     std::vector<std::pair<std::string, std::vector<Fault>>> plugin_faults;
@@ -54,6 +56,9 @@ struct ProgramLoading {
 /// The UCX libraries and modules that the program or plug-in at `path` would load.
 ProgramLoading loading_of_program(const FileSystem &files, const std::string &path,
                                   const Environment &environment);
+
+/// The UCX libraries and modules in `process`, and those among the `mapped` paths that it lacks.
+ProgramLoading loading_of_process(const Process &process, const Strings &mapped);
 
 /// Each file in the text of /proc/PID/maps, once. That of one that was replaced ends in " (deleted)".
 Strings files_in_maps(std::string_view maps);

@@ -41,6 +41,10 @@ std::string facts_as_text(const Facts &facts, Style style)
     }
     row("max log level", facts.switches.max_log_level);
     list_row("modules", facts.modules);
+    if (!facts.plugin_stems.empty()) {
+        list_row("plug-ins", {transformed(facts.plugin_stems, module_name),
+                              "modules that are not known to be UCX's, and that no library lists"});
+    }
     for (const auto &[module, transports] : facts.transports) {
         list_row(module + " transports", transports);
     }
