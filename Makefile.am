@@ -133,7 +133,7 @@ distclean-local: clean-local
 
 AM_DISTCHECK_CONFIGURE_FLAGS = $(ucx_distcheck_source)
 
-stub_headers = stubs/ucxkit_stub.h stubs/uct/cuda/cuda_ipc/cuda_ipc.cuh \
+stub_headers = stubs/ucxkit_stub.h stubs/uct/api/device/uct_device_impl.h stubs/uct/cuda/cuda_ipc/cuda_ipc.cuh \
 	stubs/uct/ib/mlx5/gdaki/gdaki.cuh stubs/uct/ib/mlx5/gdaki/gdaki_dev.h
 
 EXTRA_DIST = $(stub_headers) .ci .clang-format .clang-tidy .shellcheckrc CHANGELOG.md CONTRIBUTING.md LICENSE autogen.sh \

@@ -13,6 +13,7 @@ use_private_ucx() {
 @test "with private sonames UCX installs, loads its modules, and passes verify, show, which and abi" {
     use_private_ucx
     same "$(loaded_by "$prefix")" 'uct_cma uct_ib uct_ib_efa uct_ib_mlx5 uct_rdmacm'
+    contains "$("$prefix/bin/ucx_info")" --enable-module-deepbind
     "$audit" verify --strict --modules cma,mlx5,rc "$prefix"
     same "$(fact "$prefix" '[.version, .modules[0]]')" '["1.23.0","cma"]'
     run -0 "$audit" which --strict "$prefix/bin/ucx_info" --expect "$prefix"
