@@ -59,7 +59,8 @@ public:
     void tell(const std::string &packet) const;
     /// Returns a packet from each. Throws PairFailed if one ends, or is silent for `limit`.
     /// It calls `meanwhile`, which may throw, ten times a second.
-    std::array<std::string, 2> hear(std::chrono::seconds limit, void (*meanwhile)() = [] {});
+    std::array<std::string, 2> hear(
+        std::chrono::seconds limit, void (*meanwhile)() = [] {});
     /// Waits until both have ended.
     std::array<ChildResult, 2> wait(std::chrono::seconds limit);
     /// What the first has written so far.

@@ -130,6 +130,11 @@ void send_messages(Session &session, const std::vector<Journey> &earlier, Journe
     note_transports(Operation::tag);
     journey.suspects.clear();
     journey.delivers_tags = true;
+    // The old protocols have put and get for a GPU's memory only over an adapter, and crash elsewhere.
+    if (!journey.transports_of(Operation::tag)) {
+        journey.transports = {};
+        return;
+    }
     session.order(Order::put);
     note_transports(Operation::put);
     session.order(Order::get);
@@ -181,12 +186,6 @@ std::optional<std::string> find_faulty_module(const Plan &plan)
 }
 
 } // namespace
-
-bool Journey::uses(const std::string &transport) const
-{
-    return std::any_of(transports.begin(), transports.end(),
-                       [&](const std::optional<Strings> &names) { return names && has(*names, transport); });
-}
 
 Trial run_trial(const Plan &plan)
 {

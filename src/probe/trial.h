@@ -60,7 +60,6 @@ struct Journey {
     {
         return transports.at(static_cast<size_t>(operation));
     }
-    bool uses(const std::string &transport) const;
 };
 
 struct Trial {

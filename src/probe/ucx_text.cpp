@@ -121,7 +121,7 @@ Lanes lanes_in(std::string_view endpoint_description)
 
 std::optional<Strings> transports_in_table(std::string_view text, Operation operation, bool is_for_gpu)
 {
-    std::optional<Strings> transports;
+    Strings transports;
     bool is_in_table = false;
     for (const std::string &line : lines_of(text)) {
         const Strings cells = split(line, '|');
@@ -131,19 +131,19 @@ std::optional<Strings> transports_in_table(std::string_view text, Operation oper
         const std::string last(trim(cells[cells.size() - 2]));
         if (is_title_for(last, operation, is_for_gpu)) {
             is_in_table = true;
-            transports.emplace();
+            transports.clear();
         } else if (contains(cells[1], " cfg#")) {
             is_in_table = false;
         } else if (is_in_table && matches("[0-9]*", std::string(trim(cells[1])))) {
             // As in "| 256K..inf | zero-copy | 50% on rc_mlx5/mlx5_0:1 and 50% on rc_mlx5/mlx5_1:1 |".
             for (const std::string &word : words(last)) {
                 if (contains(word, "/")) {
-                    add_name(*transports, word.substr(0, word.find('/')));
+                    add_name(transports, word.substr(0, word.find('/')));
                 }
             }
         }
     }
-    return transports;
+    return transports.empty() ? std::nullopt : std::optional(transports);
 }
 
 std::string complaint_in(std::string_view log)

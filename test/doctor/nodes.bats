@@ -27,7 +27,7 @@ odd_ones() {
         # shellcheck disable=SC2086
         isolated timeout 120 $launcher -n 2 "${rank[@]}" "${doctor[@]}" : -n 1 "${rank[@]}" env UCX_TLS=self,shmm "${doctor[@]}" : \
             -n 2 "${rank[@]}" "${doctor[@]}" >reports </dev/null
-        run -1 "$audit" nodes --json <reports
+        run -1 "$audit" nodes --json --strict <reports
         same "$(jq -r '.groups | map(.nodes) | join(" and ")' <<<"$output")" "$(uname -n) rank [0-1,3-4] and $(uname -n) rank 2"
         contains "$(odd_ones)" "rank 2: UCX_TLS=self,shmm (the environment) names 'shmm', which is no transport"
     done

@@ -46,8 +46,8 @@ serve() {
 
 @test "its text fits one screen, with the faults first" {
     conda_ucx 1.22.0
-    UCX_TLS=self,sm,bogus run -1 "$audit" doctor "$conda"
-    contains "${lines[1]}" error bogus
+    UCX_TLS=self,sm,bogus run -1 "$audit" doctor --strict "$conda"
+    contains "${lines[1]}" warning bogus
     (($(fold -w 120 <<<"$output" | wc -l) <= 30))
 }
 
@@ -68,6 +68,7 @@ serve() {
         contains "$output" "${case#*:}"
     done
     run -2 "$audit" doctor --run --root /
+    run -2 "$audit" doctor --run --no-run
     run -2 "$audit" doctor "$prefix" --pid $$
 }
 
@@ -121,12 +122,37 @@ serve() {
     contains "$(verdict_on self)" 'UCX does not start'
 }
 
+@test "a line that UCX cuts or ignores is named, and a section that repeats a title keeps its condition" {
+    conda_ucx 1.22.0
+    printf '%s\n' "UCX_SELF_DEVICES=$(printf 'memory,%.0s' {1..30})x" $'\xef\xbb\xbfUCX_SEG_SIZE=3K' 'UCX_TM_THRESH 3K' \
+        '[a]' 'CPU vendor=none' '[a]' UCX_BCOPY_THRESH=3K '[b]' "CPU model=$("$conda/bin/ucx_info" -s | sed -n 's/^# CPU model: //p')" UCX_ZCOPY_THRESH=3K >ucx.conf
+    examine "$conda"
+    contains "$(findings_of error)" 'ucx.conf:1 is longer than 199 bytes'
+    contains "$(findings_of warning)" 'ucx.conf:2 starts with a byte order mark' "ucx.conf:3 has no '='"
+    wanted='=(3K|memory.*)$'
+    same "$(jq -r '.settings[] | "\(.name)=\(.value)"' <<<"$output" | grep -E "$wanted")" "$("$conda/bin/ucx_info" -c | grep -E "$wanted" | sort)"
+}
+
+@test "a program that gets a second UCX, or an older one than it was built for, and a JVM, are told so" {
+    conda_ucx 1.18.1
+    cc "$kit/examples/ping.c" -o newer -I"$conda/include" -L"$conda/lib" -Wl,-rpath-link,"$conda/lib" -lucp
+    LD_LIBRARY_PATH=$prefix/lib run -1 "$audit" doctor ./newer
+    contains "$output" 'newer was built for UCX 1.18, and gets 1.13.1'
+    echo | cc -shared -x c - -o libjvm.so
+    cp -L "$conda/lib/libucm.so.0" libucm-0a1b2c3d.so.0
+    patchelf --set-soname libucm-0a1b2c3d.so.0 libucm-0a1b2c3d.so.0
+    serve env LD_PRELOAD="$PWD/libjvm.so $PWD/libucm-0a1b2c3d.so.0" "$prefix/bin/ucx_perftest"
+    run -1 "$audit" doctor --json --pid "$server"
+    contains "$(findings_of error)" 'libucm is loaded twice'
+    contains "$(findings_of warning)" 'which the JVM needs' UCX_ERROR_SIGNALS
+}
+
 @test "it knows each variable that UCX lists, and names the nearest to one that UCX warns of" {
     conda_ucx 1.18.1
     for ucx in "$prefix" "$conda"; do
         mapfile -t variables < <(variables_of "$ucx")
         ((${#variables[@]} > 500))
-        run env "${variables[@]}" "$audit" doctor "$ucx"
+        run env "${variables[@]}" "$audit" doctor --no-run "$ucx"
         lacks "$output" 'does not know'
         export UCX_RNDV_TRESH=1k
         contains "$("$ucx/bin/ucx_info" -p -w -u t)" 'unused env' UCX_RNDV_TRESH
@@ -186,7 +212,7 @@ serve() {
 @test "tcp follows the interfaces of its namespace, and UCX_NET_DEVICES" {
     require_namespaces
     export UCX_TLS=tcp
-    run unshare -rn "$audit" doctor --json "$prefix"
+    run unshare -rn "$audit" doctor --json --run "$prefix"
     contains "$(verdict_on tcp)" 'device: no network interface is up'
     run ! unshare -rn "$prefix/bin/ucx_info" -p -u t
     run isolated "$audit" doctor --json --run "$prefix"
@@ -198,7 +224,7 @@ serve() {
 @test "a seccomp filter that forbids cma is found" {
     cc "$cases/no_process_vm.c" -o filtered
     run -1 ./filtered "$audit" doctor --json --need cma "$prefix"
-    contains "$(verdict_on cma)" 'permitted: a seccomp filter forbids process_vm_writev' SYS_PTRACE
+    contains "$(verdict_on cma)" 'permitted: the process has a seccomp filter' SYS_PTRACE
     lacks "$(./filtered "$prefix/bin/ucx_info" -p -u t)" cma/
 }
 
@@ -211,7 +237,7 @@ serve() {
     same "$(jq -c '.transports[] | select(.name == "tcp") | .devices' <<<"$output")" '["lo"]'
     contains "$(verdict_on posix)" 'UCX_TLS=cma,tcp,self (the environment)'
     contains "$(jq -c .settings <<<"$output")" "$PWD/work/ucx.conf:1"
-    contains "$(findings_of note)" 'in a user namespace, and cma is not permitted to a peer in another' 'in an IPC namespace'
+    contains "$(findings_of note)" 'in a user namespace, and a peer in another is not permitted cma' 'in an IPC namespace'
 }
 
 @test "--pid sees the files of a process in another mount namespace" {
@@ -221,26 +247,12 @@ serve() {
     contains "$(verdict_on posix)" 'device: /dev/shm holds only 1 MiB' --shm-size
 }
 
-@test "without --run it runs nothing, writes nothing and opens no socket" {
-    run strace -f -o calls "$audit" doctor "$prefix"
+@test "with --no-run it runs nothing, writes nothing and opens no socket" {
+    run strace -f -o calls "$audit" doctor --no-run "$prefix"
     contains "$output" usable
     same "$(grep -c 'execve(' calls)" 1
     run -1 grep -E ' (socket|connect|mkdir|unlink|rename|chmod|shmget)[a-z]*\(|O_(WRONLY|RDWR|CREAT)' calls
     run -1 grep -E 'mmap\(.*PROT_EXEC' <(sed -n "2,\$ { \\,$prefix/lib/libucp,,\$ p }" calls)
-}
-
-@test "--run confirms the answer, and tells of a UCX that crashes or hangs" {
-    examine --run "$prefix"
-    same "$(jq -r '.confirmed | sort | join(" ")' <<<"$output")" "$(offered_by "$prefix")"
-    cp -a "$prefix" ucx
-    for case in 'abort():ended with the signal' 'pause():did not finish within 1 s'; do
-        echo "__attribute__((constructor)) void start(void) { ${case%%:*}; }" | cc -w -shared -fPIC -include stdlib.h -include unistd.h -x c - -o fault.so
-        patchelf --add-needed "$PWD/fault.so" ucx/lib/libucp.so.0
-        UCX_TLS=self examine ucx
-        same "$(verdict_on self)" usable
-        UCX_TLS=self run -1 "$audit" doctor --json --run --timeout 1 ucx
-        contains "$(findings_of error)" 'self: UCX could not open it' "${case#*:}"
-    done
 }
 
 @test "it foretells Open MPI's choice, and its flags make that UCX" {

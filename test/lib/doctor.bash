@@ -41,8 +41,35 @@ agrees_on_values() {
     cc "$cases/parse_settings.c" -o parse_settings -I"$1/include" -L"$1/lib" -Wl,--no-as-needed -lucp -luct -lucs -Wl,-rpath,"$1/lib"
     for value in "${values[@]}"; do printf '%s\n' "${names[@]/%/=$value}"; done | ./parse_settings |
         awk '/^> / { setting = substr($0, 3) } /Invalid value for/ { print setting }' | sort -u >by-ucx
-    for value in "${values[@]}"; do env "${names[@]/%/=$value}" "$audit" doctor "$1" || true; done |
+    for value in "${values[@]}"; do env "${names[@]/%/=$value}" "$audit" doctor --no-run "$1" || true; done |
         sed -n 's/.*UCX refuses the value of \(.*\) (the environment)$/\1/p' | sort -u >by-doctor
     [[ -s by-ucx ]] && diff by-ucx by-doctor || return
     report "${1##*/conda/}: UCX and doctor refuse the same $(wc -l <by-ucx) of $((${#names[@]} * ${#values[@]})) settings"
+}
+
+# make_mock_gpu PREFIX: writes ./gpu, with the libraries of a driver and a runtime for that UCX's CUDA modules.
+make_mock_gpu() {
+    local succeed='cuInit|cuCtx(Push|Pop|Set|Sync).*|cuDevicePrimaryCtxRelease.*|cuEvent.*|cuStream.*|cuMem(Free|Host).*|cuPointerSet.*|cuIpcClose.*|nvmlInit.*'
+    local runtime
+    mkdir gpu
+    { nm -Dju "$1"/lib/ucx/libuc[tm]_cuda.so.0; printf '%s\n' cuCtxSetCurrent cuCtxSynchronize; } | sed 's/@.*//' | sort -u |
+        sed -nE "s/^($succeed)\$/__attribute__((weak)) int &(void) { return 0; }/p; s/^(cu|nvml).*/__attribute__((weak)) int &(void) { return 801; }/p" >others.c
+    runtime=$(readelf -d "$1"/lib/ucx/libuc[tm]_cuda.so.0 | grep -o -m1 'libcudart[.a-z0-9]*')
+    cc -shared -fPIC "$cases/mock_gpu.c" others.c -o gpu/libcuda.so.1 -Wl,-Bsymbolic &&
+        cc -shared -fPIC others.c -o "gpu/$runtime" -Wl,--default-symver,-soname,"$runtime" &&
+        ln -s libcuda.so.1 gpu/libnvidia-ml.so.1
+}
+
+# networked FAULT COMMAND...: runs it with a private network that has d0, after the shell code FAULT.
+networked() {
+    isolated unshare --mount sh -ec 'mount -t sysfs sysfs /sys; ip link add d0 type veth peer name d1
+        ip address add 192.0.2.1/24 dev d0; ip link set d1 up; ip link set d0 up
+        until grep -q up /sys/class/net/d0/operstate; do sleep 0.05; done
+        '"$1"'; exec "$@"' sh "${@:2}"
+}
+
+# path_of PEER OPERATION [MEMORY [PEER-ERRORS]]: for the report in $output, prints the transports.
+path_of() {
+    jq -r --arg wanted "$1 $2 ${3-host} ${4-false}" '.paths[] |
+        select("\(.peer) \(.operation) \(.memory) \(.peer_errors)" == $wanted) | .transports | join(" ")' <<<"$output"
 }

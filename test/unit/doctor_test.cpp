@@ -80,12 +80,93 @@ TEST_F(Doctor, EachNeedOfAnAdapterIsNamedWhenItIsTheFirstThatFails)
     EXPECT_HOLDS(verdict_on("rc_mlx5"), "no RDMA driver is loaded for it; modprobe mlx5_ib");
 }
 
-TEST_F(Doctor, OnePortThatWorksIsEnough)
+TEST_F(Doctor, OnePortThatWorksIsEnoughAndADeadOneIsNamedUnlessItIsLeftOut)
 {
     files.texts["/sys/class/infiniband/mlx5_0/ports/1/state"] = "1: DOWN";
     add_adapter("mlx5_1", "mlx5_core");
-    EXPECT_EQ(said(), "0");
+    EXPECT_EQ(said({"rc"}), "0\nwarning: the port mlx5_0:1 is DOWN, while other ports work");
     EXPECT_EQ(verdict_on("dc_mlx5"), "usable on mlx5_1:1");
+    environment["UCX_NET_DEVICES"] = "mlx5_1:1,eth0";
+    EXPECT_EQ(said(), "0");
+}
+
+TEST_F(Doctor, ARocePortNeedsAnAddressOnAnInterfaceOfThisNamespace)
+{
+    const std::string port = "/sys/class/infiniband/mlx5_0/ports/1";
+    files.texts[port + "/link_layer"] = "Ethernet";
+    files.texts[port + "/gids/0"] = "0000:0000";
+    EXPECT_HOLDS(verdict_on("rc_mlx5"), "device: the GID table of mlx5_0:1 is empty");
+    files.texts[port + "/gids/1"] = "0000:c000";
+    files.texts[port + "/gid_attrs/ndevs/1"] = "host0";
+    EXPECT_HOLDS(verdict_on("rc_mlx5"), "is on host0, which is in another network namespace");
+    files.texts[port + "/gid_attrs/ndevs/1"] = "eth0";
+    EXPECT_EQ(said(), "0");
+    environment["UCX_IB_GID_INDEX"] = "0";
+    EXPECT_HOLDS(verdict_on("rc_mlx5"), "selected: UCX_IB_GID_INDEX=0 names an empty GID");
+}
+
+TEST_F(Doctor, NeedJudgesOnlyWhatItAsksFor)
+{
+    files.statuses["/dev/nvidia0"] = {0, 0, 0600};
+    EXPECT_HOLDS(said({"rc"}), "0\nnote: cuda_copy cuda_ipc (not permitted)");
+    files.statuses.erase("/dev/nvidia0");
+    files.remove("/dev/infiniband");
+    EXPECT_HOLDS(said({"cuda"}), "0\nnote: rc_verbs");
+    EXPECT_HOLDS(said({"cuda", "dc"}), "1\nerror: rc_verbs");
+}
+
+TEST_F(Doctor, AGpuNeedsTheLibrariesOfItsKernelDriversReleaseAndCudaCopy)
+{
+    environment["UCX_TLS"] = "rc,sm,cuda_ipc";
+    EXPECT_HOLDS(said({"cuda"}), "1\nerror: ");
+    EXPECT_HOLDS(verdict_on("cuda_ipc"), "selected: without cuda_copy");
+    environment.clear();
+    files.binaries["/ucx/lib/ucx/libuct_cuda.so.0.0.0"].needed.emplace_back("libnvidia-ml.so.1");
+    files.binaries["/usr/lib/libnvidia-ml.so.580.20"] = {};
+    files.links["/usr/lib/libnvidia-ml.so.1"] = "libnvidia-ml.so.580.20";
+    files.texts["/sys/module/nvidia/version"] = "580.20";
+    EXPECT_EQ(said(), "0");
+    files.texts["/sys/module/nvidia/version"] = "570.10";
+    EXPECT_HOLDS(verdict_on("cuda_copy"), "libnvidia-ml.so.580.20 does not match the kernel's driver 570.10");
+}
+
+TEST_F(Doctor, AnAdapterWithoutTheRegistrationCacheIsSlow)
+{
+    environment["UCX_RCACHE_ENABLE"] = "n";
+    EXPECT_HOLDS(said(),
+                 "0\nwarning: UCX_RCACHE_ENABLE=n (the environment) turns off the registration cache");
+    environment["UCX_TLS"] = "sm";
+    EXPECT_FALSE(contains(said(), "cache"));
+}
+
+TEST_F(Doctor, WhereUcxAndTheFilesDisagreeUcxIsRight)
+{
+    files.texts["/sys/class/infiniband/mlx5_0/ports/1/state"] = "1: DOWN";
+    probe::Trial trial;
+    trial.resources = {{"rc_mlx5", "mlx5_0:1"}, {"novel", "memory"}, {"sysv", "memory"}, {"tcp", "eth0"}};
+    trial.log = "[1] [n:1] cma_md.c:1 UCX  DIAG  the call failed";
+    trial.journeys.resize(2);
+    trial.journeys[1].route.place = probe::Place::network;
+    host.run_trial = [&](const probe::Plan &) { return trial; };
+    EXPECT_EQ(verdict_on("rc_mlx5") + ", " + verdict_on("novel"), "usable on mlx5_0:1, usable");
+    EXPECT_HOLDS(verdict_on("ud_mlx5"), "device: the port mlx5_0:1 is DOWN");
+    EXPECT_HOLDS(said(), "warning: cma: UCX does not offer it, and says: the call failed");
+
+    trial.journeys[1].transports.fill(Strings{"tcp"});
+    EXPECT_HOLDS(said(),
+                 "warning: messages to a peer across the network go over tcp, although rc_mlx5 works");
+    trial.journeys[1].transports.fill(Strings{"rc_mlx5", "tcp"});
+    EXPECT_FALSE(contains(said(), "over tcp"));
+}
+
+TEST_F(Doctor, AUcxForAnotherArchitectureIsNotStarted)
+{
+    host.run_trial = [](const probe::Plan &) -> probe::Trial { throw std::logic_error("it was started"); };
+    files.binaries["/proc/self/exe"].arch = "riscv64";
+    EXPECT_EQ(said(), "0");
+    EXPECT_HOLDS(diagnosis.why_not_run, "it is for ");
+    host.must_run = true;
+    EXPECT_THROW(said(), InputError);
 }
 
 TEST_F(Doctor, AnAdapterWithoutItsOwnModuleWorksSlowerThroughItsProvider)
@@ -128,11 +209,8 @@ TEST_F(Doctor, SharedMemoryNeedsRoomAndRights)
     files.texts["/proc/sys/kernel/shmmax"] = "4096";
     files.texts["/proc/self/status"] += "Seccomp: 2";
     EXPECT_EQ(verdict_on("cma"), "unknown");
-    host.try_process_vm = [] { return false; };
-    EXPECT_EQ(
-        said(),
-        "1\nerror: posix (no device): /dev/shm is full\nwarning: sysv (not permitted): kernel.shmmax is 4 KiB"
-        "\nwarning: cma (not permitted): a seccomp filter forbids process_vm_writev");
+    EXPECT_EQ(said(), "1\nerror: posix (no device): /dev/shm is full\nwarning: sysv (not permitted): "
+                      "kernel.shmmax is 4 KiB");
     cma().imports = library("ucs").exports = {"ucs_load_modules", "ucs_sys_get_proc_cap"};
     files.texts["/proc/sys/kernel/yama/ptrace_scope"] = "2";
     EXPECT_HOLDS(verdict_on("cma"), "ptrace_scope is 2, and the process lacks CAP_SYS_PTRACE");
@@ -170,7 +248,6 @@ TEST_F(Doctor, EachSettingThatLeavesATransportOutIsNamed)
     environment = {{"UCX_TLS", "rc,sm,cuda_copy"}};
     EXPECT_EQ(said({"tcp"}),
               "1\nerror: tcp (not selected): UCX_TLS=rc,sm,cuda_copy (the environment) leaves it out");
-    EXPECT_HOLDS(verdict_on("ud_verbs"), "leaves it only the setting up of connections");
     environment = {{"UCX_TLS", "rc_verbs"}};
     EXPECT_HOLDS(verdict_on("rc_verbs"), "it cannot connect without ud or tcp beside it");
     environment = {{"UCX_MODULES", "^cma"}};
@@ -185,9 +262,9 @@ TEST_F(Doctor, WhatIsWrongWithTheSettingsIsToldGravestFirst)
 {
     files.texts["/ucx/etc/ucx/ucx.conf"] = "UCX_TLS=^bogus\nUCX_SEG_SIZ=1\n  2\n";
     EXPECT_EQ(said(),
-              "1\nerror: UCX_TLS=^bogus (/ucx/etc/ucx/ucx.conf:1) names 'bogus', which is no transport"
-              "\nerror: /ucx/etc/ucx/ucx.conf:3 is indented, so UCX takes '2' for the value of UCX_SEG_SIZ"
-              "\nwarning: this UCX does not know UCX_SEG_SIZ (/ucx/etc/ucx/ucx.conf:3)");
+              "1\nerror: /ucx/etc/ucx/ucx.conf:3 is indented, so UCX takes '2' for the value of UCX_SEG_SIZ"
+              "\nwarning: this UCX does not know UCX_SEG_SIZ (/ucx/etc/ucx/ucx.conf:3)"
+              "\nnote: UCX_TLS=^bogus (/ucx/etc/ucx/ucx.conf:1) names 'bogus', which is no transport");
     files.texts["/ucx/etc/ucx/ucx.conf"] = "UCX_TLS=self,knem\n[some]\nProduct name=x\nUCX_SEG_SIZE=1k\n";
     EXPECT_HOLDS(said(), "warning: UCX_TLS=self,knem (/ucx/etc/ucx/ucx.conf:1) asks for knem: not built");
     EXPECT_HOLDS(said(), "note: 1 settings from /ucx/etc/ucx/ucx.conf:4 on are only for some CPUs");
@@ -249,5 +326,7 @@ TEST_F(Doctor, RightsOverAFileGoByOwnerGroupAndCapability)
     EXPECT_EQ(verdict_on("cuda_copy"), "usable");
     files.texts["/proc/self/uid_map"] = "0 7 1";
     EXPECT_HOLDS(verdict_on("cuda_copy"), "permitted: ");
-    EXPECT_HOLDS(said(), "note: the process is in a user namespace, and cma is not permitted");
+    EXPECT_HOLDS(
+        said(),
+        "note: the process is in a user namespace, and a peer in another is not permitted posix or cma");
 }

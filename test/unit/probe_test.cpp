@@ -1,7 +1,9 @@
 #include "probe/pair.h"
+#include "probe/ucx_text.h"
 
 #include <csignal>
 #include <gtest/gtest.h>
+#include <sys/shm.h>
 #include <unistd.h>
 
 using namespace ucxkit;
@@ -23,4 +25,36 @@ TEST(Pair, ACrashIsToldEvenIfTheOtherProcessEndsFirst)
     } catch (const probe::PairFailed &failure) {
         EXPECT_STREQ(failure.what(), "crashed (Terminated), saying \"last words\",");
     }
+}
+
+TEST(Pair, SystemVMemoryThatWasNotYetGivenUpIsRemoved)
+{
+    std::array<std::string, 2> segments;
+    {
+        probe::Pair pair([](const probe::Pair::Member &member) {
+            member.to_parent.exchange(std::to_string(shmget(IPC_PRIVATE, 1, 0600)));
+        });
+        segments = pair.hear(std::chrono::seconds(60));
+    }
+    for (const std::string &segment : segments) {
+        EXPECT_GE(std::stoi(segment), 0);
+        EXPECT_EQ(shmctl(std::stoi(segment), IPC_RMID, nullptr), -1);
+    }
+}
+
+TEST(UcxText, TheLastTableForTheOperationAndTheMemoryCounts)
+{
+    const char *log =
+        "[1] | a cfg#0 | remote memory read by ucp_get* into host memory from host |\n"
+        "[1] | 0..inf | software emulation | tcp/eth0 |\n"
+        "[1] | a cfg#1 |\n[1] | remote memory read by ucp_get* into host memory from host |\n"
+        "[1] | Range | Description | Config |\n[1] | 0..64 | copy-out | ud_mlx5/mlx5_0:1 |\n"
+        "[1] | 65..inf | zero-copy | 50% on rc_mlx5/mlx5_0:1/path0 and 50% on rc_mlx5/mlx5_1:1 |\n"
+        "[1] | a cfg#1 | remote memory read by ucp_get* into cuda/GPU0 from cuda/dev[0] |\n"
+        "[1] | 0..inf | zero-copy | cuda_ipc/cuda |\n"
+        "[1] | a cfg#1 | remote memory read by ucp_get* into host memory from cuda |\n"
+        "[1] | 0..inf | copy-out | cuda_copy/cuda |\n";
+    EXPECT_EQ(probe::transports_in_table(log, probe::Operation::get, false), (Strings{"ud_mlx5", "rc_mlx5"}));
+    EXPECT_EQ(probe::transports_in_table(log, probe::Operation::get, true), Strings{"cuda_ipc"});
+    EXPECT_FALSE(probe::transports_in_table(log, probe::Operation::put, false));
 }

@@ -56,6 +56,8 @@ void Doctor::add_vocabulary()
     for (const Strings &variable : std::vector<Strings>{{"TLS", "all", "allow_list"},
                                                         {"NET_DEVICES", "all", "allow_list"},
                                                         {"SEG_SIZE", "8k", "memunits"},
+                                                        {"IB_GID_INDEX", "auto", "ulunits"},
+                                                        {"RCACHE_ENABLE", "try", "ternary"},
                                                         {"UD_VERBS_ETH_DGID_CHECK", "y", "bool"}}) {
         const uint64_t parser = ucp.add_export("ucs_config_sscanf_" + variable[2]);
         append(fields, {ucp.add_text(variable[0]), ucp.add_text(variable[1]), 0, 0, parser, 0, 0, 0, 0, 0});

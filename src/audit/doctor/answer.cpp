@@ -23,7 +23,8 @@ void report_failed_start(const Situation &situation, Diagnosis &diagnosis)
 {
     const Trial &trial = *situation.trial;
     std::string message = "UCX " + describe(*trial.failure);
-    std::string remedy = "correct what else this report names, or " + remedy_for_unexplained(situation.settings);
+    std::string remedy =
+        "correct what else this report names, or " + remedy_for_unexplained(situation.settings);
     if (trial.faulty_module) {
         const std::string name = split(*trial.faulty_module, ',').back();
         message = "with its module " + name + ", " + message;
@@ -77,7 +78,8 @@ std::optional<std::string> fault_on(const Journey &journey, const Transport &tra
     if (journey.unreachable) {
         return "UCX cannot connect over it: " + *journey.unreachable;
     }
-    if (journey.failure && !journey.delivers_tags && (journey.suspects.empty() || has(journey.suspects, transport.name))) {
+    if (journey.failure && !journey.delivers_tags &&
+        (journey.suspects.empty() || has(journey.suspects, transport.name))) {
         return "UCX " + describe(*journey.failure);
     }
     return std::nullopt;
@@ -136,13 +138,15 @@ void accept_for(Transport &transport, const Situation &situation, const std::opt
     if (home != nullptr && home->route.place == Place::node && is_due_to_network(*home, trial)) {
         home = nullptr;
     }
-    if (const std::optional<std::string> fault = home == nullptr ? std::nullopt : fault_on(*home, transport)) {
+    if (const std::optional<std::string> fault =
+            home == nullptr ? std::nullopt : fault_on(*home, transport)) {
         // judge_paths() tells of a journey that failed.
         transport.is_reported = !transport.is_blocked() && home->failure && home == home_of(transport, trial);
         return refuse(transport, {std::nullopt, *fault, remedy_for_unexplained(situation.settings)});
     }
     transport.obstacle.reset();
     transport.is_left_out = false;
+    transport.has_hardware = true;
     if (transport.is_for_adapter() || transport.name == "tcp") {
         std::sort(devices.begin(), devices.end());
         transport.devices = devices;
@@ -160,7 +164,8 @@ std::string remedy_for_unexplained(const Settings &settings)
             suspects.push_back(name);
         }
     }
-    return (suspects.empty() ? "" : "try without " + abridge(suspects, 8) + ", or ") + "run your program with UCX_LOG_LEVEL=debug for more";
+    return (suspects.empty() ? "" : "try without " + abridge(suspects, 8) + ", or ") +
+           "run your program with UCX_LOG_LEVEL=debug for more";
 }
 
 std::string describe(const probe::Failure &failure)

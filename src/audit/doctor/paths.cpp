@@ -7,6 +7,20 @@ namespace {
 using probe::Journey;
 using probe::Place;
 
+/// Whether tcp is the main way of some operation, and not a second rail or that of a GPU's small messages.
+bool goes_over_tcp(const Journey &journey)
+{
+    return any_of(journey.transports, [&](const std::optional<Strings> &names) {
+        const bool takes_ipc = journey.memory != "host" && names && has(*names, journey.memory + "_ipc");
+        return names && !names->empty() && names->front() == "tcp" && !takes_ipc;
+    });
+}
+
+bool is_shared_memory(const Transport &transport)
+{
+    return transport.name == "sysv" || transport.name == "posix";
+}
+
 class PathJudge {
 public:
     PathJudge(const Situation &situation, const Needs &needs, Diagnosis &diagnosis)
@@ -25,11 +39,10 @@ public:
         } else if (is_host && is_in_node && journey.unreachable && !is_told(*journey.unreachable)) {
             report(Severity::warning, "no transport reaches a peer on this node: " + *journey.unreachable,
                    "let UCX_TLS take sm");
-        } else if (!journey.uses("tcp") || journey.route.handles_peer_errors) {
+        } else if (!goes_over_tcp(journey)) {
             return;
         } else if (is_host && is_in_node) {
-            judge_tcp(journey,
-                      [](const Transport &each) { return each.name == "sysv" || each.name == "posix"; });
+            judge_tcp(journey, is_shared_memory);
         } else if (is_host) {
             judge_tcp(journey, [](const Transport &each) { return each.is_for_adapter(); });
         } else if (is_in_node) {
@@ -45,7 +58,8 @@ public:
 private:
     bool is_told(const std::string &text) const
     {
-        return any_of(diagnosis_.findings, [&](const Finding &finding) { return ends_with(finding.message, text); });
+        return any_of(diagnosis_.findings,
+                      [&](const Finding &finding) { return ends_with(finding.message, text); });
     }
 
     /// Each job sends tagged messages from the host's memory. Only NIXL is known to need more.
@@ -65,10 +79,10 @@ private:
     void judge_peer_errors(const Journey &journey)
     {
         const bool has_shared_memory = any_of(diagnosis_.transports, [](const Transport &each) {
-            return !each.obstacle && (each.name == "sysv" || each.name == "posix");
+            return !each.obstacle && is_shared_memory(each);
         });
         if (journey.route.place != Place::node || !has_shared_memory ||
-            !(journey.unreachable || journey.uses("tcp"))) {
+            !(journey.unreachable || goes_over_tcp(journey))) {
             return;
         }
         const Severity for_nixl = journey.unreachable ? Severity::error : Severity::warning;
@@ -100,7 +114,9 @@ private:
                 return;
             }
         }
-        const Severity severity = may_be_needed(best, needs_) ? Severity::warning : Severity::note;
+        const bool is_taken = !journey.route.handles_peer_errors || situation_.subject.is_nixl();
+        const Severity severity =
+            is_taken && may_be_needed(best, needs_) ? Severity::warning : Severity::note;
         if (best.obstacle) {
             report(severity, loss + ", and not over " + best.name + ": " + best.obstacle->reason,
                    best.obstacle->remedy);

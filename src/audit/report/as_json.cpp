@@ -51,6 +51,7 @@ void add_facts(const Facts &facts, Json &json)
     }
     add(json["switches"], "max_log_level", facts.switches.max_log_level);
     add(json, "modules", facts.modules);
+    json["plugins"] = transformed(facts.plugin_stems, module_name);
     for (const auto &[module, transports] : facts.transports) {
         add(json, module + "_transports", transports);
     }
