@@ -44,7 +44,7 @@ struct Failure {
 /// What became of the messages on one route.
 struct Journey {
     Route route;
-    std::string memory;
+    std::string memory = "host";
     /// The transports of each Operation that delivered. Nothing if UCX does not tell them.
     std::array<std::optional<Strings>, operations.size()> transports{Strings(), Strings(), Strings()};
     Lanes lanes;

@@ -9,7 +9,7 @@
 namespace ucxkit::probe {
 
 enum class Operation { tag, put, get };
-constexpr std::array operations = {Operation::tag, Operation::put, Operation::get};
+inline constexpr std::array operations = {Operation::tag, Operation::put, Operation::get};
 
 inline const char *name_of(Operation operation)
 {
