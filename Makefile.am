@@ -52,7 +52,7 @@ stage_inputs = _ucx/settings.sh ucx.pc _ucx/ucx-config.cmake _ucx/ucx-config-ver
 	_ucx/ucx-targets.cmake $(stub_headers) config/downstream/ucx.m4 config/ucx-audit.bash.in \
 	scripts/stage/stage scripts/stage/write-pc-files scripts/stage/write-cmake-package scripts/stage/build-record \
 	scripts/stage/sbom scripts/stage/modulefile config/downstream/modulefile.in docs/ucx-audit.1 docs/ucx-tune.1 \
-	docs/ucx-audit.schema.json
+	docs/ucx-audit.schema.json scripts/stage/check-before-install scripts/stage/check-gpu-code
 if AUDIT
 stage_inputs += src/ucx-audit
 endif

@@ -25,7 +25,7 @@ UCX_CALL([choose-auditor], [ucx_work ucx_mode ucx_audit ucx_zydis ucx_missing uc
 AC_SUBST([ucx_data_files], [`echo "$ucx_kit"/config/modules/*.conf "$ucx_kit"/config/profiles/*.conf`])
 
 ucx_gtest=no
-if test $ucx_audit = yes && $ucx_pkg_config --atleast-version=1.8 gtest_main; then
+if test $ucx_audit = yes && $ucx_pkg_config --atleast-version=1.10 gtest_main; then
   ucx_gtest=yes
   AC_SUBST([GTEST_CFLAGS], [`$ucx_pkg_config --cflags gtest_main`])
   AC_SUBST([GTEST_LIBS], [`$ucx_pkg_config --libs gtest_main`])

@@ -11,7 +11,7 @@ if test $ucx_audit = yes && test $ucx_cross = no && test $ucx_mode != none; then
   AS_IF([UCX_TRY([cc], [$CXX $CPPFLAGS $ucx_ucp_includes -fsyntax-only], [@%:@include <ucp/api/ucp.h>
 bool has_all = sizeof &ucp_get_nbx + sizeof &ucp_ep_flush_nbx + UCP_ATTR_FIELD_MEMORY_TYPES + UCP_FEATURE_AM;])],
     [ucx_tune=yes
-     UCX_CALL([describe-tuner], [ucx_beside ucx_system_prefix ucx_bindir ucx_libdir ucx_from_libdir ucx_cmake_suffix])],
+     UCX_CALL([describe-tuner], [ucx_beside ucx_system_prefix ucx_bindir ucx_libdir ucx_from_libdir ucx_soname_suffix])],
     [UCX_NOTE([ucx-tune is left out, since this UCX's headers lack what it calls (see config.log)])])
 fi
 AC_SUBST([TUNE_CPPFLAGS])
