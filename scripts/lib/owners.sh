@@ -54,7 +54,7 @@ package_of() {
     if [[ -n $record ]]; then
         basename "$record" .json
     elif [[ -n $package ]]; then
-        dpkg-query --show --showformat='${Package}-${Version}\n' "$package" | sed 1q
+        dpkg-query --show --showformat='${Package}-${Version}\n' "$package" | sed 's/-[0-9]*:/-/; q'
     else
         rpm --query --file "$1"
     fi

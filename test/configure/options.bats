@@ -14,7 +14,7 @@ arguments() {
 @test "plain configure is release, with Java, Go and -Werror off, the user's text last and as typed, and a warning if nothing can verify it" {
     typed='-DA=\"b\\c\" -DD=1' cpu=native
     if [[ $(uname -m) == x86_64 ]]; then cpu=x86-64-v2; fi
-    PKG_CONFIG_LIBDIR=/nonexistent run -0 "$kit/configure" "$known_answers" --with-ucx-source="$stand_in" --without-cuda --with-cpu="$cpu" \
+    PATH=/usr/bin:/bin PKG_CONFIG_LIBDIR=/nonexistent run -0 "$kit/configure" "$known_answers" --with-ucx-source="$stand_in" --without-cuda --with-cpu="$cpu" \
         CFLAGS=-O1 CPPFLAGS="$typed" --libdir=/opt/x/lib64 '--with-verbs=-I/a -L/b' '--with-nvcc-gencode=a"b'
     contains "$(arguments)" '--with-verbs=-I/a -L/b' --disable-assertions --disable-logging --without-java --without-go \
         --libdir=/opt/x/lib64 --prefix=/usr/local

@@ -31,3 +31,20 @@ setup() {
     SYSROOT=$BATS_TEST_TMPDIR/sysroot CFLAGS=-O0 CXX_FOR_BUILD=g++ run -0 example docs/cross-and-static.md#cross-builds
     contains "$output" 'UCX 1.13.1 for aarch64'
 }
+
+@test "the tools, for this machine's glibc" {
+    example docs/tools.md#taking-the-tools-to-another-machine
+    tar -C .. -xzf packages/ucxkit-tools-*.tar.gz
+    contains "$(../ucxkit-tools-*/bin/ucx-audit show "$prefix")" 'profile        release'
+    contains "$(ls ../ucxkit-tools-*/share/licenses)" libarchive-dev libdw-dev libfmt-dev
+    prints_nothing git status --porcelain
+}
+
+@test "the tools, for glibc 2.28 with conda-forge's newest compiler and libraries" {
+    require micromamba
+    # The examples have no network, so their packages are fetched first.
+    read_commands docs/tools.md#for-rhel-8
+    eval "${commands[0]/..\/glibc-2.28/../fetched}"
+    MAMBA_OFFLINE=true run -0 example docs/tools.md#for-rhel-8
+    [[ ${lines[-1]} =~ \(for\ glibc\ 2\.(1[0-9]|2[0-8])\ or\ later\) ]]
+}

@@ -41,15 +41,6 @@ setup() {
     out/ping
 }
 
-@test "GCC 8, which RHEL 8 has, builds ucx-audit" {
-    conda_env gcc-8 gcc_linux-64=8 gxx_linux-64=8 cli11 elfutils fmt libarchive nlohmann_json openssl liblzma-devel zlib zstd
-    PKG_CONFIG_LIBDIR=$conda/lib/pkgconfig:$conda/share/pkgconfig "$kit/configure" --with-ucx="$prefix" --enable-audit \
-        CC="$conda/bin/x86_64-conda-linux-gnu-gcc" CXX="$conda/bin/x86_64-conda-linux-gnu-g++" CXXFLAGS=-O0 LDFLAGS="-Wl,-rpath,$conda/lib"
-    make -C src -j2 ucx-audit
-    contains "$(readelf -p .comment src/ucx-audit)" ') 8.'
-    src/ucx-audit verify "$prefix" --profile release --modules cma,ib
-}
-
 @test "GCC 15 builds it" {
     conda_gcc 15
     built gcc-15 release --disable-audit "${compilers[@]}"
