@@ -25,8 +25,8 @@ struct Plan {
     /// host, or one of Trial::gpu_memories.
     std::string memory = "host";
     std::vector<Route> routes;
-    /// Values of UCX_MODULES that each take one module. If UCX breaks as it starts, the first that repeats that
-    /// is blamed.
+    /// Values of UCX_MODULES that each take one module. If UCX breaks as it starts, the first that repeats
+    /// that is blamed.
     Strings modules;
     /// For each step of the start. A message gets a quarter of it.
     std::chrono::seconds limit{20};
@@ -54,6 +54,10 @@ struct Journey {
     /// The transports that had the message which failed.
     Strings suspects;
 
+    const std::optional<Strings> &transports_of(Operation operation) const
+    {
+        return transports.at(static_cast<size_t>(operation));
+    }
     bool uses(const std::string &transport) const;
 };
 
@@ -68,6 +72,8 @@ struct Trial {
     /// The one of Plan::modules that causes that.
     std::optional<std::string> faulty_module;
     std::vector<Journey> journeys;
+    /// For the caller: why a trial with each of those memories did not start.
+    std::map<std::string, Failure> gpu_failures;
     /// Up to the creation of the worker.
     std::string log;
 };
