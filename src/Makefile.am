@@ -72,6 +72,13 @@ unit_tests_SOURCES = units/audit-tests.cpp units/common-tests.cpp units/tune-tes
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS) -I$(sources)/../test -DSTORED_FORMATS='"$(sources)/../test/formats"'
 unit_tests_LDADD = libaudit.a libtune.a $(LDADD) $(GTEST_LIBS)
 
+# As in the top directory: Automake's own recipes for the archive ignore its silent rules.
+verbose = $(verbose_@AM_V@)
+verbose_ = $(verbose_@AM_DEFAULT_V@)
+verbose_0 = no
+verbose_1 = yes
+$(verbose:no=).SILENT: distdir distdir-am
+
 # As all, but with no word if there is nothing to do.
 programs: all
 	@:
