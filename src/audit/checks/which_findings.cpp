@@ -182,13 +182,7 @@ Findings judge_copies(const ProgramLoading &loading)
 {
     Findings findings;
     judge_versions(loading, findings);
-<<<<<<< HEAD
-    if (!loading.libraries.empty()) {
-        judge_installs(loading, "", findings);
-    }
-=======
     judge_installs(loading, findings);
->>>>>>> wB
     return findings;
 }
 

@@ -166,14 +166,9 @@ ProgramLoading loading_of_process(const Process &process, const Strings &mapped)
     ProgramLoading loading;
     add_objects(process, loading);
     for (const std::string &path : mapped) {
-<<<<<<< HEAD
-        const auto is_same = [&](const LoadedLibrary &other) { return other.real_path == files.real_path(path); };
-        if (parse_library_name(base_name(path)) && files.is_file(path) && none_of(loading.libraries, is_same)) {
-=======
         const std::string real = files.real_path(path).value_or(path);
         const auto is_it = [&](const LoadedLibrary &library) { return library.real_path == real; };
         if (parse_library_name(base_name(path)) && none_of(loading.libraries, is_it)) {
->>>>>>> wB
             add_library(files, path, "loaded", loading);
         }
     }

@@ -57,11 +57,7 @@ struct ProgramLoading {
 ProgramLoading loading_of_program(const FileSystem &files, const std::string &path,
                                   const Environment &environment);
 
-<<<<<<< HEAD
-/// The libraries in a process, and among the files that are `mapped` into it. It tells of no fault.
-=======
 /// The UCX libraries and modules in `process`, and those among the `mapped` paths that it lacks.
->>>>>>> wB
 ProgramLoading loading_of_process(const Process &process, const Strings &mapped);
 
 /// Each file in the text of /proc/PID/maps, once. That of one that was replaced ends in " (deleted)".
