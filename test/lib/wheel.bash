@@ -4,7 +4,7 @@
 . "${BASH_SOURCE[0]%/*}/gpu-packages.bash"
 
 make_conda_wheel() {
-    "$kit/configure" --with-ucx="$conda" && CUDA_HOME=${cudart%/lib/*} NVCC=false make wheel WHEEL_NAME=libucx-cu13
+    "$kit/configure" --with-ucx="$conda" && NVCC=false make wheel CUDA_HOME="${cudart%/lib/*}" WHEEL_NAME=libucx-cu13
 }
 
 # Sets $wheel to one of conda-forge's 1.22.0, $build, $conda, and $cudart to the CUDA runtime for it.

@@ -7,17 +7,6 @@ setup() {
     require_namespaces
 }
 
-copy_without_mad() {
-    cp -a "$conda/." . && rm lib/ucx/libucx_perftest_mad.*
-}
-
-# A deb needs the libraries of its modules installed, and CI lacks that one's.
-use_debs() {
-    conda_ucx 1.22.0
-    once builds/1.22.0-without-mad copy_without_mad
-    hastily_packaged deb-1.22.0-without-mad deb --with-ucx="$scratch/builds/1.22.0-without-mad"
-}
-
 @test "dnf upgrades Fedora's 1.17 and keeps mlx5, even without weak dependencies; devel brings what GDA's headers include" {
     conda_packaged rpm
     install_old_rpms 1.17.0 5.fc42 devel cma ib rdmacm rocm rocmgdr
@@ -34,7 +23,7 @@ use_debs() {
 }
 
 @test "apt installs the debs over a vendor's, older or newer; programs stay, and modules of the other version go" {
-    use_debs
+    conda_packaged deb
     for version in 1.19.0 1.23.0; do
         mkdir "$BATS_TEST_TMPDIR/$version"
         cd "$BATS_TEST_TMPDIR/$version"
@@ -46,7 +35,7 @@ use_debs() {
 }
 
 @test "the CUDA deb depends on the compiler's libraries and on no driver, and verify refuses either fault" {
-    use_debs
+    conda_packaged deb
     run -0 dpkg-deb --field "$packages"/ucx-cuda_*.deb Depends Recommends
     contains "$output" libstdc++6 libgomp1 libibverbs1
     run -1 grep -E 'cuda|nvidia' <<<"$output"

@@ -50,7 +50,7 @@ find_library() {
         fi
     done
     die "the wheel must bundle $1, and it is not here" \
-        "Install it, and for a toolkit's set CUDA_HOME. Or leave it to the host: make wheel WHEEL_HOST_LIBRARIES=${1%%.so*}"
+        "Install it; for a toolkit's, add CUDA_HOME=DIR to the make command. Or add WHEEL_HOST_LIBRARIES=${1%%.so*} to leave it to the host."
 }
 
 # make_private SONAME TREE: gives the bundled library a name of its own, which keeps it apart from the host's copy.
