@@ -41,10 +41,23 @@ setup() {
     run -1 grep -E 'cuda|nvidia' <<<"$output"
 
     dpkg-deb --raw-extract "$packages"/ucx-cuda_*.deb unpacked
-    sed -i 's/^Depends: .*/Depends: libucx0, libc6, libibverbs1, ibverbs-providers\nRecommends: libnvidia-compute-570/' unpacked/DEBIAN/control
+    sed -i 's/^Depends: .*/Depends: libucx0, libc6, libibverbs1, ibverbs-providers, libno-such2\nRecommends: libnvidia-compute-570/' unpacked/DEBIAN/control
+    patchelf --add-needed libNo_Such.so.2 --add-needed libother.so.1 unpacked/usr/lib/*/ucx/libucm_cuda.so.0
     dpkg-deb -Znone --build unpacked faulty.deb
     # ucx-utils depends on both libraries, but a node need not have it.
     run -1 "$audit" verify --checks depends "$packages"/{libucx0,ucx-utils}_*.deb faulty.deb
-    contains "$output" 'error    depends: the package ucx-cuda links libstdc++.so.6' libgomp.so.1 \
+    contains "$output" 'error    depends: the package ucx-cuda links lib' libstdc++.so.6 libgomp.so.1 libother.so.1 \
         'warning  depends: the package ucx-cuda pulls in a GPU driver, through libnvidia-compute-570'
+    lacks "$output" No_Such
+}
+
+@test "verify warns of an RPM that pulls in a driver, by its library or its package, and not of the runtime" {
+    conda_packaged rpm
+    printf '%s\n' 'Name: ucx-extra' 'Version: 1' 'Release: 1' 'Summary: x' 'License: x' 'Recommends: amdgpu-dkms' \
+        'Requires: libcuda.so.1()(64bit), libcudart.so.13()(64bit)' %description \
+        %install 'install -D /dev/null %{buildroot}/usr/share/ucx/extra' %files /usr/share/ucx/extra >extra.spec
+    rpmbuild --quiet --define "_topdir $PWD/top" --define 'debug_package %{nil}' -bb extra.spec
+    run -0 "$audit" verify --checks depends "$(rpm_of ucx)" top/RPMS/*/*.rpm
+    contains "$output" 'the package ucx-extra pulls in a GPU driver' libcuda.so.1 amdgpu-dkms
+    lacks "$output" libcudart
 }
