@@ -19,6 +19,7 @@ use_oldest() {
     on_rhel_8 kit/configure --prefix="$PWD/prefix" --enable-audit --enable-werror
     run -0 on_rhel_8 make install installcheck check
     contains "$output" 'all intact' 'PASS: unit-tests'
+    contains "$(prefix/bin/ucx-tune --version)" 'ucx-tune '
     on_rhel_8 make tarball
     contains "$(prefix/bin/ucx-audit show packages/ucx-*.tar.gz)" 'profile        release'
 }

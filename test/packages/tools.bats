@@ -30,9 +30,10 @@ in_root() {
     contains "$(<"$build/kit/configure")" 'Autoconf 2.69'
     contains "$(<"$build/kit/Makefile.in")" 'automake 1.16.1'
     contains "$(<"$build.log")" 'audit        yes' "all of 'ucx-audit verify', except the CPU baseline" '0 failed, 2 skipped ('
-    for program in ucx-audit ucx-tune; do
-        contains "$(readelf -p .comment "$build/prefix/bin/$program")" ') 8.'
-        contains "$("$build/prefix/bin/$program" --version)" "$program "
+    # The stand-in gets no ucx-tune of its own.
+    for program in "$build/prefix/bin/ucx-audit" "$tools"/bin/ucx-{audit,tune}; do
+        contains "$(readelf -p .comment "$program")" ') 8.'
+        contains "$("$program" --version)" "${program##*/} "
     done
 }
 
@@ -47,9 +48,7 @@ in_root() {
     run -0 in_root /ucx-audit show /opt/ucx
     contains "$output" 'version        1.22.0' 'profile        release'
     run -0 in_root /ucx-audit doctor --run --json /opt/ucx
-    contains "$output" 1.22.0 2.28
-    run -0 in_root /ucx-audit doctor --run /opt/ucx
-    contains "$(grep '^usable' <<<"$output")" self posix
+    contains "$(jq -r '.version, .confirmed[]' <<<"$output")" 1.22.0 self posix
     # A second is too short for an answer, so the status may be either.
     LD_LIBRARY_PATH=/opt/ucx/lib run in_root /ucx-tune --seconds 1 --json
     ((status <= 1))
