@@ -65,7 +65,7 @@ marker() {
     rm real/doca*
     run -0 c++ -fsyntax-only "${cflags[@]}" -Ireal use.cpp
     contains "$output" 'present but unusable without DOCA'
-    run -1 c++ -fsyntax-only -DUCXKIT_REQUIRE_GDAKI "${cflags[@]}" use.cpp
+    run -1 c++ -fsyntax-only -DUCXKIT_REQUIRE_GDAKI "${cflags[@]}" -Ireal use.cpp
     contains "$output" 'doca_gpunetio_dev_verbs_qp.cuh is missing'
 }
 
