@@ -124,12 +124,12 @@ serve() {
 
 @test "a line that UCX cuts or ignores is named, and a section that repeats a title keeps its condition" {
     conda_ucx 1.22.0
-    printf '%s\n' "UCX_SELF_DEVICES=$(printf 'memory,%.0s' {1..30})x" $'\xef\xbb\xbfUCX_SEG_SIZE=3K' 'UCX_TM_THRESH 3K' \
+    printf '%s\n' "$(printf '%-196s' UCX_TM_MAX_BB_SIZE=)30722" $'\xef\xbb\xbfUCX_SEG_SIZE=3K' 'UCX_TM_THRESH 3K' \
         '[a]' 'CPU vendor=none' '[a]' UCX_BCOPY_THRESH=3K '[b]' "CPU model=$("$conda/bin/ucx_info" -s | sed -n 's/^# CPU model: //p')" UCX_ZCOPY_THRESH=3K >ucx.conf
     examine "$conda"
     contains "$(findings_of error)" 'ucx.conf:1 is longer than 199 bytes'
     contains "$(findings_of warning)" 'ucx.conf:2 starts with a byte order mark' "ucx.conf:3 has no '='"
-    wanted='=(3K|memory.*)$'
+    wanted='=(3K|307.*)$'
     same "$(jq -r '.settings[] | "\(.name)=\(.value)"' <<<"$output" | grep -E "$wanted")" "$("$conda/bin/ucx_info" -c | grep -E "$wanted" | sort)"
 }
 
@@ -200,8 +200,8 @@ serve() {
     same "$(bounded)" 'status 2'
     contains "$(<answer)" "$PWD/ucx.conf" 'limit of 1 MiB' 'shorten it'
     truncate -s 100G ucx.conf
-    same "$(bounded)" 'status 1'
-    contains "$(<answer)" 'larger than the limit' 'shorten that file'
+    run -1 "$audit" doctor --timeout 1 "$prefix"
+    contains "$output" 'larger than the limit' 'shorten that file' 'UCX hangs for 1 s while loading its libraries'
 }
 
 @test "it refuses the values that UCX refuses" {

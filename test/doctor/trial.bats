@@ -95,14 +95,14 @@ leaves_nothing() {
     same "$(path_of node get cuda true)" cuda_ipc
     UCX_PROTO_ENABLE=n run -0 networked : "$audit" doctor --json --run "$conda"
     same "$(findings_of warning)" "UCX_PROTO_ENABLE=n (the environment) takes UCX's old protocols, which can be far slower between GPUs; remove that setting"
-    UCX_TLS=sm,cuda_ipc run -1 "$audit" doctor --need cuda "$conda"
-    contains "$output" 'add cuda_copy to UCX_TLS'
 
     rm -r gpu
     conda_ucx 1.22.0
     make_mock_gpu "$conda"
     run -0 networked : "$audit" doctor --json --run --strict --need cuda "$conda"
     same "$(path_of node tag cuda)" 'sysv cuda_ipc'
+    UCX_TLS=sm,cuda_ipc run -1 "$audit" doctor --need cuda "$conda"
+    contains "$output" 'add cuda_copy to UCX_TLS'
     MOCK_GPU_IS_TAKEN=1 run -0 networked : "$audit" doctor --json --run --strict --need cuda "$conda"
     contains "$(findings_of note)" 'the paths from cuda memory are unknown'
 }

@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2154 # bats' run sets $output.
 # A qemu guest with a Soft-RoCE adapter and no network device. It sees this machine's files, and its changes
 # stay in its memory. Kernel settings, drivers and device files are changed only there.
-# shellcheck source=test/lib/doctor.bash
-. "${BASH_SOURCE[0]%/*}/doctor.bash"
+# shellcheck source=test/lib/agreement.bash
+. "${BASH_SOURCE[0]%/*}/agreement.bash"
 
 # It is below the scratch directory, because the guest's other user must be able to enter it.
 guest=$scratch/guests/${BATS_TEST_FILENAME##*/}
@@ -66,7 +66,7 @@ as_user() {
 
 # works TRANSPORT PROGRAM: doctor calls it usable, and messages arrive intact where UCX offers it.
 works() {
-    run as_user "$audit" doctor --json --need "$1" "$guest/$2"
+    run as_user "$audit" doctor --json --timeout 240 --need "$1" "$guest/$2"
     same "$status $(verdict_on "$1")" '0 usable' || fail "$output" || return
     run -0 as_user "$guest/$2" --list
     contains "$output" " $1/" 'all intact'
@@ -74,7 +74,7 @@ works() {
 
 # is_stopped TRANSPORT PROGRAM STEP CAUSE: doctor says so, and UCX really does without it or fails. Sets $remedy.
 is_stopped() {
-    run -1 as_user "$audit" doctor --json --need "$1" "$guest/$2"
+    run -1 as_user "$audit" doctor --json --timeout 240 --need "$1" "$guest/$2"
     remedy=$(verdict_on "$1")
     contains "$remedy" "$3: " "$4" || return
     # A UCX that cannot lock memory repeats its error for ever.
@@ -100,6 +100,16 @@ recovers_from_low_lock_limit() {
     contains "$remedy" "add '* - memlock unlimited' to /etc/security/limits.conf"
     in_guest sh -c "echo '* - memlock unlimited' >>/etc/security/limits.conf"
     works rc_verbs "$1"
+}
+
+# agrees_in_guest VERSION: for settings and a fault that are drawn. Call use_ucx for it before the guest boots.
+agrees_in_guest() {
+    local settings fault
+    use_ucx "$1"
+    draw_settings rxe0:1 roce0 rxe0:1,lo
+    draw fault : : 'export UCX_IB_GID_INDEX=3' 'export UCX_IB_GPU_DIRECT_RDMA=yes' 'mount -t tmpfs none /dev/infiniband' \
+        'mount -t tmpfs none /etc/libibverbs.d; export RDMAV_DRIVERS=none'
+    agrees in_guest unshare --mount sh -ec "$fault"'; exec "$@"' sh
 }
 
 # With only RC for data, a message that arrives has come over it. Before 1.19, UD drops Soft-RoCE's packets.

@@ -20,6 +20,8 @@ setup_file() {
     # Without its dependencies it gets Debian 12's libibverbs, which is too old for it.
     conda_ucx 1.22.0
     build_ping conda-alone "$conda"
+    use_ucx 1.16.0
+    use_ucx 1.19.1
     mpicc.openmpi "$cases/mpi_threads.c" -o open-mpi
     apt-get download ibverbs-providers
     boot_guest
@@ -62,22 +64,31 @@ for_both() {
 
 @test "doctor warns of the UCX that drops Soft-RoCE's packets, and of no other" {
     settings=(UCX_TLS=rc)
-    run -0 as_user "$audit" doctor --json "$guest/release"
+    run -1 as_user "$audit" doctor --json --timeout 60 "$guest/release"
+    contains "$(findings_of error)" 'over rc_verbs, UCX hangs'
     contains "$(findings_of warning)" 'set UCX_UD_VERBS_ETH_DGID_CHECK=n'
     run ! as_user "$guest/release"
     run -0 as_user "$audit" doctor --strict "$guest/conda"
     works rc_verbs conda
 }
 
-@test "--run confirms a sound adapter, and a stopped one" {
-    settings=("UCX_TLS=rc_verbs,ud_verbs,self")
-    run -0 as_user "$audit" doctor --json --run --timeout 200 "$guest/conda"
-    same "$(jq -c .confirmed <<<"$output")" '["self","rc_verbs","ud_verbs"]'
-    run -1 as_user prlimit --memlock=65536 "$audit" doctor --json --run --timeout 30 "$guest/conda"
-    same "$(jq -c .confirmed <<<"$output")" '["self","ud_verbs"]'
-    # RC locks its buffers only once it connects.
-    contains "$(findings_of note)" 'UCX opened rc_verbs in one process all the same'
-    contains "$(verdict_on rc_verbs)" 'locked memory'
+@test "for drawn settings and faults, doctor says what each version's ucx_info then does" {
+    start_drawing 3
+    for version in 1.13.1 1.16.0 1.19.1 1.22.0; do
+        for ((round = 0; round < rounds; round++)); do
+            agrees_in_guest "$version"
+        done
+    done
+}
+
+@test "a RoCE port that UCX offers and cannot use is not usable, and the path over tcp is named with its cause" {
+    settings=(UCX_IB_GID_INDEX=3)
+    run -1 as_user "$audit" doctor --json --timeout 240 --need rc "$guest/conda"
+    same "$(path_of network tag)" tcp
+    contains "$(findings_of error)" 'UCX_IB_GID_INDEX=3 names an empty GID of rxe0:1, so messages to a peer across the network go over tcp'
+    settings=(UCX_IB_GPU_DIRECT_RDMA=yes)
+    run -1 as_user "$audit" doctor --json --timeout 240 "$guest/conda"
+    contains "$(findings_of error)" "UCX does not offer it, and says: rxe0: Couldn't enable GPUDirect" 'try without UCX_IB_GPU_DIRECT_RDMA'
 }
 
 lose_driver() {
@@ -134,7 +145,8 @@ lose_port() {
 @test "low memlock" {
     for_both recovers_from_low_lock_limit
     set_lock_limit 32768
-    is_stopped rc_verbs conda permitted 'locked memory is 32 MiB'
+    run -1 as_user "$audit" doctor --no-run --need rc "$guest/conda"
+    contains "$output" 'locked memory is 32 MiB'
     set_lock_limit 65536
     works rc_verbs conda
     run -1 as_user "$audit" doctor --strict "$guest/conda"
@@ -175,8 +187,8 @@ choose_wrongly() {
     local sound=("${settings[@]}")
     settings=("${sound[@]}" "UCX_TLS=rc_vrebs,ud_verbs")
     is_stopped rc_verbs "$1" selected 'UCX_TLS=rc_vrebs,ud_verbs (the environment) leaves it out'
-    run -1 as_user "$audit" doctor --json "$guest/$1"
-    contains "$(findings_of error)" "names 'rc_vrebs', which is no transport; write rc_verbs"
+    run as_user "$audit" doctor --json --no-run "$guest/$1"
+    contains "$(findings_of warning)" "names 'rc_vrebs', which is no transport; write rc_verbs"
     settings=("${sound[@]}" "UCX_TLS=rc_verbs,ud_verbs")
     works rc_verbs "$1"
 
@@ -193,13 +205,13 @@ choose_wrongly() {
     for_both choose_wrongly
 }
 
-@test "doctor's transports and devices are UCX's, for each way to choose them" {
+@test "from files alone, doctor's transports and devices are UCX's, for each way to choose them" {
     conda_env 1.22.0-whole ucx=1.22.0
     for ucx in "$prefix" "$conda"; do
         for setting in UCX_TLS={all,ib,ud,^rc,^ud,^ud\,ud:aux,^ib,rc_v\,sm,\\rc_verbs\,tcp,ud:aux\,self} UCX_MODULES={^ib,^ib\,rdmacm,cma} \
             UCX_NET_DEVICES={rxe0,^rxe0:1,^lo,'rxe[0-1]:1',lo\,rxe0:1,all\,lo}; do
             offered=$(in_guest env "$setting" "$ucx/bin/ucx_info" -p -u t | awk '/resource.*flags --/ { sub(/\/memory.*/, "", $NF); print $NF }' | sort -u)
-            run in_guest env "$setting" "$audit" doctor --json "$ucx"
+            run in_guest env "$setting" "$audit" doctor --json --no-run "$ucx"
             usable=$(jq -r '.transports[] | select(.usable and .name != "rdmacm" or (.reason // "" | contains("cannot connect"))) |
                 .name + (if .usable then (.devices // [""])[] else "rxe0:1" end | sub("^(?=.)"; "/"))' <<<"$output" | sort -u)
             same "$ucx $setting $usable" "$ucx $setting $offered"

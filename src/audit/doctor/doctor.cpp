@@ -62,9 +62,12 @@ Settings settings_of(const Subject &subject, const Node &node)
 void examine_files(const Situation &situation, Diagnosis &diagnosis)
 {
     Transports &transports = diagnosis.transports;
-    examine_reach(situation, transports);
-    apply_selection(situation, transports);
-    if (const std::optional<Obstacle> obstacle = obstacle_to_all(situation.subject, diagnosis)) {
+    const std::optional<Obstacle> obstacle = obstacle_to_all(situation.subject, diagnosis);
+    if (!obstacle || situation.trial) {
+        examine_reach(situation, transports);
+        apply_selection(situation, transports);
+    }
+    if (obstacle) {
         for (Transport &transport : transports) {
             const bool is_absent =
                 situation.subject.core("ucs") && transport.obstacle && transport.obstacle->step < Step::loads;
