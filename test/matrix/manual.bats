@@ -34,9 +34,9 @@ setup() {
 
 @test "the tools, for this machine's glibc" {
     example docs/tools.md#taking-the-tools-to-another-machine
-    tar -C .. -xzf packages/ucxkit-tools-*.tar.gz
-    contains "$(../ucxkit-tools-*/bin/ucx-audit show "$prefix")" 'profile        release'
-    contains "$(ls ../ucxkit-tools-*/share/licenses)" libarchive-dev libdw-dev libfmt-dev
+    tar -C .. --strip-components=1 -xzf packages/ucxkit-tools-*.tar.gz
+    contains "$(../bin/ucx-audit show "$prefix")" 'profile        release'
+    contains "$(ls ../share/licenses)" libarchive-dev libdw-dev libfmt-dev
     prints_nothing git status --porcelain
 }
 
