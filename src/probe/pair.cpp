@@ -90,7 +90,7 @@ void Pair::tell(const std::string &packet) const
     }
 }
 
-std::array<std::string, 2> Pair::hear(std::chrono::seconds limit, void (*meanwhile)())
+std::array<std::string, 2> Pair::hear(std::chrono::seconds limit, const std::function<void()> &meanwhile)
 {
     const auto deadline = std::chrono::steady_clock::now() + limit;
     std::array<pollfd, 2> awaited{
@@ -98,7 +98,9 @@ std::array<std::string, 2> Pair::hear(std::chrono::seconds limit, void (*meanwhi
     std::array<std::string, 2> packets;
     while (packets[0].empty() || packets[1].empty()) {
         const int ready = poll(awaited.data(), awaited.size(), 100);
-        meanwhile();
+        if (ready == 0) {
+            meanwhile();
+        }
         if (ready == 0 && std::chrono::steady_clock::now() >= deadline) {
             const Child &silent = *children_[packets[0].empty() ? 0 : 1];
             throw PairFailed("hung for " + std::to_string(limit.count()) + " seconds",

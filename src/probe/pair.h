@@ -58,9 +58,9 @@ public:
     /// Sends the packet to both.
     void tell(const std::string &packet) const;
     /// Returns a packet from each. Throws PairFailed if one ends, or is silent for `limit`.
-    /// It calls `meanwhile`, which may throw, ten times a second.
+    /// It calls `meanwhile`, which may throw, after each tenth of a second of silence.
     std::array<std::string, 2> hear(
-        std::chrono::seconds limit, void (*meanwhile)() = [] {});
+        std::chrono::seconds limit, const std::function<void()> &meanwhile = [] {});
     /// Waits until both have ended.
     std::array<ChildResult, 2> wait(std::chrono::seconds limit);
     /// What the first has written so far.

@@ -42,7 +42,7 @@ public:
         const auto limit = order < Order::connect ? limit_ : std::max(limit_ / 4, std::chrono::seconds(1));
         pair_.tell(packet_for(order, route));
         try {
-            const std::array<std::string, 2> answers = pair_.hear(limit, DeferredSignals::stop_if_signalled);
+            const std::array<std::string, 2> answers = pair_.hear(limit, [&] { watch(order); });
             return answers[answers[1].size() == 1 ? 1 : 0].substr(1);
         } catch (const PairFailed &failed) {
             throw failure_of(order, failed.result, limit);
@@ -64,6 +64,17 @@ public:
     std::string log() const { return pair_.output(); }
 
 private:
+    /// A UCX that cannot lock memory tries again for ever.
+    void watch(Order order) const
+    {
+        constexpr size_t most_errors = 100;
+        DeferredSignals::stop_if_signalled();
+        if (const std::string text = of_last_route(log()); count_errors_in(text) > most_errors) {
+            throw Failure{std::string("keeps failing while ") + activities.at(static_cast<size_t>(order)),
+                          complaint_in(text), true};
+        }
+    }
+
     static Failure failure_of(Order order, const ChildResult &result, std::chrono::seconds limit)
     {
         const Strings lines = lines_of(result.output);

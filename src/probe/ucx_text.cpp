@@ -8,6 +8,7 @@ namespace {
 /// The gravest comes first.
 constexpr std::array<std::string_view, 6> levels = {" UCX  FATAL ", " UCX  ERROR ", " UCX  WARN  ",
                                                     " UCX  DIAG  ", " UCX  INFO  ", " UCX  DEBUG "};
+constexpr size_t error_level = 1;
 constexpr size_t warning_level = 2;
 constexpr size_t longest_complaint = 400;
 
@@ -144,6 +145,15 @@ std::optional<Strings> transports_in_table(std::string_view text, Operation oper
         }
     }
     return transports.empty() ? std::nullopt : std::optional(transports);
+}
+
+size_t count_errors_in(std::string_view log)
+{
+    size_t count = 0;
+    for (size_t at = 0; (at = log.find(levels[error_level], at)) != std::string_view::npos; at++) {
+        count++;
+    }
+    return count;
 }
 
 std::string complaint_in(std::string_view log)

@@ -42,6 +42,8 @@ Lanes lanes_in(std::string_view endpoint_description);
 /// A table counts if it is for host memory on both sides, or with `is_for_gpu` on neither.
 std::optional<Strings> transports_in_table(std::string_view text, Operation operation, bool is_for_gpu);
 
+size_t count_errors_in(std::string_view log);
+
 /// The first error in the log, or else the first warning; or else what the process said besides. Or "".
 std::string complaint_in(std::string_view log);
 

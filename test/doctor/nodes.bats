@@ -43,8 +43,8 @@ odd_ones() {
     prefix=$conda reports_of n64 >second
     run "$audit" nodes --json first second
     same "$(jq -c '.groups[0] | [.nodes, .count]' <<<"$output")" '["n[01-61]",61]'
-    contains "$(odd_ones)" "n62: UCX_SEG_SIZE is '3k', and on most nodes unset" "n63: UCX_TLS is 'self', and on most nodes 'self,sm'" \
-        'n64: ' "UCX is 1.18.1 in $conda/lib, and on most nodes"
+    contains "$(odd_ones)" "n62: UCX_SEG_SIZE is '3k', and on most nodes unset" "; UCX_TLS is 'self', and on most nodes 'self,sm'" \
+        'n63: no transport reaches a peer on this node' 'n64: ' "UCX is 1.18.1 in $conda/lib, and on most nodes"
     run -1 "$audit" nodes --strict first
 }
 

@@ -80,8 +80,9 @@ leaves_nothing() {
         contains "$(findings_of error)" 'for a peer on this node over cma, UCX ' 'while sending a large message' "${case#*:}"
         same "$(jq -c .confirmed <<<"$output") $(path_of node tag)" '["self","posix","sysv"] '
     done
-    # The first process that is told to end does so at once, and tidies up.
-    run -124 leaves_nothing env LD_PRELOAD="$PWD/fault.so" timeout 0.1 "$audit" doctor --run "$prefix"
+    echo 'long process_vm_readv(void) { pause(); }' | cc -w -shared -fPIC -x c - -o fault.so
+    # A signal ends it long before its own limit, or the status would be that of a kill.
+    run -124 leaves_nothing timeout --foreground --kill-after 60 2 env LD_PRELOAD="$PWD/fault.so" "$audit" doctor --run --timeout 4000 "$prefix"
 }
 
 @test "a healthy GPU gives no fault, and a get that falls to tcp is named with its setting" {

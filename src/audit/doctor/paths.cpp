@@ -129,7 +129,7 @@ private:
     {
         const std::string for_get = "UCX_CUDA_IPC_ENABLE_GET_ZCOPY";
         const Strings gets = journey.transports_of(probe::Operation::get).value_or(Strings());
-        if (journey.memory == "cuda" && has(gets, "tcp") &&
+        if (journey.memory != "host" && has(gets, "tcp") &&
             !has(Strings{"", "on", "y"}, situation_.value_of(for_get))) {
             return "set " + for_get + "=on";
         }

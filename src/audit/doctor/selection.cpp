@@ -89,18 +89,20 @@ void apply_hiding(const Environment &environment, Transport &transport)
     }
 }
 
-/// Two reliable connections find each other through a transport that needs no connection. An alias brings
-/// one.
-void require_helper_for_connections(const Choice &choice, Transports &transports)
+/// Two reliable connections find each other through a transport that needs no connection.
+void require_helper_for_connections(const Choice &choice, const Vocabulary &vocabulary,
+                                    Transports &transports)
 {
-    const auto is_no_help = [](const std::string &word) {
-        return !contains(word, "ud") && !contains(word, "dc") && !contains(word, "tcp") &&
-               !has(Strings{"rc", "ib"}, word);
+    const auto is_helper = [](const std::string &name) {
+        const std::string bare = replace_all(name, "\\", "");
+        return starts_with(bare, "ud") || starts_with(bare, "dc") || starts_with(bare, "tcp");
     };
+    const bool has_helper =
+        choice.setting == nullptr || choice.excludes || any_of(choice.words, [&](const std::string &word) {
+            return any_of(value_or(vocabulary.aliases, word, {word}), is_helper);
+        });
     for (Transport &transport : transports) {
-        const bool is_named = has(choice.words, transport.name) || has(choice.words, "\\" + transport.name);
-        if (!choice.excludes && is_named && starts_with(transport.name, "rc_") &&
-            all_of(choice.words, is_no_help)) {
+        if (!has_helper && starts_with(transport.name, "rc_")) {
             transport.stop(Obstacle{Step::selected, "it cannot connect without ud or tcp beside it",
                                     "write rc in UCX_TLS, which brings ud along"});
         }
@@ -182,7 +184,7 @@ void apply_selection(const Situation &situation, Transports &transports)
             apply_device_choice(devices, transport);
         }
     }
-    require_helper_for_connections(choice, transports);
+    require_helper_for_connections(choice, situation.vocabulary, transports);
 }
 
 void require_copy_beside_ipc(Transports &transports)
