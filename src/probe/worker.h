@@ -2,6 +2,8 @@
 
 #include "probe/library.h"
 
+#include <cstdint>
+
 namespace ucxkit::probe {
 
 enum class Features { messages, all };

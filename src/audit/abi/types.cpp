@@ -186,7 +186,10 @@ Changes compare_flag(const std::string &name, const std::string &value, const Ab
         current = now.constants->at(name);
     } else if (const Enum *holder = enum_with(now, name)) {
         current = spell_constant(holder->values.at(name));
-    } else if (now.constants && now.has_types) {
+    } else if (!now.has_types) {
+        // The comparison is incomplete, and says so.
+        return {};
+    } else if (now.constants) {
         return {{Severity::error, name + " was removed"}};
     } else {
         return {{Severity::warning, name + " was removed, or is now spelt in a way that was not read"}};

@@ -104,16 +104,14 @@ OpenMpiChoice predict_open_mpi(const Situation &situation, const Transports &tra
     }
     if (prefers || (considers && pml.value == "ucx")) {
         return {true,
-                prefers ? "it has a transport and a device that Open MPI prefers"
+                prefers ? "a transport and a device match pml_ucx_tls and pml_ucx_devices"
                         : describe(pml) + " requires it",
                 ""};
     }
     if (is_unknown) {
         return {std::nullopt, "a transport that would decide it is unknown", flags};
     }
-    return {false,
-            considers ? "no adapter is one that it prefers UCX for"
-                      : "no transport is one that it takes UCX for",
+    return {false, considers ? "no adapter matches pml_ucx_devices" : "no usable transport is in pml_ucx_tls",
             flags};
 }
 

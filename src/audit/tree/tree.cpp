@@ -30,8 +30,9 @@ Tree::Tree(const Strings &targets, const Machine &machine) : name_(join(targets,
         const std::string path = lies_inside ? inside : readable_path(target);
         const bool directory = files_->is_directory(path);
         if ((directory || files_->is_elf(path)) && targets.size() > 1) {
-            throw InputError(target,
-                             "only packages can be read together; give a directory or a library alone");
+            throw InputError(
+                target, "cannot be read together with '" + targets.at(target == targets.front() ? 1 : 0) +
+                            "'; give a directory or a library alone, and join an option's list with commas");
         }
         if (directory) {
             root_ = path == "/" ? "" : path;
