@@ -44,21 +44,22 @@ struct Failure {
 /// What became of the messages on one route.
 struct Journey {
     Route route;
-    std::string memory;
+    std::string memory = "host";
     /// The transports of each Operation that delivered. Nothing if UCX does not tell them.
     std::array<std::optional<Strings>, operations.size()> transports{Strings(), Strings(), Strings()};
     Lanes lanes;
     /// UCX's reason, if it has no transport for the route.
     std::optional<std::string> unreachable;
     std::optional<Failure> failure;
-    /// The transports that had the message which failed.
+    /// If so, only put or get can have failed.
+    bool delivers_tags = false;
+    /// The transports that had the tagged message which failed.
     Strings suspects;
 
     const std::optional<Strings> &transports_of(Operation operation) const
     {
         return transports.at(static_cast<size_t>(operation));
     }
-    bool uses(const std::string &transport) const;
 };
 
 struct Trial {

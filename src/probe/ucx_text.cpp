@@ -28,7 +28,8 @@ std::string without_addresses(std::string_view text)
             kept.push_back(word);
         }
     }
-    return join(kept, " ");
+    const std::string line = replace_all(join(kept, " "), "<no debug data>", "the peer");
+    return line.substr(0, line.find_last_not_of('.') + 1);
 }
 
 std::optional<LogLine> read_log_line(const std::string &line)
@@ -120,7 +121,7 @@ Lanes lanes_in(std::string_view endpoint_description)
 
 std::optional<Strings> transports_in_table(std::string_view text, Operation operation, bool is_for_gpu)
 {
-    std::optional<Strings> transports;
+    Strings transports;
     bool is_in_table = false;
     for (const std::string &line : lines_of(text)) {
         const Strings cells = split(line, '|');
@@ -130,19 +131,19 @@ std::optional<Strings> transports_in_table(std::string_view text, Operation oper
         const std::string last(trim(cells[cells.size() - 2]));
         if (is_title_for(last, operation, is_for_gpu)) {
             is_in_table = true;
-            transports.emplace();
+            transports.clear();
         } else if (contains(cells[1], " cfg#")) {
             is_in_table = false;
         } else if (is_in_table && matches("[0-9]*", std::string(trim(cells[1])))) {
             // As in "| 256K..inf | zero-copy | 50% on rc_mlx5/mlx5_0:1 and 50% on rc_mlx5/mlx5_1:1 |".
             for (const std::string &word : words(last)) {
                 if (contains(word, "/")) {
-                    add_name(*transports, word.substr(0, word.find('/')));
+                    add_name(transports, word.substr(0, word.find('/')));
                 }
             }
         }
     }
-    return transports;
+    return transports.empty() ? std::nullopt : std::optional(transports);
 }
 
 std::string complaint_in(std::string_view log)
@@ -166,7 +167,7 @@ std::string complaint_about(const Strings &subjects, std::string_view log)
         const auto is_about = [&](const std::string &subject) {
             return contains(line.text, subject) || starts_with(line.source, subject);
         };
-        return std::any_of(subjects.begin(), subjects.end(), is_about) &&
+        return std::any_of(subjects.begin(), subjects.end(), is_about) && !is_in_text("assuming") &&
                (line.level <= warning_level || std::any_of(signs.begin(), signs.end(), is_in_text));
     });
 }

@@ -7,6 +7,20 @@ namespace {
 using probe::Journey;
 using probe::Place;
 
+/// Whether tcp is the main way of some operation, and not a second rail or that of a GPU's small messages.
+bool goes_over_tcp(const Journey &journey)
+{
+    return any_of(journey.transports, [&](const std::optional<Strings> &names) {
+        const bool takes_ipc = journey.memory != "host" && names && has(*names, journey.memory + "_ipc");
+        return names && !names->empty() && names->front() == "tcp" && !takes_ipc;
+    });
+}
+
+bool is_shared_memory(const Transport &transport)
+{
+    return transport.name == "sysv" || transport.name == "posix";
+}
+
 class PathJudge {
 public:
     PathJudge(const Situation &situation, const Needs &needs, Diagnosis &diagnosis)
@@ -22,14 +36,13 @@ public:
             judge_failure(journey);
         } else if (is_host && journey.route.handles_peer_errors) {
             judge_peer_errors(journey);
-        } else if (is_host && is_in_node && journey.unreachable) {
+        } else if (is_host && is_in_node && journey.unreachable && !is_told(*journey.unreachable)) {
             report(Severity::warning, "no transport reaches a peer on this node: " + *journey.unreachable,
                    "let UCX_TLS take sm");
-        } else if (!journey.uses("tcp") || journey.route.handles_peer_errors) {
+        } else if (!goes_over_tcp(journey)) {
             return;
         } else if (is_host && is_in_node) {
-            judge_tcp(journey,
-                      [](const Transport &each) { return each.name == "sysv" || each.name == "posix"; });
+            judge_tcp(journey, is_shared_memory);
         } else if (is_host) {
             judge_tcp(journey, [](const Transport &each) { return each.is_for_adapter(); });
         } else if (is_in_node) {
@@ -43,31 +56,33 @@ public:
     }
 
 private:
-    /// Only NIXL is known to ask for peer error handling, and not each job sends from a GPU.
+    bool is_told(const std::string &text) const
+    {
+        return any_of(diagnosis_.findings,
+                      [&](const Finding &finding) { return ends_with(finding.message, text); });
+    }
+
+    /// Each job sends tagged messages from the host's memory. Only NIXL is known to need more.
     void judge_failure(const Journey &journey)
     {
-        const bool is_usual =
-            journey.memory == "host" && (!journey.route.handles_peer_errors || situation_.subject.is_nixl());
-        const std::string over = journey.suspects.empty() ? "" : " over " + join(journey.suspects, " ");
-        const std::string what = over + ", UCX " + describe(*journey.failure);
-        const auto says_the_same = [&](const Finding &finding) { return ends_with(finding.message, what); };
-        if (!is_usual && any_of(diagnosis_.findings, says_the_same)) {
-            return;
+        const bool is_usual = !journey.route.handles_peer_errors && !journey.delivers_tags;
+        const bool is_error = journey.memory == "host" && (is_usual || situation_.subject.is_nixl());
+        const std::string what = ", UCX " + describe(*journey.failure);
+        if (is_error || !is_told(what)) {
+            const std::string over = journey.suspects.empty() ? "" : " over " + join(journey.suspects, " ");
+            report(is_error ? Severity::error : Severity::warning, "for " + describe(journey) + over + what,
+                   "correct what else this report names, or " + remedy_for_unexplained(situation_.settings));
         }
-        report(is_usual ? Severity::error : Severity::warning, "for " + describe(journey) + what,
-               journey.suspects.empty()
-                   ? "run your program with UCX_LOG_LEVEL=debug for more"
-                   : "correct what else this report names, or leave that transport out of UCX_TLS");
     }
 
     /// Shared memory cannot tell that a peer has died, so by default UCX leaves it out.
     void judge_peer_errors(const Journey &journey)
     {
         const bool has_shared_memory = any_of(diagnosis_.transports, [](const Transport &each) {
-            return !each.obstacle && (each.name == "sysv" || each.name == "posix");
+            return !each.obstacle && is_shared_memory(each);
         });
         if (journey.route.place != Place::node || !has_shared_memory ||
-            !(journey.unreachable || journey.uses("tcp"))) {
+            !(journey.unreachable || goes_over_tcp(journey))) {
             return;
         }
         const Severity for_nixl = journey.unreachable ? Severity::error : Severity::warning;
@@ -99,7 +114,9 @@ private:
                 return;
             }
         }
-        const Severity severity = may_be_needed(best, needs_) ? Severity::warning : Severity::note;
+        const bool is_taken = !journey.route.handles_peer_errors || situation_.subject.is_nixl();
+        const Severity severity =
+            is_taken && may_be_needed(best, needs_) ? Severity::warning : Severity::note;
         if (best.obstacle) {
             report(severity, loss + ", and not over " + best.name + ": " + best.obstacle->reason,
                    best.obstacle->remedy);

@@ -51,6 +51,7 @@ void add_facts(const Facts &facts, Json &json)
     }
     add(json["switches"], "max_log_level", facts.switches.max_log_level);
     add(json, "modules", facts.modules);
+    json["plugins"] = transformed(facts.plugin_stems, module_name);
     for (const auto &[module, transports] : facts.transports) {
         add(json, module + "_transports", transports);
     }
@@ -98,7 +99,7 @@ void add_paths(const probe::Journey &journey, Json &paths)
                          {"memory", journey.memory},
                          {"peer_errors", journey.route.handles_peer_errors},
                          {"transports", or_null(journey.transports_of(operation))},
-                         {"reason", reason}});
+                         {"reason", journey.transports_of(operation) == Strings() ? reason : Json()}});
     }
 }
 
