@@ -27,7 +27,8 @@ AC_SUBST([ucx_data_files], [`echo "$ucx_kit"/config/modules/*.conf "$ucx_kit"/co
 ucx_gtest=no
 if test $ucx_audit = yes && $ucx_pkg_config --atleast-version=1.10 gtest_main; then
   ucx_gtest=yes
-  AC_SUBST([GTEST_CFLAGS], [`$ucx_pkg_config --cflags gtest_main`])
+  dnl Its templates would otherwise warn of the tests' comparisons.
+  AC_SUBST([GTEST_CFLAGS], [`$ucx_pkg_config --cflags gtest_main | sed 's/^-I/-isystem /; s/ -I/ -isystem /g'`])
   AC_SUBST([GTEST_LIBS], [`$ucx_pkg_config --libs gtest_main`])
 fi
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CXXFLAGS], [-Werror])])

@@ -13,15 +13,26 @@ use_oldest() {
     use_rhel_8 rhel-8-oldest libarchive=3.3.3 elfutils=0.176 openssl=1.1.1 gtest=1.10
 }
 
-@test "RHEL 8's tool set and the oldest libraries build real UCX, pass the unit tests, and make a tarball" {
+@test "RHEL 8's tool set and the oldest libraries build real UCX, and pass the unit tests" {
+    require_namespaces
     use_oldest
     bootstrap_on_rhel_8
     on_rhel_8 kit/configure --prefix="$PWD/prefix" --enable-audit --enable-werror
-    run -0 on_rhel_8 make install installcheck check
+    run -0 on_rhel_8 "$kit/test/isolated" make install installcheck check
     contains "$output" 'all intact' 'PASS: unit-tests'
     contains "$(prefix/bin/ucx-tune --version)" 'ucx-tune '
-    on_rhel_8 make tarball
-    contains "$(prefix/bin/ucx-audit show packages/ucx-*.tar.gz)" 'profile        release'
+}
+
+@test "with bash 4.4, make 4.2.1 and only the tarball's ucx-audit, an optimised build becomes RPMs, debs and a tarball" {
+    built_on_rhel_8
+    mkdir bin
+    ln -s "$rhel"/bin/{bash,make} "$tools/bin/ucx-audit" bin
+    export PATH=$PWD/bin:/usr/bin:/bin HOME=$PWD CPPFLAGS=-I$PWD/too-old
+    install -D /dev/null too-old/fmt/format.h
+    configure_lean --enable-audit=check --enable-optimizations
+    make rpm deb tarball
+    contains "$(ls packages)" .rpm .deb .tar.gz
+    lacks "$(ls packages)" ucx-audit
 }
 
 @test "Clang 10 compiles the tools" {

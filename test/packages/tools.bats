@@ -2,20 +2,9 @@
 # The kit and 'make tools' with the tool set of RHEL 8. test/matrix/rhel-8.bats has real UCX, and the oldest libraries.
 . "$BATS_TEST_DIRNAME/../lib/rhel-8.bash"
 
-# The tools come first, which shows that they need no compiled UCX.
-build_on_rhel_8() {
-    bootstrap_on_rhel_8 &&
-        on_rhel_8 kit/configure --with-ucx-source="$stand_in" --prefix="$PWD/prefix" --without-cuda --enable-werror CXXFLAGS=-O0 &&
-        on_rhel_8 make tools && [[ ! -e _ucx/obj/built ]] && tar -xzf packages/ucxkit-tools-*-x86_64.tar.gz && on_rhel_8 make install
-}
-
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    use_stand_in
-    use_rhel_8 rhel-8 libarchive elfutils liblzma-static zstd-static libopenssl-static
-    once builds/rhel-8 build_on_rhel_8
-    build=$scratch/builds/rhel-8
-    tools=$(echo "$build"/ucxkit-tools-*-x86_64)
+    built_on_rhel_8
 }
 
 # in_root COMMAND...: runs it in ./root, which sees the kernel's files too.
