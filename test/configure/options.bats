@@ -33,7 +33,7 @@ arguments() {
 @test "a site's profile, as people type it, and the user's switches reach UCX, the summary and ucx.pc" {
     printf '%s\n' 'extends = opt' '--enable-fault-injection --with-soname-suffix=64 --enable-mt' --without-mlx5-dv --enable-numa \
         'CC=gcc CXX=clang++' $'CFLAGS = -O1 \\' '    -g1' >site.conf
-    run -0 configure_stand_in "$known_answers" --without-cuda --enable-stats --with-profile=site.conf
+    run -0 configure_stand_in "$known_answers" --without-cuda --enable-stats --with-profile=site.conf --with-cpu=native
     contains "$output" "dropped the profile's --enable-fault-injection" 'profile      site-modified' 'may not run elsewhere' \
         'multi-threading on' 'NOTHING WILL BE VERIFIED'
     contains "$(arguments) " '--without-mlx5 ' --enable-stats '--with-soname-suffix=64 --enable-mt '
