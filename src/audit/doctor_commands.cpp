@@ -33,10 +33,8 @@ Host host_for(const Request &request, Machine machine)
     if (!request.root.empty()) {
         host.why_not_run = "--root examines another system";
     } else if (!request.must_not_run) {
-        host.run_trial = [&request](probe::Plan plan) {
-            plan.limit = std::chrono::seconds(request.run_seconds);
-            return probe::run_trial(plan);
-        };
+        host.run_trial = probe::run_trial;
+        host.run_limit = std::chrono::seconds(request.run_seconds);
     }
     host.files = host.kernel = share_files(std::move(machine));
     return host;

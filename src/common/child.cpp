@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdio>
 #include <fcntl.h>
+#include <optional>
 #include <stdexcept>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -41,10 +42,26 @@ constexpr off_t most_output = 64L << 20U;
 int make_output_file()
 {
     const int file = memfd_create("output", MFD_ALLOW_SEALING);
-    if (ftruncate(file, most_output) == 0) {
+    rlimit most{};
+    getrlimit(RLIMIT_FSIZE, &most);
+    if (ftruncate(file, static_cast<off_t>(std::min<rlim_t>(most.rlim_cur, most_output))) == 0) {
         fcntl(file, F_ADD_SEALS, F_SEAL_GROW);
     }
     return file;
+}
+
+/// Returns its status. One that hangs in a driver may never end, even if it is killed.
+std::optional<int> wait_for_end(pid_t id, std::chrono::seconds limit)
+{
+    const auto deadline = std::chrono::steady_clock::now() + limit;
+    int status = 0;
+    while (waitpid(id, &status, WNOHANG) == 0) {
+        if (std::chrono::steady_clock::now() >= deadline) {
+            return std::nullopt;
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    return status;
 }
 
 } // namespace
@@ -67,7 +84,7 @@ Child::~Child()
 {
     if (!is_waited_for_) {
         kill(id_, SIGKILL);
-        waitpid(id_, nullptr, 0);
+        wait_for_end(id_, std::chrono::seconds(1));
     }
     close(output_);
 }
@@ -85,17 +102,13 @@ ChildResult Child::wait(std::chrono::seconds limit)
     if (std::exchange(is_waited_for_, true)) {
         throw std::logic_error("a child was waited for twice");
     }
-    const auto deadline = std::chrono::steady_clock::now() + limit;
-    int status = 0;
-    while (waitpid(id_, &status, WNOHANG) == 0) {
-        if (std::chrono::steady_clock::now() >= deadline) {
-            // One that hangs in a driver may never end, so it is not waited for.
-            kill(-id_, SIGKILL);
-            kill(id_, SIGKILL);
-            return {ChildResult::End::timed_out, 0, output()};
-        }
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    const std::optional<int> end = wait_for_end(id_, limit);
+    if (!end) {
+        kill(-id_, SIGKILL);
+        kill(id_, SIGKILL);
+        return {ChildResult::End::timed_out, 0, output()};
     }
+    const int status = *end;
     if (WIFSIGNALED(status)) {
         return {ChildResult::End::killed, WTERMSIG(status), output()};
     }

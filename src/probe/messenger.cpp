@@ -55,7 +55,6 @@ public:
     {
         switch (order) {
         case Order::load:
-            set_variables(plan_.variables);
             load(plan_.libraries);
             return cpu_vendor() + "\n" + cpu_model();
         case Order::open:

@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/shm.h>
 #include <sys/socket.h>
@@ -15,6 +16,12 @@ namespace ucxkit::probe {
 
 std::array<Channel, 2> Channel::make_ends()
 {
+    // A child replaces its standard streams, so an end must not take the place of one that is closed.
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/null", O_RDONLY);
+        }
+    }
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends.data()) != 0) {
         throw std::system_error(errno, std::generic_category(), "cannot start a child process");

@@ -18,6 +18,16 @@ constexpr std::array activities = {
     "sending a small message", "sending a large message",         "doing a put",       "doing a get",
     "describing an endpoint"};
 
+void override_settings(const Plan &plan)
+{
+    for (const Variables &variables : {harmless_output, telling_log, plan.variables}) {
+        set_variables(variables);
+        for (const auto &variable : plan.prefix.empty() ? Variables() : variables) {
+            unsetenv((plan.prefix + "_" + variable.first).c_str());
+        }
+    }
+}
+
 /// An earlier route has tables of its own, and may have had errors that did no harm.
 std::string of_last_route(const std::string &log)
 {
@@ -30,7 +40,7 @@ class Session {
 public:
     explicit Session(const Plan &plan)
         : limit_(plan.limit), pair_([&](const Pair::Member &member) {
-              set_variables(telling_log);
+              override_settings(plan);
               serve_orders(plan, member);
           })
     {

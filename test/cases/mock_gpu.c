@@ -124,7 +124,7 @@ static char *bytes_at(char *address)
 
 int cuMemcpy(char *to, char *from, size_t size)
 {
-    mempcpy(bytes_at(to), bytes_at(from), size);
+    mempcpy(bytes_at(to), bytes_at(from), getenv("MOCK_GPU_LOSES_BYTES") != NULL ? size / 2 : size);
     return 0;
 }
 

@@ -15,6 +15,11 @@ spoil() {
     patchelf --add-needed "$PWD/fault-${1##*/}" "$1"
 }
 
+# make_nixl PREFIX: writes a file with the name of NIXL's plug-in, which links that UCX.
+make_nixl() {
+    echo | cc -shared -x c - -o libplugin_UCX.so -Wl,--no-as-needed -L"$1/lib" -lucp -Wl,-rpath,"$1/lib"
+}
+
 # leaves_nothing COMMAND...: runs it with shared memory of its own, and fails with 9 if some is left.
 leaves_nothing() {
     # shellcheck disable=SC2016
@@ -42,7 +47,7 @@ leaves_nothing() {
 }
 
 @test "NIXL's paths are those with peer error handling, and Open MPI's settings have a prefix" {
-    echo | cc -shared -x c - -o libplugin_UCX.so -Wl,--no-as-needed -L"$prefix/lib" -lucp -Wl,-rpath,"$prefix/lib"
+    make_nixl "$prefix"
     run -1 "$audit" doctor --json ./libplugin_UCX.so
     contains "$(findings_of error)" 'no transport reaches a peer on this node; set UCX_MM_ERROR_HANDLING=y'
     UCX_MM_ERROR_HANDLING=y run -0 "$audit" doctor ./libplugin_UCX.so
@@ -91,7 +96,13 @@ leaves_nothing() {
     export LD_LIBRARY_PATH=$PWD/gpu UCX_TLS=all
     run -0 networked : "$audit" doctor --json --run --strict --need cuda "$conda"
     same "$(path_of node put cuda); $(path_of node get cuda true); $(verdict_on cuda_ipc)" 'cuda_ipc; tcp; usable'
-    contains "$(findings_of note)" 'from cuda memory with peer error handling go over tcp' 'set UCX_CUDA_IPC_ENABLE_GET_ZCOPY=on'
+    contains "$(findings_of note)" 'from cuda memory go over sysv' 'set UCX_CUDA_IPC_ENABLE_GET_ZCOPY=on'
+    make_nixl "$conda"
+    run -0 networked : "$audit" doctor --json --run ./libplugin_UCX.so
+    contains "$(findings_of warning)" 'with peer error handling go over tcp, although cuda_ipc works; set UCX_CUDA_IPC_ENABLE_GET_ZCOPY=on'
+    MOCK_GPU_LOSES_BYTES=1 run -1 networked : "$audit" doctor --json --run --need cuda "$conda"
+    contains "$(verdict_on cuda_copy)" 'the check of the bytes that arrived failed'
+    MOCK_GPU_LOSES_BYTES=1 run -0 networked : "$audit" doctor --run --strict --need sm "$conda"
     UCX_CUDA_IPC_ENABLE_GET_ZCOPY=on run -0 networked : "$audit" doctor --json --run "$conda"
     same "$(path_of node get cuda true)" cuda_ipc
     UCX_PROTO_ENABLE=n run -0 networked : "$audit" doctor --json --run "$conda"
@@ -106,6 +117,38 @@ leaves_nothing() {
     contains "$output" 'add cuda_copy to UCX_TLS'
     MOCK_GPU_IS_TAKEN=1 run -0 networked : "$audit" doctor --json --run --strict --need cuda "$conda"
     contains "$(findings_of note)" 'the paths from cuda memory are unknown'
+}
+
+@test "a library that a module gets through the program is loaded too, unless doctor has an older one of its own" {
+    cp -a "$prefix" ucx
+    mkdir own
+    echo 'int newer(void) { return 0; }' | cc -shared -fPIC -x c - -o own/libdep.so.1 -Wl,-soname,libdep.so.1
+    patchelf --add-needed libdep.so.1 ucx/lib/ucx/libuct_cma.so.0
+    cc "$kit/examples/ping.c" -o app -Iucx/include -Lucx/lib -lucp -Wl,--no-as-needed own/libdep.so.1 -Wl,--enable-new-dtags,-rpath,"$PWD/ucx/lib:$PWD/own"
+    contains "$(./app --list)" cma/
+    run -0 "$audit" doctor --json --need cma ./app
+    same "$(path_of node tag)" 'sysv cma'
+
+    echo 'GLIBCXX_9 { newer; };' >newer.map
+    echo 'int newer(void) { return 0; }' | cc -shared -fPIC -x c - -o own/libstdc++.so.6 -Wl,--version-script=newer.map,-soname,libstdc++.so.6
+    echo 'int newer(void); int use(void) { return newer(); }' |
+        cc -shared -fPIC -x c - -x none own/libstdc++.so.6 -o own/libdep.so.1 -Wl,-soname,libdep.so.1,-rpath,"$PWD/own"
+    run -0 "$audit" doctor --json --need cma ./app
+    contains "$(jq -r .not_run <<<"$output")" 'libdep.so.1 needs a newer libstdc++.so.6'
+}
+
+@test "a dead network fails only a job that needs it, and odd limits and streams change nothing" {
+    export UCX_TLS=all
+    fault='tc qdisc add dev lo root pfifo limit 0'
+    run -0 networked "$fault" "$audit" doctor --run --timeout 4 --need sm "$prefix"
+    contains "$output" 'UCX hangs for 1 s' 'across nodes  fails'
+    for fault in 'ulimit -f 60000' 'exec 2>&- <&-' 'ip link delete d0'; do
+        run -0 networked "$fault" "$audit" doctor --json --run --strict "$prefix"
+        same "$(path_of node tag)" 'sysv cma'
+    done
+    contains "$(findings_of note)" 'only the loopback interface'
+    run -1 networked 'mount -t tmpfs -o nr_inodes=1 none /dev/shm' "$audit" doctor --run "$prefix"
+    contains "$output" 'UCX fails while' 'No space left'
 }
 
 @test "it writes to none of UCX's files, and connects only to this node's own addresses" {
@@ -132,7 +175,8 @@ leaves_nothing() {
     patchelf --set-interpreter "$PWD/loader" ucx/bin/ucx_info
     is_not_started 'a loader of its own' ucx/bin/ucx_info
     run -2 "$audit" doctor --run ucx/bin/ucx_info
-    for file in fault-libuct_cma.so.0 ucx/lib/ucx; do
+    touch ucx.conf
+    for file in fault-libuct_cma.so.0 ucx/lib/ucx ucx.conf; do
         chown nobody "$file"
         is_not_started "$PWD/$file belongs to another user" ucx
         chown root "$file"

@@ -62,13 +62,14 @@ Obstacle absence_of(const Transport &transport, const Situation &situation)
 /// The route on which the transport would serve; null if it needs no peer.
 const Journey *home_of(const Transport &transport, const Trial &trial)
 {
-    const bool is_for_network = transport.is_for_adapter() || transport.name == "tcp";
-    if (transport.name == "self" || (!is_for_network && transport.is_for_hardware())) {
-        return nullptr;
-    }
     return find_first(trial.journeys, [&](const Journey &journey) {
-        return (journey.route.place == Place::network) == is_for_network &&
-               !journey.route.handles_peer_errors;
+        const bool is_for_gpu = transport.is_for_hardware() && !transport.is_for_network();
+        // A GPU's transports are not to blame if no other reaches the peer.
+        const bool has_its_memory = is_for_gpu
+                                        ? transport.is_for_memory(journey.memory) && !journey.unreachable
+                                        : journey.memory == "host";
+        return transport.name != "self" && has_its_memory && !journey.route.handles_peer_errors &&
+               (journey.route.place == Place::network) == transport.is_for_network();
     });
 }
 
@@ -79,7 +80,7 @@ std::optional<std::string> fault_on(const Journey &journey, const Transport &tra
         return "UCX cannot connect over it: " + *journey.unreachable;
     }
     if (journey.failure && !journey.delivers_tags &&
-        (journey.suspects.empty() || has(journey.suspects, transport.name))) {
+        (journey.suspects.empty() || has(journey.suspects, transport.name) || journey.memory != "host")) {
         return "UCX " + describe(*journey.failure);
     }
     return std::nullopt;
@@ -112,10 +113,10 @@ std::optional<Journey> try_without_tcp(const Situation &situation, const Host &h
     if (!takes_tcp) {
         return std::nullopt;
     }
-    probe::Plan plan;
+    PreparedPlan plan(situation, host);
     plan.routes = {{Place::network, false}};
-    plan.variables["UCX_TLS"] = plan.variables["MPI_UCX_TLS"] = join(adapters, ",") + ",tcp:aux";
-    const Trial trial = run_trial(situation, host, plan);
+    plan.variables["UCX_TLS"] = join(adapters, ",") + ",tcp:aux";
+    const Trial trial = host.run_trial(plan);
     Journey journey = trial.journeys.empty() ? Journey() : trial.journeys.front();
     journey.failure = trial.failure ? trial.failure : journey.failure;
     return journey;
@@ -133,9 +134,14 @@ void accept_for(Transport &transport, const Situation &situation, const std::opt
     if (devices.empty()) {
         return refuse(transport, absence_of(transport, situation));
     }
+    if (!transport.has_hardware) {
+        transport.obstacle.reset();
+        transport.has_hardware = true;
+    }
     const Journey *home =
         transport.is_for_adapter() && without_tcp ? &*without_tcp : home_of(transport, trial);
-    if (home != nullptr && home->route.place == Place::node && is_due_to_network(*home, trial)) {
+    if (home != nullptr && home->route.place == Place::node && home->memory == "host" &&
+        is_due_to_network(*home, trial)) {
         home = nullptr;
     }
     if (const std::optional<std::string> fault =
@@ -146,8 +152,7 @@ void accept_for(Transport &transport, const Situation &situation, const std::opt
     }
     transport.obstacle.reset();
     transport.is_left_out = false;
-    transport.has_hardware = true;
-    if (transport.is_for_adapter() || transport.name == "tcp") {
+    if (transport.is_for_network()) {
         std::sort(devices.begin(), devices.end());
         transport.devices = devices;
         append(transport.reached_devices, devices);

@@ -75,6 +75,9 @@ struct Transport {
     /// By the key node_needs of its module's entry.
     bool needs(std::string_view what) const { return entry != nullptr && entry->node_needs == what; }
     bool is_for_adapter() const { return carries_data() && needs("adapter"); }
+    bool is_for_network() const { return is_for_adapter() || name == "tcp"; }
+    /// cuda_copy is for cuda.
+    bool is_for_memory(const std::string &memory) const { return starts_with(name, memory + "_"); }
     /// An adapter or an accelerator, as against a helper of either or a way between processes.
     bool is_for_hardware() const { return entry != nullptr && !entry->pci_devices.empty(); }
     bool is_blocked() const { return obstacle && obstacle->is_certain; }

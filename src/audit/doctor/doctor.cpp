@@ -91,7 +91,7 @@ Diagnosis diagnose(Subject &subject, const Host &host, const Strings &need_words
     const Needs needs = resolve_needs(need_words, vocabulary, delivery.transports);
 
     Diagnosis diagnosis;
-    diagnosis.why_not_run = why_not_to_run(subject, host);
+    diagnosis.why_not_run = why_not_to_run(situation, host);
     if (diagnosis.why_not_run.empty()) {
         situation.trial = try_ucx(situation, host);
     }

@@ -7,12 +7,11 @@ namespace {
 using probe::Journey;
 using probe::Place;
 
-/// Whether tcp is the main way of some operation, and not a second rail or that of a GPU's small messages.
+/// Whether tcp is the main way of some operation, and not only a second rail.
 bool goes_over_tcp(const Journey &journey)
 {
     return any_of(journey.transports, [&](const std::optional<Strings> &names) {
-        const bool takes_ipc = journey.memory != "host" && names && has(*names, journey.memory + "_ipc");
-        return names && !names->empty() && names->front() == "tcp" && !takes_ipc;
+        return names && !names->empty() && names->front() == "tcp";
     });
 }
 
@@ -39,14 +38,13 @@ public:
         } else if (is_host && is_in_node && journey.unreachable && !is_told(*journey.unreachable)) {
             report(Severity::warning, "no transport reaches a peer on this node: " + *journey.unreachable,
                    "let UCX_TLS take sm");
-        } else if (!goes_over_tcp(journey)) {
-            return;
-        } else if (is_host && is_in_node) {
-            judge_tcp(journey, is_shared_memory);
-        } else if (is_host) {
-            judge_tcp(journey, [](const Transport &each) { return each.is_for_adapter(); });
-        } else if (is_in_node) {
-            judge_tcp(journey, [&](const Transport &each) { return each.name == journey.memory + "_ipc"; });
+        } else if (is_host && goes_over_tcp(journey)) {
+            judge_detour(
+                "messages to " + describe(journey) + " go over tcp", Severity::warning,
+                is_in_node ? is_shared_memory : [](const Transport &each) { return each.is_for_adapter(); });
+        } else if (!is_host && is_in_node &&
+                   journey.route.handles_peer_errors == situation_.subject.is_nixl()) {
+            judge_between_gpus(journey);
         }
     }
 
@@ -62,15 +60,30 @@ private:
                       [&](const Finding &finding) { return ends_with(finding.message, text); });
     }
 
-    /// Each job sends tagged messages from the host's memory. Only NIXL is known to need more.
+    /// Each job sends tagged messages from the host's memory, and --need tells whether it sends them across
+    /// the network or from a GPU. Only NIXL is known to need more.
+    Severity severity_of_failure(const Journey &journey) const
+    {
+        const bool is_host = journey.memory == "host";
+        const bool is_asked_for = any_of(diagnosis_.transports, [&](const Transport &each) {
+            return may_be_needed(each, needs_) &&
+                   (is_host ? each.is_for_network() : each.is_for_memory(journey.memory));
+        });
+        if (!is_asked_for && !(is_host && journey.route.place == Place::node)) {
+            return Severity::note;
+        }
+        const bool is_usual =
+            !journey.route.handles_peer_errors && !journey.delivers_tags && (is_host || !needs_.empty());
+        return is_usual || situation_.subject.is_nixl() ? Severity::error : Severity::warning;
+    }
+
     void judge_failure(const Journey &journey)
     {
-        const bool is_usual = !journey.route.handles_peer_errors && !journey.delivers_tags;
-        const bool is_error = journey.memory == "host" && (is_usual || situation_.subject.is_nixl());
+        const Severity severity = severity_of_failure(journey);
         const std::string what = ", UCX " + describe(*journey.failure);
-        if (is_error || !is_told(what)) {
+        if (severity == Severity::error || !is_told(what)) {
             const std::string over = journey.suspects.empty() ? "" : " over " + join(journey.suspects, " ");
-            report(is_error ? Severity::error : Severity::warning, "for " + describe(journey) + over + what,
+            report(severity, "for " + describe(journey) + over + what,
                    "correct what else this report names, or " + remedy_for_unexplained(situation_.settings));
         }
     }
@@ -93,8 +106,26 @@ private:
                "set UCX_MM_ERROR_HANDLING=y");
     }
 
+    /// Without NVLink, UCX by default keeps get off the direct way, which only NIXL is known to mind.
+    void judge_between_gpus(const Journey &journey)
+    {
+        const std::string direct = journey.memory + "_ipc";
+        for (const probe::Operation operation : probe::operations) {
+            const Strings names = journey.transports_of(operation).value_or(Strings());
+            if (!names.empty() && !has(names, direct)) {
+                const bool is_get = operation == probe::Operation::get;
+                return judge_detour(std::string(is_get ? "gets from " : "messages to ") + describe(journey) +
+                                        " go over " + join(names, " "),
+                                    is_get && !situation_.subject.is_nixl() ? Severity::note
+                                                                            : Severity::warning,
+                                    [&](const Transport &each) { return each.name == direct; });
+            }
+        }
+    }
+
     /// `is_faster` picks the transports that should have carried the messages.
-    template <typename Test> void judge_tcp(const Journey &journey, Test is_faster)
+    void judge_detour(const std::string &loss, Severity severity,
+                      const std::function<bool(const Transport &)> &is_faster)
     {
         Strings names;
         for (const Transport &transport : diagnosis_.transports) {
@@ -106,7 +137,6 @@ private:
             return;
         }
         const Transport &best = furthest_of(names, diagnosis_.transports);
-        const std::string loss = "messages to " + describe(journey) + " go over tcp";
         for (Finding &finding : diagnosis_.findings) {
             if (best.obstacle && finding.check == "transports" &&
                 ends_with(finding.message, best.obstacle->reason)) {
@@ -114,27 +144,23 @@ private:
                 return;
             }
         }
-        const bool is_taken = !journey.route.handles_peer_errors || situation_.subject.is_nixl();
-        const Severity severity =
-            is_taken && may_be_needed(best, needs_) ? Severity::warning : Severity::note;
+        severity = may_be_needed(best, needs_) ? severity : Severity::note;
         if (best.obstacle) {
             report(severity, loss + ", and not over " + best.name + ": " + best.obstacle->reason,
                    best.obstacle->remedy);
         } else {
-            report(severity, loss + ", although " + best.name + " works", remedy_for_choice(journey, best));
+            report(severity, loss + ", although " + best.name + " works", remedy_for_choice(loss, best));
         }
     }
 
-    std::string remedy_for_choice(const Journey &journey, const Transport &faster) const
+    std::string remedy_for_choice(const std::string &loss, const Transport &faster) const
     {
         const std::string for_get = "UCX_CUDA_IPC_ENABLE_GET_ZCOPY";
-        const Strings gets = journey.transports_of(probe::Operation::get).value_or(Strings());
-        if (journey.memory != "host" && has(gets, "tcp") &&
-            !has(Strings{"", "on", "y"}, situation_.value_of(for_get))) {
+        if (starts_with(loss, "gets") && !has(Strings{"", "on", "y"}, situation_.value_of(for_get))) {
             return "set " + for_get + "=on";
         }
         return faster.is_for_adapter() ? "set UCX_NET_DEVICES=" + join(faster.devices, ",")
-                                       : "leave tcp out of UCX_TLS";
+                                       : remedy_for_unexplained(situation_.settings);
     }
 
     const Situation &situation_;

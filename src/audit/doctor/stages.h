@@ -78,7 +78,7 @@ void examine_reach(const Situation &situation, Transports &transports);
 void apply_selection(const Situation &situation, Transports &transports);
 
 /// Why UCX is not to be started; "" if it is. Throws InputError if it must be, and cannot.
-std::string why_not_to_run(const Subject &subject, const Host &host);
+std::string why_not_to_run(const Situation &situation, const Host &host);
 /// Starts UCX, and sends messages on each route and from each kind of memory.
 probe::Trial try_ucx(const Situation &situation, const Host &host);
 

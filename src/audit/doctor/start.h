@@ -1,10 +1,18 @@
 #pragma once
 
+#include "common/private_directory.h"
 #include "doctor/stages.h"
 
 namespace ucxkit::audit {
 
-/// Runs the plan on the subject's UCX, as its program would start it.
-probe::Trial run_trial(const Situation &situation, const Host &host, probe::Plan plan);
+/// For the subject's UCX, as its program would start it.
+class PreparedPlan : public probe::Plan {
+public:
+    PreparedPlan(const Situation &situation, const Host &host);
+
+private:
+    /// For the files of shared memory, which a process that crashes or is killed can leave behind.
+    std::optional<PrivateDirectory> directory_;
+};
 
 } // namespace ucxkit::audit

@@ -3,6 +3,8 @@
 #include "common/error.h"
 #include "loader/program_loading.h"
 
+#include <set>
+
 namespace ucxkit::audit {
 namespace {
 
@@ -30,6 +32,25 @@ Subject::Subject(const FileSystem &files, const Binary &sample, Environment envi
       system(std::make_unique<System>(files, sample.arch, sample.is_program ? sample.interpreter : "")),
       process(*system, search_with(this->environment, mapped))
 {
+}
+
+std::vector<const Object *> Subject::objects_for_ucx() const
+{
+    const std::vector<Object> &objects = process.objects();
+    std::set<const Object *> found;
+    const std::function<void(const Object &)> add = [&](const Object &object) {
+        if (object.binary != nullptr && found.insert(&object).second) {
+            for (const size_t place : object.dependencies) {
+                add(objects[place]);
+            }
+        }
+    };
+    for (const Object &object : objects) {
+        if (!stem_of(object.path).empty()) {
+            add(object);
+        }
+    }
+    return {found.begin(), found.end()};
 }
 
 bool Subject::has_file(const std::string &pattern) const

@@ -20,6 +20,8 @@ public:
     /// One of the four libraries, all of which are there unless a fault in `start` says why not.
     std::optional<Object> core(const std::string &stem) const { return process.library(stem); }
 
+    /// UCX's libraries and modules, and all that they need, in the order in which they were loaded.
+    std::vector<const Object *> objects_for_ucx() const;
     /// Whether the program has a file whose name matches, such as "libjvm.so".
     bool has_file(const std::string &pattern) const;
 

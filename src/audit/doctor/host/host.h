@@ -19,10 +19,11 @@ struct Host {
     /// If so, the kernel can be asked what the process may do.
     bool is_this_process = false;
     /// Unset if UCX must not be started, and `why_not_run` then says why.
-    std::function<probe::Trial(probe::Plan)> run_trial = nullptr;
+    std::function<probe::Trial(const probe::Plan &)> run_trial = nullptr;
     std::string why_not_run = "--no-run was given";
     /// The user demands a start, whoever the libraries belong to.
     bool must_run = false;
+    std::chrono::seconds run_limit{};
 };
 
 // For the small files of /proc and /sys.
