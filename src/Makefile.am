@@ -23,7 +23,7 @@ endif
 libcommon_a_SOURCES = units/command-line.cpp units/common.cpp
 libprobe_a_SOURCES = units/probe.cpp
 libaudit_a_SOURCES = units/abi.cpp units/audit.cpp units/checks.cpp units/cluster.cpp units/doctor.cpp units/elf.cpp \
-	units/facts.cpp units/host.cpp units/loader.cpp units/report.cpp units/tree.cpp
+	units/facts.cpp units/host.cpp units/loader.cpp units/peers.cpp units/report.cpp units/tree.cpp
 ucx_audit_SOURCES = units/ucx-audit.cpp
 ucx_audit_LDADD = libaudit.a $(LDADD)
 

@@ -14,6 +14,7 @@ struct Request {
     std::string root;
     std::string expected_prefix;
     Strings needs;
+    std::string meeting_place;
     bool must_run = false;
     bool must_not_run = false;
     int run_seconds = 20;

@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "common/error.h"
 #include "doctor/doctor.h"
+#include "doctor/host/devices.h"
 
 #include <fstream>
 #include <iostream>
@@ -29,11 +30,13 @@ Host host_for(const Request &request, Machine machine)
 {
     Host host;
     host.is_this_process = !machine.is_other();
-    host.must_run = request.must_run;
+    host.must_run = request.must_run || !request.meeting_place.empty();
+    host.meeting_place = request.meeting_place;
     if (!request.root.empty()) {
         host.why_not_run = "--root examines another system";
     } else if (!request.must_not_run) {
         host.run_trial = probe::run_trial;
+        host.read_addresses = read_own_addresses;
         host.run_limit = std::chrono::seconds(request.run_seconds);
     }
     host.files = host.kernel = share_files(std::move(machine));
@@ -104,6 +107,7 @@ Report run_nodes(const Request &request)
     }
     Report report;
     report.groups = census.conclude();
+    report.pairs = census.pairs();
     for (const NodeGroup &group : report.groups) {
         for (const Finding &finding : group.findings) {
             report.findings.push_back(

@@ -83,6 +83,12 @@ void add_doctor_options(cli::Command command, Request &request)
         .excludes(root)
         .excludes(no_run);
     command
+        .add("--peers", request.meeting_place,
+             "Send messages between the ranks of a launch, who meet in this shared directory")
+        .excludes(pid)
+        .excludes(root)
+        .excludes(no_run);
+    command
         .add("--timeout", request.run_seconds,
              "Seconds that each step of UCX's start may take; by default, 20")
         .positive();
@@ -123,7 +129,7 @@ constexpr std::array commands = {
     Subcommand{"nodes", "Group the reports of many nodes, and name the odd ones", add_nodes_options,
                run_nodes,
                "  srun --label ucx-audit doctor --json | ucx-audit nodes\n"
-               "  mpirun --tag-output ucx-audit doctor --json | ucx-audit nodes"},
+               "  mpirun --tag-output ucx-audit doctor --json --peers /shared/meet | ucx-audit nodes"},
 };
 
 int run(const Strings &arguments)

@@ -4,6 +4,7 @@
 #include "probe/gpu.h"
 
 #include <cstring>
+#include <optional>
 
 namespace ucxkit::probe {
 namespace {
@@ -40,18 +41,18 @@ std::string pattern(size_t size, size_t seed)
 
 class Messenger {
 public:
-    Messenger(const Plan &plan, const Pair::Member &member) : plan_(plan), member_(member) {}
+    explicit Messenger(const Plan &plan) : plan_(plan) {}
 
     /// UCX needs this process's help with the other's messages, so it gets that meanwhile.
     std::string receive_on(const Channel &channel) const
     {
-        while (peer_ && !channel.is_ready()) {
-            peer_->progress();
+        if (peer_) {
+            peer_->serve_until([&] { return channel.is_ready(); });
         }
         return channel.receive();
     }
 
-    std::string obey(Order order, size_t route)
+    std::string obey(Order order, const std::string &argument)
     {
         switch (order) {
         case Order::load:
@@ -62,8 +63,12 @@ public:
         case Order::create_worker:
             create_worker();
             break;
+        case Order::card:
+            fputs(route_mark, stderr);
+            return peer_->card(static_cast<Place>(argument.front()));
         case Order::connect:
-            return connect(plan_.routes.at(route)) ? describe() : "";
+            leads_ = argument[0] != 0;
+            return peer_->try_to_connect(argument.substr(2), argument[1] != 0) ? describe() : "";
         case Order::small_message:
             exchange(small_bytes);
             break;
@@ -78,6 +83,13 @@ public:
             break;
         case Order::describe:
             return describe();
+        case Order::latency:
+            return std::to_string(microseconds_one_way(small_bytes, 1000));
+        case Order::bandwidth:
+            return std::to_string(large_bytes / microseconds_one_way(large_bytes, 30));
+        case Order::farewell:
+            exchange(small_bytes);
+            break;
         }
         return "";
     }
@@ -98,16 +110,9 @@ private:
     {
         peer_.emplace(context_, Threads::single, 3 * large_bytes,
                       gpu_ ? gpu_->memory_type : abi::host_memory);
-        peer_->naps = true;
+        peer_->makes_way = true;
         outbox_ = (gpu_ ? peer_->window : peer_->buffer.data()) + large_bytes;
         inbox_ = outbox_ + large_bytes;
-    }
-
-    bool connect(const Route &route)
-    {
-        fputs(route_mark, stderr);
-        member_.to_other.send(peer_->card(route.place));
-        return peer_->try_to_connect(receive_on(member_.to_other), route.handles_peer_errors);
     }
 
     std::string describe() const
@@ -124,18 +129,20 @@ private:
         }
     }
 
+    size_t seed_of(bool leader) const { return round_ + (leader ? 1 : 0); }
+
     void fill_outbox(size_t size)
     {
         round_ += 2;
-        copy(outbox_, pattern(size, round_ + member_.number).data(), size);
+        copy(outbox_, pattern(size, seed_of(leads_)).data(), size);
     }
 
-    /// It must hold what the process with that number put in its outbox last.
-    void check_inbox(size_t size, size_t sender) const
+    /// It must hold what the leader, or else the other, put in its outbox last.
+    void check_inbox(size_t size, bool leader) const
     {
         std::string arrived(size, '\0');
         copy(arrived.data(), inbox_, size);
-        require(arrived == pattern(size, round_ + sender), "the check of the bytes that arrived");
+        require(arrived == pattern(size, seed_of(leader)), "the check of the bytes that arrived");
     }
 
     void exchange(size_t size)
@@ -144,7 +151,7 @@ private:
         Request receive = peer_->receive(inbox_, size, round_);
         peer_->wait(peer_->send(outbox_, size, round_));
         peer_->wait(receive);
-        check_inbox(size, 1 - member_.number);
+        check_inbox(size, !leads_);
     }
 
     void put()
@@ -161,12 +168,42 @@ private:
     {
         for (const size_t size : {small_bytes, large_bytes}) {
             peer_->wait(peer_->get(inbox_, size));
-            check_inbox(size, member_.number);
+            check_inbox(size, leads_);
         }
     }
 
+    /// The best of up to `most_trips` of a ping-pong, since a busy core can only add time.
+    /// Each message of the leader starts with 0, but for the last, which is the result.
+    double microseconds_one_way(size_t size, int most_trips)
+    {
+        using Clock = std::chrono::steady_clock;
+        const uint64_t tag = round_ += 2;
+        double best = 0;
+        memcpy(outbox_, &best, sizeof best);
+        while (!leads_) {
+            peer_->wait(peer_->receive(inbox_, size, tag));
+            memcpy(&best, inbox_, sizeof best);
+            if (best != 0) {
+                return best;
+            }
+            peer_->wait(peer_->send(outbox_, size, tag));
+        }
+        const auto deadline = Clock::now() + std::chrono::milliseconds(250);
+        for (int trip = 0; trip < most_trips && (trip == 0 || Clock::now() < deadline); trip++) {
+            const auto start = Clock::now();
+            Request answer = peer_->receive(inbox_, size, tag);
+            peer_->wait(peer_->send(outbox_, size, tag));
+            peer_->wait(answer);
+            const double one_way =
+                std::chrono::duration<double, std::micro>(Clock::now() - start).count() / 2;
+            best = trip == 0 ? one_way : std::min(best, one_way);
+        }
+        peer_->wait(peer_->send(reinterpret_cast<const char *>(&best), sizeof best, tag));
+        return best;
+    }
+
     const Plan &plan_;
-    const Pair::Member &member_;
+    bool leads_ = false;
     std::optional<Gpu> gpu_;
     std::shared_ptr<Context> context_;
     std::optional<Peer> peer_;
@@ -177,16 +214,16 @@ private:
 
 } // namespace
 
-std::string packet_for(Order order, size_t route)
+std::string connection_to(const std::string &card, bool leads, bool handles_peer_errors)
 {
-    return {static_cast<char>(order), static_cast<char>(route)};
+    return std::string{static_cast<char>(leads), static_cast<char>(handles_peer_errors)} + card;
 }
 
-void serve_orders(const Plan &plan, const Pair::Member &member)
+void serve_orders(const Plan &plan, const Channel &to_parent)
 {
-    Messenger messenger(plan, member);
-    for (std::string packet; !(packet = messenger.receive_on(member.to_parent)).empty();) {
-        member.to_parent.send("=" + messenger.obey(static_cast<Order>(packet[0]), packet[1]));
+    Messenger messenger(plan);
+    for (std::string packet; !(packet = messenger.receive_on(to_parent)).empty();) {
+        to_parent.send("=" + messenger.obey(static_cast<Order>(packet[0]), packet.substr(1)));
     }
 }
 

@@ -3,7 +3,7 @@
 #include "probe/abi.h"
 
 #include <cstring>
-#include <unistd.h>
+#include <thread>
 
 namespace ucxkit::probe {
 namespace {
@@ -121,18 +121,33 @@ void Peer::wait(Request request) const
     const auto number = reinterpret_cast<intptr_t>(request);
     auto status = static_cast<abi::Status>(number);
     if (number > 0 || number < abi::lowest_status) {
+        if (makes_way) {
+            serve_until([&] { return abi::ucp_request_check_status(request) != abi::in_progress; });
+        }
         while ((status = abi::ucp_request_check_status(request)) == abi::in_progress) {
-            progress();
+            abi::ucp_worker_progress(worker.handle);
         }
         abi::ucp_request_free(request);
     }
     require_ok(status, "the operation");
 }
 
-void Peer::progress() const
+void Peer::serve_until(const std::function<bool()> &is_done) const
 {
-    if (abi::ucp_worker_progress(worker.handle) == 0 && naps) {
-        usleep(1);
+    using namespace std::chrono;
+    auto last_event = steady_clock::now();
+    while (!is_done()) {
+        if (abi::ucp_worker_progress(worker.handle) != 0) {
+            last_event = steady_clock::now();
+            continue;
+        }
+        // Each way of waiting adds little to the time that has passed, so it does not spoil a measurement.
+        const auto idle = steady_clock::now() - last_event;
+        if (idle > milliseconds(1)) {
+            std::this_thread::sleep_for(std::min<nanoseconds>(idle / 16, milliseconds(5)));
+        } else if (idle > microseconds(10)) {
+            std::this_thread::yield();
+        }
     }
 }
 

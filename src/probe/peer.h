@@ -3,6 +3,7 @@
 #include "probe/worker.h"
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 namespace ucxkit::probe {
@@ -39,11 +40,11 @@ public:
     Request flush() const;
     /// Serves the other peer meanwhile.
     void wait(Request request) const;
-    /// One turn of that.
-    void progress() const;
+    /// Serves the other peer until `is_done` says so, and makes way for other processes when it is idle.
+    void serve_until(const std::function<bool()> &is_done) const;
 
-    /// If so, it sleeps when there is nothing to do, so that both peers can share a core.
-    bool naps = false;
+    /// If so, wait() makes way too, so that both peers can share a core.
+    bool makes_way = false;
     std::vector<char> buffer;
     std::shared_ptr<Context> context;
     Worker worker;

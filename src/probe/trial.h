@@ -1,45 +1,12 @@
 #pragma once
 
-#include "probe/peer.h"
+#include "probe/plan.h"
 #include "probe/ucx_text.h"
 
 #include <array>
-#include <chrono>
 
 /// A trial starts UCX as a job would, in two child processes that send each other checked messages.
 namespace ucxkit::probe {
-
-/// One kind of endpoint.
-struct Route {
-    Place place = Place::node;
-    bool handles_peer_errors = false;
-};
-
-struct Plan {
-    /// For load().
-    Strings libraries;
-    /// They override the user's settings.
-    Variables variables;
-    /// For Context.
-    std::string prefix;
-    /// host, or one of Trial::gpu_memories.
-    std::string memory = "host";
-    std::vector<Route> routes;
-    /// Values of UCX_MODULES that each take one module. If UCX breaks as it starts, the first that repeats
-    /// that is blamed.
-    Strings modules;
-    /// For each step of the start. A message gets a quarter of it.
-    std::chrono::seconds limit{20};
-};
-
-struct Failure {
-    /// As in "crashes (Aborted) while creating a worker".
-    std::string what;
-    /// From UCX's log. It may be empty.
-    std::string reason;
-    /// UCX returned an error, and did not crash, exit or hang.
-    bool is_orderly = false;
-};
 
 /// What became of the messages on one route.
 struct Journey {
@@ -80,8 +47,5 @@ struct Trial {
 };
 
 Trial run_trial(const Plan &plan);
-
-/// Whether a trial ignores the user's value of this variable.
-bool is_overridden(const std::string &name);
 
 } // namespace ucxkit::probe

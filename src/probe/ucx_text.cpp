@@ -91,6 +91,18 @@ std::vector<Resource> resources_in(std::string_view context_description)
     return resources;
 }
 
+Strings Lanes::transports_for(Operation operation) const
+{
+    if (operation != Operation::tag) {
+        return remote_memory.empty() ? messages : remote_memory;
+    }
+    Strings transports = messages;
+    for (const std::string &name : large_messages) {
+        add_name(transports, name);
+    }
+    return transports;
+}
+
 Lanes lanes_in(std::string_view endpoint_description)
 {
     Lanes lanes;
@@ -111,6 +123,10 @@ Lanes lanes_in(std::string_view endpoint_description)
             }
             if (has(parts, "rkey_ptr") || contains(line, " rma_bw#")) {
                 add_name(lanes.large_messages, transport);
+            }
+            if (has(lanes.messages, transport) || has(lanes.large_messages, transport)) {
+                const std::string device = resource.substr(resource.find('/') + 1);
+                add_name(lanes.devices, device.substr(0, device.rfind('.')));
             }
             lanes.text += line;
         } else if (starts_with(parts[1], "put[")) {

@@ -34,6 +34,10 @@ struct Lanes {
     Strings remote_memory;
     /// UCX's lines, which are equal for endpoints that are alike.
     std::string text;
+    /// Those of the lanes for messages of any size.
+    Strings devices;
+
+    Strings transports_for(Operation operation) const;
 };
 
 Lanes lanes_in(std::string_view endpoint_description);

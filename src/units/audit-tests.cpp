@@ -2,6 +2,7 @@
 #include "unit/checks_test.cpp"
 #include "unit/cluster_test.cpp"
 #include "unit/doctor_test.cpp"
+#include "unit/fabric_test.cpp"
 #include "unit/loading_test.cpp"
 #include "unit/memory_tree.cpp"
 #include "unit/parsers_test.cpp"

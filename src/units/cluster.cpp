@@ -1,4 +1,7 @@
 #include "audit/doctor/cluster/census.cpp"
+#include "audit/doctor/cluster/cuts.cpp"
+#include "audit/doctor/cluster/fabric.cpp"
 #include "audit/doctor/cluster/host_list.cpp"
 #include "audit/doctor/cluster/node_state.cpp"
+#include "audit/doctor/cluster/speeds.cpp"
 #include "audit/doctor/cluster/unlabeller.cpp"

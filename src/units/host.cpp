@@ -1,3 +1,4 @@
+#include "audit/doctor/host/addresses.cpp"
 #include "audit/doctor/host/devices.cpp"
 #include "audit/doctor/host/kernel_files.cpp"
 #include "audit/doctor/host/node.cpp"

@@ -27,3 +27,24 @@ setup() {
         agrees_in_guest 1.19.1
     done
 }
+
+# two_ranks [SETTING]: each has a Soft-RoCE device of its own, and rank 1 has the setting. Sets $output to what nodes says.
+two_ranks() {
+    # shellcheck disable=SC2016
+    run in_guest bash -c 'for rank in 0 1; do
+            settings=(PMI_RANK=$rank PMI_SIZE=2 UCX_TLS=rc UCX_NET_DEVICES=rxe1$rank:1)
+            if ((rank == 1)); then settings+=("${@:2}"); fi
+            unshare --uts sh -c "hostname n$rank; exec \"\$@\"" sh env "${settings[@]}" "$0" doctor --json --timeout 60 --peers /tmp/meet "$1" >/tmp/rank$rank &
+        done; wait; "$0" nodes /tmp/rank[01]' "$audit" "$ucx" "$@"
+}
+
+@test "two ranks exchange messages between two Soft-RoCE devices, and a wrong GID index on one is named" {
+    use_ucx 1.19.1
+    # shellcheck disable=SC2016
+    in_guest sh -ec 'modprobe veth; ip link add wire0 type veth peer name wire1; sysctl net.ipv4.conf.all.accept_local=1
+        for end in 0 1; do ip address add 198.51.100.1$end/24 dev wire$end; ip link set wire$end up; rdma link add rxe1$end type rxe netdev wire$end; done'
+    two_ranks
+    contains "$output" '1 of 1 pairs exchanged messages, over rc_verbs'
+    two_ranks UCX_IB_GID_INDEX=0
+    contains "$output" "n1: UCX_IB_GID_INDEX is '0', and on most nodes unset" 'reaches none of its partners' '0 of 1 pairs'
+}

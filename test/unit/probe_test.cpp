@@ -22,14 +22,14 @@ TEST(Pair, ACrashIsToldEvenIfTheOtherProcessEndsFirst)
     try {
         pair.hear(std::chrono::seconds(60));
         FAIL();
-    } catch (const probe::PairFailed &failure) {
+    } catch (const probe::CrewFailed &failure) {
         EXPECT_STREQ(failure.what(), "crashed (Terminated), saying \"last words\",");
     }
 }
 
 TEST(Pair, SystemVMemoryThatWasNotYetGivenUpIsRemoved)
 {
-    std::array<std::string, 2> segments;
+    Strings segments;
     {
         probe::Pair pair([](const probe::Pair::Member &member) {
             member.to_parent.exchange(std::to_string(shmget(IPC_PRIVATE, 1, 0600)));

@@ -173,11 +173,6 @@ std::string remedy_for_unexplained(const Settings &settings)
            "run your program with UCX_LOG_LEVEL=debug for more";
 }
 
-std::string describe(const probe::Failure &failure)
-{
-    return failure.what + (failure.reason.empty() ? "" : ": " + failure.reason);
-}
-
 void accept_trial(const Situation &situation, const Host &host, Diagnosis &diagnosis)
 {
     const Trial &trial = *situation.trial;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "doctor/peers/links.h"
 #include "facts/facts.h"
 #include "finding.h"
 #include "loader/settings.h"
@@ -97,8 +98,13 @@ inline Strings names_of(const Transports &transports)
 
 /// As in "a peer on this node, with peer error handling".
 std::string describe(const probe::Journey &journey);
-/// As in "crashes (Aborted) while creating a worker: REASON".
-std::string describe(const probe::Failure &failure);
+
+/// As sysfs has them; each is empty where it does not tell.
+struct PortSpeed {
+    std::string name;
+    std::string rate;
+    std::string mtu;
+};
 
 struct OpenMpiChoice {
     /// Nothing if a transport that would decide it is unknown.
@@ -127,6 +133,9 @@ struct Diagnosis {
     std::string why_not_run;
     /// Known only if it was.
     std::optional<std::vector<probe::Journey>> paths;
+    /// The ports and interfaces that UCX uses.
+    std::vector<PortSpeed> ports;
+    Links links;
     Findings findings;
     /// Whether a transport that --need asks for is unknown.
     bool is_undecided = false;

@@ -76,6 +76,36 @@ void examine_files(const Situation &situation, Diagnosis &diagnosis)
     }
 }
 
+/// For nodes, which compares them.
+void describe_ports(const Node &node, const Host &host, Diagnosis &diagnosis)
+{
+    const auto is_used = [&](const std::string &name) {
+        return name != "lo" && any_of(diagnosis.transports, [&](const Transport &each) {
+                   return !each.obstacle && has(each.devices, name);
+               });
+    };
+    for (const Adapter &adapter : node.adapters.value.value_or(std::vector<Adapter>())) {
+        for (const Port &port : adapter.ports) {
+            if (is_used(port.name)) {
+                diagnosis.ports.push_back({port.name, port.rate, port.mtu});
+            }
+        }
+    }
+    for (const Interface &interface : node.interfaces.value.value_or(std::vector<Interface>())) {
+        if (is_used(interface.name)) {
+            diagnosis.ports.push_back({interface.name, interface.rate, interface.mtu});
+        }
+    }
+    if (host.read_addresses) {
+        std::vector<Address> &used = diagnosis.links.addresses.emplace();
+        for (const Address &address : host.read_addresses()) {
+            if (is_used(address.interface)) {
+                used.push_back(address);
+            }
+        }
+    }
+}
+
 } // namespace
 
 Diagnosis diagnose(Subject &subject, const Host &host, const Strings &need_words)
@@ -91,7 +121,12 @@ Diagnosis diagnose(Subject &subject, const Host &host, const Strings &need_words
     const Needs needs = resolve_needs(need_words, vocabulary, delivery.transports);
 
     Diagnosis diagnosis;
+    diagnosis.rank = rank_in(environment);
     diagnosis.why_not_run = why_not_to_run(situation, host);
+    // This comes first, since the other ranks wait for this one.
+    if (!host.meeting_place.empty()) {
+        meet_peers(situation, host, diagnosis);
+    }
     if (diagnosis.why_not_run.empty()) {
         situation.trial = try_ucx(situation, host);
     }
@@ -101,7 +136,6 @@ Diagnosis diagnose(Subject &subject, const Host &host, const Strings &need_words
         settings = settings_of(subject, node);
     }
     diagnosis.host = node.name;
-    diagnosis.rank = rank_in(environment);
     for (const auto &winner : settings.winners) {
         diagnosis.settings.push_back(winner.second);
     }
@@ -121,6 +155,7 @@ Diagnosis diagnose(Subject &subject, const Host &host, const Strings &need_words
         judge_paths(situation, needs, diagnosis);
     }
     look_for_findings(Topic::node, situation, diagnosis);
+    describe_ports(node, host, diagnosis);
     diagnosis.open_mpi = predict_open_mpi(situation, transports);
     std::stable_sort(diagnosis.findings.begin(), diagnosis.findings.end(),
                      [](const Finding &a, const Finding &b) { return a.severity > b.severity; });

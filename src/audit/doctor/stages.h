@@ -82,6 +82,9 @@ std::string why_not_to_run(const Situation &situation, const Host &host);
 /// Starts UCX, and sends messages on each route and from each kind of memory.
 probe::Trial try_ucx(const Situation &situation, const Host &host);
 
+/// For --peers. Throws InputError if there is no launch, or the directory cannot be used.
+void meet_peers(const Situation &situation, const Host &host, Diagnosis &diagnosis);
+
 /// Where the trial and the files disagree on a transport, UCX is right.
 void accept_trial(const Situation &situation, const Host &host, Diagnosis &diagnosis);
 

@@ -117,7 +117,33 @@ void add_run(const Diagnosis &diagnosis, Json &json)
     }
 }
 
+/// Its keys, without the braces.
+std::string links_as_json(const Links &links)
+{
+    Json json{{"addresses", links.addresses ? Json::array() : Json()},
+              {"launch", links.peers ? Json{{"name", links.launch}, {"ranks", links.ranks}} : Json()},
+              {"peers", links.peers ? Json::array() : Json()}};
+    for (const Address &each : links.addresses.value_or(std::vector<Address>())) {
+        json["addresses"].push_back(
+            {{"interface", each.interface}, {"address", each.address}, {"subnet", each.subnet}});
+    }
+    for (const PeerReport &peer : links.peers.value_or(std::vector<PeerReport>())) {
+        json["peers"].push_back({{"host", or_null(peer.host)},
+                                 {"rank", peer.rank},
+                                 {"reached", peer.is_reached()},
+                                 {"local", peer.is_local},
+                                 {"transports", peer.transports},
+                                 {"devices", peer.devices},
+                                 {"latency_us", or_null(peer.latency_us)},
+                                 {"bandwidth_mb_s", or_null(peer.bandwidth_mb_s)},
+                                 {"reason", or_null(peer.reason)}});
+    }
+    const std::string object = dump(json, -1);
+    return object.substr(1, object.size() - 2);
+}
+
 /// nodes finds a report among a launcher's output by its first keys and its last, so those keep their places.
+/// The links stand before the body, which is then the same for nodes that agree.
 std::string as_one_line(const Diagnosis &diagnosis, Json json)
 {
     json["arch"] = or_null(diagnosis.arch);
@@ -129,7 +155,11 @@ std::string as_one_line(const Diagnosis &diagnosis, Json json)
     json["open_mpi"] = {{"chooses_ucx", or_null(diagnosis.open_mpi.chooses_ucx)},
                         {"reason", diagnosis.open_mpi.reason},
                         {"flags", or_null(diagnosis.open_mpi.flags)}};
-    json["settings"] = json["transports"] = Json::array();
+    json["ports"] = json["settings"] = json["transports"] = Json::array();
+    for (const PortSpeed &port : diagnosis.ports) {
+        json["ports"].push_back(
+            {{"name", port.name}, {"rate", or_null(port.rate)}, {"mtu", or_null(port.mtu)}});
+    }
     for (const Setting &setting : diagnosis.settings) {
         json["settings"].push_back(
             {{"name", setting.name}, {"value", setting.value}, {"origin", setting.origin}});
@@ -144,7 +174,7 @@ std::string as_one_line(const Diagnosis &diagnosis, Json json)
                              middle.substr(1, middle.size() - 2) + "," + std::string(report_end);
     return std::string(report_start) + dump(or_null(diagnosis.host), -1) +
            ",\"rank\":" + dump(or_null(diagnosis.rank), -1) + ",\"digest\":\"" + digest_of(body) + "\"," +
-           body;
+           links_as_json(diagnosis.links) + "," + body;
 }
 
 } // namespace
@@ -176,6 +206,13 @@ std::string as_json(const Report &report)
     for (const NodeGroup &group : report.groups) {
         json["groups"].push_back(
             {{"nodes", group.nodes}, {"count", group.count}, {"findings", as_array(group.findings)}});
+    }
+    if (const std::optional<PairSummary> &pairs = report.pairs) {
+        json["pairs"] = {{"count", pairs->count},
+                         {"reached", pairs->reached},
+                         {"transports", pairs->transports},
+                         {"latency_us", or_null(pairs->latency_us)},
+                         {"bandwidth_mb_s", or_null(pairs->bandwidth_mb_s)}};
     }
     if (!report.saved.empty()) {
         json["saved"] = report.saved;

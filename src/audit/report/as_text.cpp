@@ -142,7 +142,8 @@ std::string as_text(const Report &report, Style style)
         return diagnosis_as_text(*report.diagnosis, style);
     }
     if (!report.groups.empty()) {
-        return groups_as_text(report.groups, style);
+        return groups_as_text(report.groups, style) +
+               (report.pairs ? pairs_as_text(*report.pairs, style) : "");
     }
     if (report.comparison) {
         return comparison_as_text(*report.comparison, style);

@@ -107,6 +107,26 @@ std::string path_rows(const Diagnosis &diagnosis, Style style)
     return text;
 }
 
+std::string speed_in_words(double latency_us, double bandwidth_mb_s)
+{
+    return fmt::format("{:.1f} us and {:.0f} MB/s", latency_us, bandwidth_mb_s);
+}
+
+/// A finding tells of each of the others.
+std::string peer_rows(const Links &links, Style style)
+{
+    std::string text;
+    for (const PeerReport &peer : links.peers.value_or(std::vector<PeerReport>())) {
+        if (peer.is_reached()) {
+            text += row(style, "reached", Colour::green,
+                        fmt::format("rank {} on {}, over {} on {}: {}", peer.rank, *peer.host,
+                                    join(peer.transports, " "), join(peer.devices, " "),
+                                    speed_in_words(*peer.latency_us, *peer.bandwidth_mb_s)));
+        }
+    }
+    return text;
+}
+
 /// Those of a file's sections for this CPU are many, and seldom the cause.
 std::string setting_rows(const std::vector<Setting> &settings, Style style)
 {
@@ -144,8 +164,8 @@ std::string diagnosis_as_text(const Diagnosis &diagnosis, Style style)
     for (const Finding &finding : diagnosis.findings) {
         text += finding_as_text(finding, "", style);
     }
-    text += path_rows(diagnosis, style) + transport_rows(diagnosis.transports, style) +
-            setting_rows(diagnosis.settings, style);
+    text += peer_rows(diagnosis.links, style) + path_rows(diagnosis, style) +
+            transport_rows(diagnosis.transports, style) + setting_rows(diagnosis.settings, style);
     const auto add = [&](const char *label, const std::string &words) {
         text += row(style, label, Colour::dim, words);
     };
@@ -173,6 +193,17 @@ std::string groups_as_text(const std::vector<NodeGroup> &groups, Style style)
         }
     }
     return text;
+}
+
+std::string pairs_as_text(const PairSummary &pairs, Style style)
+{
+    std::string text = fmt::format("{} of {} pairs exchanged messages", pairs.reached, pairs.count);
+    if (pairs.latency_us) {
+        text += fmt::format(", over {}; the median is {}",
+                            join({pairs.transports.begin(), pairs.transports.end()}, " "),
+                            speed_in_words(*pairs.latency_us, *pairs.bandwidth_mb_s));
+    }
+    return paint(style, text) + "\n";
 }
 
 } // namespace ucxkit::audit

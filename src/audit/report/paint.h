@@ -22,5 +22,6 @@ std::string finding_as_text(const Finding &finding, const std::string &topic, St
 
 std::string diagnosis_as_text(const Diagnosis &diagnosis, Style style);
 std::string groups_as_text(const std::vector<NodeGroup> &groups, Style style);
+std::string pairs_as_text(const PairSummary &pairs, Style style);
 
 } // namespace ucxkit::audit

@@ -16,6 +16,7 @@ struct Report {
     std::optional<ProgramLoading> loading;
     std::optional<Diagnosis> diagnosis;
     std::vector<NodeGroup> groups;
+    std::optional<PairSummary> pairs;
     Findings findings;
     std::string saved;
     bool undecided = false;

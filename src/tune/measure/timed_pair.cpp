@@ -41,7 +41,7 @@ std::string TimedPair::hear(const std::string &occasion)
 {
     try {
         return pair_.hear(longest_silence)[0];
-    } catch (const probe::PairFailed &failure) {
+    } catch (const probe::CrewFailed &failure) {
         throw TrialFailed(settings_, failure.what() + (" " + occasion));
     }
 }

@@ -79,6 +79,15 @@ Findings findings_of(const NodeState &own, const NodeState &usual)
     if (!unlisted.empty()) {
         add(abridge(unlisted) + " also differ from those of most nodes");
     }
+    for (const auto &[values, names] : differences(own.ports, usual.ports, "")) {
+        if (!values.first.empty() && !values.second.empty()) {
+            findings.push_back(
+                {"nodes", Severity::warning,
+                 fmt::format("{} is {}, and on most nodes {}", abridge(names), values.first, values.second),
+                 starts_with(names.front(), "the rate") ? "check its cable and its port on the switch"
+                                                        : "set the same MTU on all nodes"});
+        }
+    }
     for (const auto &[verdicts, names] : differences(own.transports, usual.transports, "not known")) {
         // A transport that a setting leaves out is no news beside that setting.
         const std::string &verdict = verdicts.first;
@@ -159,14 +168,15 @@ void Census::receive(const std::string &label, std::string_view text)
     if (!sender && starts_with(text, "{") && ends_with(text, "}")) {
         sender = read_reformatted_sender(text, origin);
     }
-    keep(origin.size() + (sender ? sender->host.size() : 0));
+    keep(origin.size() + (sender ? text.size() - sender->body.size() : 0));
     const std::string digest = sender ? digest_of(sender->body) : "";
     if (sender && learn_state(sender->body, digest)) {
-        members_.push_back({sender->host, sender->rank, digest});
+        members_.push_back({sender->reporter.host, sender->rank, digest});
+        reporters_.push_back(std::move(sender->reporter));
     } else if (ends_with(text, label.empty() ? shortest_end : report_end)) {
         receive_mixed(text, origin);
     } else if (is_report) {
-        strays_[{"the report is cut off", ask_there}].insert(sender ? sender->host : origin);
+        strays_[{"the report is cut off", ask_there}].insert(sender ? sender->reporter.host : origin);
     } else if (starts_with(text, "{") || starts_with(text, "[{")) {
         strays_[{"this JSON is not one whole report: it is filtered, cut off or mixed with others",
                  give_whole}]
@@ -185,8 +195,8 @@ void Census::receive_mixed(std::string_view text, const std::string &origin)
     for (size_t at = text.find(report_start); at != std::string_view::npos;
          at = text.find(report_start, at + 1)) {
         keep(origin.size());
-        if (const std::optional<Sender> sender = read_sender(text.substr(at), origin)) {
-            mixed_.push_back({sender->host, sender->rank, sender->digest});
+        if (const std::optional<Sender> sender = read_start_of_sender(text.substr(at), origin)) {
+            mixed_.push_back({sender->reporter.host, sender->rank, sender->digest});
         }
     }
 }
@@ -225,6 +235,40 @@ std::vector<HostNames> Census::members_by_state() const
     return names;
 }
 
+void Census::leave_out_faulty(HostNames &names) const
+{
+    for (const FabricFault &fault : fabric_.faults) {
+        for (const size_t place : fault.reporters) {
+            names.erase(members_[place].host);
+            names.erase(members_[place].host + " " + members_[place].rank);
+        }
+    }
+}
+
+/// A host is named with each rank if the fault is not that of all its ranks.
+std::vector<NodeGroup> Census::groups_by_fabric() const
+{
+    std::unordered_map<std::string, size_t> ranks_on;
+    for (const Member &member : members_) {
+        ranks_on[member.host]++;
+    }
+    std::vector<NodeGroup> groups;
+    for (const FabricFault &fault : fabric_.faults) {
+        std::unordered_map<std::string, size_t> affected_on;
+        for (const size_t place : fault.reporters) {
+            affected_on[members_[place].host]++;
+        }
+        HostNames names = fault.absent;
+        for (const size_t place : fault.reporters) {
+            const Member &member = members_[place];
+            names.insert(affected_on[member.host] == ranks_on[member.host] ? member.host
+                                                                           : member.host + " " + member.rank);
+        }
+        groups.push_back({host_list(names), names.size(), {fault.finding}});
+    }
+    return groups;
+}
+
 std::vector<NodeGroup> Census::conclude()
 {
     sort_out_mixed();
@@ -236,7 +280,8 @@ std::vector<NodeGroup> Census::conclude()
         throw InputError("nodes", fmt::format("got no whole report of doctor --json. {}: {}; {}",
                                               host_list(senders), fault.first, fault.second));
     }
-    const std::vector<HostNames> names = members_by_state();
+    fabric_ = judge_fabric(reporters_);
+    std::vector<HostNames> names = members_by_state();
     std::vector<size_t> order(states_.size());
     std::iota(order.begin(), order.end(), 0);
     std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) {
@@ -248,9 +293,16 @@ std::vector<NodeGroup> Census::conclude()
     std::vector<NodeGroup> groups;
     groups.reserve(order.size() + strays_.size());
     for (const size_t state : order) {
-        groups.push_back({host_list(names[state]), names[state].size(),
-                          findings_of(states_[state], states_[order.front()])});
+        const Findings findings = findings_of(states_[state], states_[order.front()]);
+        // A node with a fault of the fabric is not called fine.
+        if (findings.empty()) {
+            leave_out_faulty(names[state]);
+        }
+        if (!names[state].empty()) {
+            groups.push_back({host_list(names[state]), names[state].size(), findings});
+        }
     }
+    append(groups, groups_by_fabric());
     for (const auto &[fault, senders] : strays_) {
         groups.push_back(
             {host_list(senders), senders.size(), {{"nodes", Severity::error, fault.first, fault.second}}});

@@ -33,6 +33,8 @@ public:
     /// Ends the census. The largest group comes first, and those that sent no whole report last.
     /// Throws InputError if there was none.
     std::vector<NodeGroup> conclude();
+    /// Known after that.
+    const std::optional<PairSummary> &pairs() const { return fabric_.pairs; }
 
 private:
     struct Member {
@@ -47,6 +49,8 @@ private:
     void receive_mixed(std::string_view text, const std::string &origin);
     void sort_out_mixed();
     std::vector<HostNames> members_by_state() const;
+    void leave_out_faulty(HostNames &names) const;
+    std::vector<NodeGroup> groups_by_fabric() const;
 
     Unlabeller unlabeller_;
     /// Roughly, what all that follows takes.
@@ -60,6 +64,9 @@ private:
     std::unordered_map<std::string, size_t> by_signature_;
     std::unordered_map<std::string, size_t> by_digest_;
     std::vector<Member> members_;
+    /// One for each member that came whole. Those are the first members.
+    std::vector<Reporter> reporters_;
+    FabricVerdict fabric_;
     /// The reports that start in lines which mix several, and where each of those lines stands.
     std::vector<Member> mixed_;
     Strings mixed_lines_;

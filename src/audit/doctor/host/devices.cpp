@@ -21,7 +21,7 @@ std::string name_of_state(const FileSystem &files, const std::string &path)
     return std::string(trim(line.substr(line.find(':') + 1)));
 }
 
-std::map<std::string, std::string> read_addresses(const FileSystem &files, const std::string &port)
+std::map<std::string, std::string> read_gids(const FileSystem &files, const std::string &port)
 {
     std::map<std::string, std::string> addresses;
     for (const std::string &index : names_in(files, port + "/gids")) {
@@ -41,10 +41,12 @@ std::vector<Port> read_ports(const FileSystem &files, const std::string &directo
     for (const std::string &number : names_in(files, directory + "/ports")) {
         const std::string port = directory + "/ports/" + number;
         ports.push_back({base_name(directory) + ":" + number, name_of_state(files, port + "/state"),
-                         interface, first_line_of(files, port + "/link_layer") == "Ethernet"});
+                         interface, first_line_of(files, port + "/link_layer") == "Ethernet",
+                         first_line_of(files, port + "/rate").value_or(""),
+                         first_line_of(files, "/sys/class/net/" + interface + "/mtu").value_or("")});
         if (ports.back().is_ethernet && ports.back().state == "ACTIVE" &&
             files.is_directory(port + "/gids")) {
-            ports.back().addresses = read_addresses(files, port);
+            ports.back().addresses = read_gids(files, port);
         }
     }
     return ports;
@@ -134,10 +136,14 @@ std::vector<Interface> read_interfaces(const Host &host)
             continue;
         }
         const std::string name = line.substr(0, line.find(':'));
-        const std::string state =
-            first_line_of(*host.files, "/sys/class/net/" + name + "/operstate").value_or("");
-        interfaces.push_back({name, addressed.count(name) != 0 && !ends_with(state, "down"),
-                              host.files->is_directory("/sys/class/net/" + name + "/bridge")});
+        const std::string directory = "/sys/class/net/" + name;
+        const auto attribute = [&](const char *file) {
+            return first_line_of(*host.files, directory + file).value_or("");
+        };
+        const bool is_ready = addressed.count(name) != 0 && !ends_with(attribute("/operstate"), "down");
+        const std::string speed = is_ready ? attribute("/speed") : "";
+        interfaces.push_back({name, is_ready, host.files->is_directory(directory + "/bridge"),
+                              matches("[1-9]*", speed) ? speed + " Mb/s" : "", attribute("/mtu")});
     }
     std::sort(interfaces.begin(), interfaces.end(),
               [](const Interface &a, const Interface &b) { return a.name < b.name; });

@@ -26,6 +26,9 @@ struct Port {
     /// The network interface of a RoCE port, if it is known.
     std::string interface;
     bool is_ethernet = false;
+    /// As in "200 Gb/sec (4X HDR)". The MTU is that of a RoCE port's interface.
+    std::string rate = {};
+    std::string mtu = {};
     /// The entries of a RoCE port's table of addresses that are not empty: the interface of each, by its
     /// index.
     std::optional<std::map<std::string, std::string>> addresses = {};
@@ -50,6 +53,9 @@ struct Interface {
     /// It is up, and has an address.
     bool is_ready = false;
     bool is_bridge = false;
+    /// As in "25000 Mb/s"; empty if it has none.
+    std::string rate = {};
+    std::string mtu = {};
 };
 
 std::vector<PciDevice> read_pci_devices(const Host &host);
@@ -58,5 +64,7 @@ std::vector<Adapter> read_adapters(const Host &host);
 std::vector<DeviceFile> find_device_files(const FileSystem &files, const std::string &pattern);
 /// Those in the namespace of the process.
 std::vector<Interface> read_interfaces(const Host &host);
+/// Host::read_addresses for this machine. It leaves out the link-local ones of IPv6, as UCX does.
+std::vector<Address> read_own_addresses();
 
 } // namespace ucxkit::audit

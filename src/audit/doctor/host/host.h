@@ -24,6 +24,10 @@ struct Host {
     /// The user demands a start, whoever the libraries belong to.
     bool must_run = false;
     std::chrono::seconds run_limit{};
+    /// The directory of --peers, or "".
+    std::string meeting_place = {};
+    /// Unset unless the process is this one, and may open a socket.
+    std::function<std::vector<Address>()> read_addresses = nullptr;
 };
 
 // For the small files of /proc and /sys.

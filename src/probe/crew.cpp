@@ -1,6 +1,4 @@
-#include "probe/pair.h"
-
-#include "common/text.h"
+#include "probe/crew.h"
 
 #include <cerrno>
 #include <cstring>
@@ -61,23 +59,25 @@ std::string Channel::exchange(const std::string &packet) const
     return receive();
 }
 
-Pair::Pair(const std::function<void(const Member &)> &work)
+Crew::Crew(size_t count, const std::function<void(size_t, const Channel &)> &work)
 {
-    const std::array<Channel, 2> between = Channel::make_ends();
-    for (size_t number = 0; number < children_.size(); number++) {
+    for (size_t number = 0; number < count; number++) {
         std::array<Channel, 2> ends = Channel::make_ends();
-        children_[number] = std::make_unique<Child>([&] {
-            work({number, between[number], ends[1]});
+        children_.push_back(std::make_unique<Child>([&] {
+            work(number, ends[1]);
             return true;
-        });
+        }));
         channels_.push_back(std::move(ends[0]));
     }
 }
 
-Pair::~Pair()
+Crew::~Crew()
 {
-    const std::array<pid_t, 2> ids{children_[0]->id(), children_[1]->id()};
-    children_ = {};
+    std::vector<pid_t> ids;
+    for (std::unique_ptr<Child> &child : children_) {
+        ids.push_back(child->id());
+        child.reset();
+    }
     // UCX marks a segment for removal a moment after it has made it.
     shm_info totals{};
     const int last = shmctl(0, SHM_INFO, reinterpret_cast<shmid_ds *>(&totals));
@@ -90,27 +90,30 @@ Pair::~Pair()
     }
 }
 
-void Pair::tell(const std::string &packet) const
+void Crew::tell(const std::string &packet) const
 {
     for (const Channel &channel : channels_) {
         channel.send(packet);
     }
 }
 
-std::array<std::string, 2> Pair::hear(std::chrono::seconds limit, const std::function<void()> &meanwhile)
+Strings Crew::hear(std::chrono::seconds limit, const std::function<void()> &meanwhile)
 {
     const auto deadline = std::chrono::steady_clock::now() + limit;
-    std::array<pollfd, 2> awaited{
-        {{channels_[0].descriptor(), POLLIN, 0}, {channels_[1].descriptor(), POLLIN, 0}}};
-    std::array<std::string, 2> packets;
-    while (packets[0].empty() || packets[1].empty()) {
+    std::vector<pollfd> awaited;
+    for (const Channel &channel : channels_) {
+        awaited.push_back({channel.descriptor(), POLLIN, 0});
+    }
+    Strings packets(awaited.size());
+    while (has(packets, "")) {
         const int ready = poll(awaited.data(), awaited.size(), 100);
         if (ready == 0) {
             meanwhile();
         }
         if (ready == 0 && std::chrono::steady_clock::now() >= deadline) {
-            const Child &silent = *children_[packets[0].empty() ? 0 : 1];
-            throw PairFailed("hung for " + std::to_string(limit.count()) + " seconds",
+            const Child &silent =
+                *children_.at(std::find(packets.begin(), packets.end(), "") - packets.begin());
+            throw CrewFailed("hung for " + std::to_string(limit.count()) + " seconds",
                              {ChildResult::End::timed_out, 0, silent.output()});
         }
         for (size_t number = 0; number < awaited.size(); number++) {
@@ -127,18 +130,24 @@ std::array<std::string, 2> Pair::hear(std::chrono::seconds limit, const std::fun
     return packets;
 }
 
-std::array<ChildResult, 2> Pair::wait(std::chrono::seconds limit)
+std::vector<ChildResult> Crew::wait(std::chrono::seconds limit)
 {
-    return {children_[0]->wait(limit), children_[1]->wait(limit)};
+    std::vector<ChildResult> results;
+    for (const std::unique_ptr<Child> &child : children_) {
+        results.push_back(child->wait(limit));
+    }
+    return results;
 }
 
-PairFailed Pair::why_it_ended(size_t number, std::chrono::seconds limit)
+CrewFailed Crew::why_it_ended(size_t number, std::chrono::seconds limit)
 {
     ChildResult result = children_[number]->wait(limit);
-    // One fails when the other has crashed, and can be seen to end before it.
-    if (result.end != ChildResult::End::killed) {
-        const ChildResult other = children_[1 - number]->wait(std::chrono::seconds(1));
-        result = other.end == ChildResult::End::killed ? other : result;
+    // One fails when another has crashed, and can be seen to end before it.
+    for (size_t other = 0; other < children_.size(); other++) {
+        if (other != number && result.end != ChildResult::End::killed) {
+            const ChildResult its = children_[other]->wait(std::chrono::seconds(1));
+            result = its.end == ChildResult::End::killed ? its : result;
+        }
     }
     const std::string how = result.end == ChildResult::End::killed
                                 ? std::string("crashed (") + strsignal(result.code) + ")"
