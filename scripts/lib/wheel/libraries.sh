@@ -80,6 +80,8 @@ bundle_libraries() {
     local binaries library origin
     mapfile -t binaries < <(list_binaries "$1")
     for library in $(outside_libraries "${binaries[@]}"); do
+        # One with no soname still counts as outside when it is bundled.
+        if [[ -f $1/lib/$library ]]; then continue; fi
         origin=$(origin_of "$library")
         if [[ $origin == @(system|host) ]] || has "${WHEEL_HOST_LIBRARIES-}" "${library%%.so*}"; then continue; fi
         if [[ -z $origin ]] && is_hosts_library "$library"; then continue; fi
