@@ -52,7 +52,7 @@ stage_inputs = _ucx/settings.sh ucx.pc _ucx/ucx-config.cmake _ucx/ucx-config-ver
 	_ucx/ucx-targets.cmake $(stub_headers) config/downstream/ucx.m4 config/ucx-audit.bash.in \
 	scripts/stage/stage scripts/stage/write-pc-files scripts/stage/write-cmake-package scripts/stage/build-record \
 	scripts/stage/sbom scripts/stage/modulefile config/downstream/modulefile.in docs/ucx-audit.1 docs/ucx-tune.1 \
-	docs/ucx-audit.schema.json
+	docs/ucx-audit.schema.json scripts/stage/check-before-install scripts/stage/check-gpu-code
 if AUDIT
 stage_inputs += src/ucx-audit
 endif
@@ -152,7 +152,7 @@ distclean-local: clean-local
 
 AM_DISTCHECK_CONFIGURE_FLAGS = $(ucx_distcheck_source)
 
-stub_headers = stubs/ucxkit_stub.h stubs/uct/cuda/cuda_ipc/cuda_ipc.cuh \
+stub_headers = stubs/ucxkit_stub.h stubs/uct/api/device/uct_device_impl.h stubs/uct/cuda/cuda_ipc/cuda_ipc.cuh \
 	stubs/uct/ib/mlx5/gdaki/gdaki.cuh stubs/uct/ib/mlx5/gdaki/gdaki_dev.h
 
 EXTRA_DIST = $(stub_headers) .ci .clang-format .clang-tidy .shellcheckrc CHANGELOG.md CONTRIBUTING.md LICENSE autogen.sh \

@@ -27,7 +27,7 @@ odd_ones() {
         # shellcheck disable=SC2086
         isolated timeout 120 $launcher -n 2 "${rank[@]}" "${doctor[@]}" : -n 1 "${rank[@]}" env UCX_TLS=self,shmm "${doctor[@]}" : \
             -n 2 "${rank[@]}" "${doctor[@]}" >reports </dev/null
-        run -1 "$audit" nodes --json <reports
+        run -1 "$audit" nodes --json --strict <reports
         same "$(jq -r '.groups | map(.nodes) | join(" and ")' <<<"$output")" "$(uname -n) rank [0-1,3-4] and $(uname -n) rank 2"
         contains "$(odd_ones)" "rank 2: UCX_TLS=self,shmm (the environment) names 'shmm', which is no transport"
     done
@@ -43,8 +43,8 @@ odd_ones() {
     prefix=$conda reports_of n64 >second
     run "$audit" nodes --json first second
     same "$(jq -c '.groups[0] | [.nodes, .count]' <<<"$output")" '["n[01-61]",61]'
-    contains "$(odd_ones)" "n62: UCX_SEG_SIZE is '3k', and on most nodes unset" "n63: UCX_TLS is 'self', and on most nodes 'self,sm'" \
-        'n64: ' "UCX is 1.18.1 in $conda/lib, and on most nodes"
+    contains "$(odd_ones)" "n62: UCX_SEG_SIZE is '3k', and on most nodes unset" "; UCX_TLS is 'self', and on most nodes 'self,sm'" \
+        'n63: no transport reaches a peer on this node' 'n64: ' "UCX is 1.18.1 in $conda/lib, and on most nodes"
     run -1 "$audit" nodes --strict first
 }
 
