@@ -29,6 +29,10 @@ private_packages() {
     ls "$site/lib/ucx/libuct_ib_mlx5_gda-nixl.so.0"
 }
 
+@test "RAPIDS' line gives a manylinux wheel of 1.22" {
+    rapids_line_works 1.22 NVCC=false
+}
+
 @test "RAPIDS' line gives a wheel of 1.23, with the kernels; the CUDA runtime can be left to the host" {
     require nvcc
     rapids_line_works 1.23
