@@ -9,13 +9,13 @@ setup() {
     use_release
     export UCX_TLS=all
     launcher=(mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --tag-output)
-    ucx=$prefix seconds=60
+    ucx=$prefix seconds=60 meet=(--peers meet)
 }
 
 # launch RANKS [FAULT]: writes ./reports.
 launch() {
     FAULT=${2-} "$cases/be-fabric" timeout 300 "${launcher[@]}" -n "$1" "$cases/be-node" \
-        "$audit" doctor --json --timeout "$seconds" --peers meet "$ucx" >"${reports-reports}" </dev/null
+        "$audit" doctor --json --timeout "$seconds" "${meet[@]}" "$ucx" >"${reports-reports}" </dev/null
 }
 
 # verdict_of RANKS [FAULT]: sets $output to what nodes says, which must be an error. No file may be left.
@@ -59,12 +59,14 @@ shape='tc qdisc add dev eth0 root tbf rate ${rate-400}mbit burst 64k latency 100
 
 @test "a bridge with the same address on each node is named, with and without --peers" {
     seconds=12
-    verdict_of 3 'ip link add docker0 type bridge; ip link add in0 master docker0 up type veth peer name in1; ip link set in1 up
+    docker='ip link add docker0 type bridge; ip link add in0 master docker0 up type veth peer name in1; ip link set in1 up
         ip address add 172.17.0.1/16 dev docker0; ip link set docker0 up; until grep -q up /sys/class/net/docker0/operstate; do sleep 0.1; done'
+    verdict_of 3 "$docker"
     contains "$output" 'n[0-2]: each has the address 172.17.0.1 on docker0' 'UCX likely takes docker0, whose address other nodes have too'
-    cut -d: -f2- reports | jq -c '.peers = null | .launch = null' >ordinary
-    run -1 "$audit" nodes --strict ordinary
-    contains "$output" 'n[0-2]: each has the address 172.17.0.1 on docker0' UCX_NET_DEVICES
+    meet=()
+    launch 2 "$docker"
+    run -1 "$audit" nodes --strict reports
+    contains "$output" 'n[0-1]: each has the address 172.17.0.1 on docker0' UCX_NET_DEVICES
 }
 
 @test "a slow link, and an MTU that differs, are named" {
