@@ -74,10 +74,10 @@ Crew::Crew(size_t count, const std::function<void(size_t, const Channel &)> &wor
 Crew::~Crew()
 {
     std::vector<pid_t> ids;
-    for (std::unique_ptr<Child> &child : children_) {
+    for (const std::unique_ptr<Child> &child : children_) {
         ids.push_back(child->id());
-        child.reset();
     }
+    children_.clear();
     // UCX marks a segment for removal a moment after it has made it.
     shm_info totals{};
     const int last = shmctl(0, SHM_INFO, reinterpret_cast<shmid_ds *>(&totals));

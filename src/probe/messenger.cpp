@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <optional>
+#include <sys/resource.h>
 
 namespace ucxkit::probe {
 namespace {
@@ -25,18 +26,25 @@ template <typename Print> std::string captured(Print print)
 }
 
 /// Each `seed` gives other bytes, so that a stale buffer does not pass for a message.
-std::string pattern(size_t size, size_t seed)
+std::string_view pattern(size_t size, size_t seed)
 {
     constexpr size_t period = 251;
-    std::string bytes;
-    for (size_t i = 0; i < period; i++) {
-        bytes += static_cast<char>(i + seed);
-    }
-    while (bytes.size() < size) {
-        bytes += bytes;
-    }
-    bytes.resize(size);
-    return bytes;
+    static const std::string bytes = [] {
+        std::string all(large_bytes + period, '\0');
+        for (size_t i = 0; i < all.size(); i++) {
+            all[i] = static_cast<char>(i % period);
+        }
+        return all;
+    }();
+    return std::string_view(bytes).substr(seed % period, size);
+}
+
+/// How often another process has taken this one's core.
+long count_preemptions()
+{
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_nivcsw;
 }
 
 class Messenger {
@@ -86,7 +94,7 @@ public:
         case Order::latency:
             return std::to_string(microseconds_one_way(small_bytes, 1000));
         case Order::bandwidth:
-            return std::to_string(large_bytes / microseconds_one_way(large_bytes, 30));
+            return bandwidth();
         case Order::farewell:
             exchange(small_bytes);
             break;
@@ -105,7 +113,7 @@ private:
                captured([&](FILE *stream) { abi::ucp_context_print_info(context_->handle, stream); });
     }
 
-    /// The first third of the window is the target of put and get.
+    /// The first third of the window is the target of put and get, and that of the buffer is for checks.
     void create_worker()
     {
         peer_.emplace(context_, Threads::single, 3 * large_bytes,
@@ -138,11 +146,12 @@ private:
     }
 
     /// It must hold what the leader, or else the other, put in its outbox last.
-    void check_inbox(size_t size, bool leader) const
+    void check_inbox(size_t size, bool leader)
     {
-        std::string arrived(size, '\0');
-        copy(arrived.data(), inbox_, size);
-        require(arrived == pattern(size, seed_of(leader)), "the check of the bytes that arrived");
+        char *on_host = peer_->buffer.data();
+        copy(on_host, inbox_, size);
+        require(std::string_view(on_host, size) == pattern(size, seed_of(leader)),
+                "the check of the bytes that arrived");
     }
 
     void exchange(size_t size)
@@ -200,6 +209,14 @@ private:
         }
         peer_->wait(peer_->send(reinterpret_cast<const char *>(&best), sizeof best, tag));
         return best;
+    }
+
+    std::string bandwidth()
+    {
+        constexpr int most_trips = 30;
+        const long before = count_preemptions();
+        const double speed = large_bytes / microseconds_one_way(large_bytes, most_trips);
+        return std::to_string(speed) + (count_preemptions() - before > most_trips ? shared_core_mark : "");
     }
 
     const Plan &plan_;

@@ -33,6 +33,9 @@ enum class Order : char {
 /// `leads` must be true for just one of the two peers.
 std::string connection_to(const std::string &card, bool leads, bool handles_peer_errors);
 
+/// Follows the bandwidth if the process had to share its core meanwhile.
+constexpr const char *shared_core_mark = " on a shared core";
+
 /// Stands in the log before each connection.
 constexpr const char *route_mark = "the next route\n";
 

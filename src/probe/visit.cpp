@@ -34,7 +34,9 @@ Meeting Visit::meet(const std::string &card, bool leads)
         session_.order(Order::large_message);
         note_way(session_.order(Order::describe));
         const double latency = std::stod(session_.order(Order::latency));
-        meeting.bandwidth_mb_s = std::stod(session_.order(Order::bandwidth));
+        const std::string bandwidth = session_.order(Order::bandwidth);
+        meeting.bandwidth_mb_s = std::stod(bandwidth);
+        meeting.shared_core = ends_with(bandwidth, shared_core_mark);
         meeting.latency_us = latency;
         session_.order(Order::farewell);
     } catch (const Failure &failure) {

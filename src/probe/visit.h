@@ -11,6 +11,8 @@ struct Meeting {
     /// Nothing unless checked messages went both ways.
     std::optional<double> latency_us;
     std::optional<double> bandwidth_mb_s;
+    /// This process was often kept from running, so the figures are unsure.
+    bool shared_core = false;
     std::optional<Failure> failure;
 };
 

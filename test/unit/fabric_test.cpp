@@ -74,6 +74,10 @@ TEST(Fabric, OneBadNodeIsToldFromItsPartners)
         const std::set<size_t> ranks{static_cast<size_t>(bad)};
         SCOPED_TRACE(std::to_string(bad) + " of " + std::to_string(size));
         EXPECT_TRUE(for_bad([](PeerReport &report) { report.bandwidth_mb_s = 6000; }).empty());
+        EXPECT_TRUE(for_bad([](PeerReport &report) {
+                        report.bandwidth_mb_s = 2500;
+                        report.shared_core = true;
+                    }).empty());
         expect_only(for_bad([](PeerReport &report) { report.reason = "hangs"; }), ranks,
                     "reaches none of its partners: nothing arrives over rc_mlx5");
         expect_only(for_bad([](PeerReport &report) { report.bandwidth_mb_s = 2500; }), ranks, "is slow");

@@ -132,6 +132,7 @@ std::string links_as_json(const Links &links)
                                  {"rank", peer.rank},
                                  {"reached", peer.is_reached()},
                                  {"local", peer.is_local},
+                                 {"shared_core", peer.shared_core},
                                  {"transports", peer.transports},
                                  {"devices", peer.devices},
                                  {"latency_us", or_null(peer.latency_us)},

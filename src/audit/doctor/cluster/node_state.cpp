@@ -50,6 +50,7 @@ Links links_in(const Json &head)
         PeerReport &report = links.peers->emplace_back();
         report.rank = peer.at("rank");
         report.host = value_at<std::string>(peer, "host");
+        report.shared_core = peer.at("shared_core");
         report.is_local = peer.at("local");
         report.transports = peer.at("transports").get<Strings>();
         report.devices = peer.at("devices").get<Strings>();

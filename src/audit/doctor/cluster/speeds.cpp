@@ -45,6 +45,7 @@ void find_slow_nodes(const Graph &graph, std::vector<FabricFault> &faults)
 {
     // A link at a quarter of its rate is below this share of the median, and noise seldom is.
     constexpr double slow_share = 0.4;
+    constexpr double slow_share_on_shared_core = 0.1;
     const bool has_rdma = any_of(graph.edges, [](const Edge &edge) { return edge.is_rdma(); });
     std::map<size_t, double> best;
     for (const Edge &edge : graph.edges) {
@@ -58,7 +59,9 @@ void find_slow_nodes(const Graph &graph, std::vector<FabricFault> &faults)
     Places slow;
     double most = 0;
     for (const auto &[place, bandwidth] : best) {
-        if (bandwidth < slow_share * median) {
+        const bool shared_core = any_of(*graph.reporters[place].links.peers,
+                                        [](const PeerReport &each) { return each.shared_core; });
+        if (bandwidth < (shared_core ? slow_share_on_shared_core : slow_share) * median) {
             slow.insert(place);
             most = std::max(most, bandwidth);
         }

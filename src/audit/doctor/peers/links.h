@@ -20,6 +20,8 @@ struct PeerReport {
     std::optional<double> latency_us;
     std::optional<double> bandwidth_mb_s;
     std::optional<std::string> reason;
+    /// This rank was often kept from running while it measured.
+    bool shared_core = false;
 
     bool is_reached() const { return !reason; }
 };

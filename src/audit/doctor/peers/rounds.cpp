@@ -47,6 +47,7 @@ PeerReport meet(int partner, bool leads, const probe::Plan &plan, Mailbox &mailb
         report.devices = meeting.devices;
         report.latency_us = meeting.latency_us;
         report.bandwidth_mb_s = meeting.bandwidth_mb_s;
+        report.shared_core = meeting.shared_core;
         report.reason = meeting.failure ? std::optional("UCX " + describe(*meeting.failure)) : std::nullopt;
     }
     return report;
