@@ -95,13 +95,16 @@ shape='tc qdisc add dev eth0 root tbf rate ${rate-400}mbit burst 64k latency 100
     kill -TERM $!
     run ! wait $!
     for spoil in : 'truncate -s 60 meet/*' 'chown nobody meet/*' 'rm meet/*.1; mkfifo meet/ucxkit.0.7_0.2.1'; do
-        rm -r meet && cp -a stale meet && eval "$spoil"
+        rm -r meet
+        cp -a stale meet
+        eval "$spoil"
         SLURM_PROCID=0 run -0 "${doctor[@]}" --timeout 1
         same "$(jq -c '.peers[] | [.reached, .transports]' <<<"$output")" '[false,[]]'
         if [[ $spoil != : ]]; then contains "$output" 'it did not start within 1 s'; fi
     done
 
-    rm -r meet && cp -a stale meet
+    rm -r meet
+    cp -a stale meet
     SLURM_PROCID=1 "${doctor[@]}" >second 3>&- &
     SLURM_PROCID=0 run -0 "${doctor[@]}"
     wait $!
@@ -113,6 +116,40 @@ shape='tc qdisc add dev eth0 root tbf rate ${rate-400}mbit burst 64k latency 100
     prints_nothing ls -A meet
 }
 
+@test "a rank that hangs, or is killed while it sends, is named, and its files are removed" {
+    export UCX_TLS=self,sm PMI_SIZE=2
+    doctor=("$audit" doctor --json --peers meet "$prefix")
+    PMI_RANK=1 "${doctor[@]}" >/dev/null 3>&- &
+    until compgen -G 'meet/*.1' >/dev/null; do sleep 0.05; done
+    kill -STOP $!
+    PMI_RANK=0 run "${doctor[@]}" --timeout 2
+    kill -TERM $!
+    kill -CONT $!
+    run -1 "$audit" nodes <<<"$output"
+    contains "$output" 'rank 1: started, and then died or hung'
+    run ! wait $!
+
+    echo 'long process_vm_readv(void) { kill(getppid(), 9); pause(); }' | cc -w -shared -fPIC -x c - -o fault.so
+    mkdir memory
+    PMI_RANK=1 UCX_POSIX_DIR=$PWD/memory LD_PRELOAD=$PWD/fault.so "${doctor[@]}" >/dev/null 3>&- &
+    PMI_RANK=0 run -0 "${doctor[@]}" --timeout 8
+    contains "$(findings_of warning)" 'rank 1 on ' 'while sending a large message'
+    prints_nothing ls -A meet
+}
+
+@test "a directory that is not shared, and reports that are mixed, are not taken for faults of the nodes" {
+    seconds=2
+    verdict_of 2 'mkdir -p meet; mount -t tmpfs none meet'
+    contains "$output" 'n[0-1]: ' 'give --peers a directory that all nodes share'
+    seconds=60 launcher=(mpirun.mpich -prepend-rank)
+    launch 3
+    mapfile -t whole < <(cut -d' ' -f2- reports)
+    printf '%s\n' "${whole[0]:0:2000}${whole[1]}" "${whole[0]:2000}" "${whole[2]}" >mixed
+    run -1 "$audit" nodes mixed
+    contains "$output" 'its peers cannot be read' --tag-output
+    lacks "$output" died
+}
+
 @test "--peers needs a launcher, and a directory that can be written" {
     export UCX_TLS=self,sm
     run -2 "$audit" doctor --peers meet "$prefix"
@@ -122,4 +159,5 @@ shape='tc qdisc add dev eth0 root tbf rate ${rate-400}mbit burst 64k latency 100
     PMI_RANK=0 PMI_SIZE=2 run -2 "$audit" doctor --peers absent/meet "$prefix"
     contains "$output" 'cannot be written (No such file' 'all nodes share'
     run -2 "$audit" doctor --peers meet --no-run
+    contains "$output" '--no-run excludes --peers'
 }

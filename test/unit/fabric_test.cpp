@@ -13,14 +13,16 @@ namespace {
 using Spoil = std::function<void(int, int, PeerReport &)>;
 
 /// Each pair has RDMA at 10,000 MB/s, unless `spoil` changes that.
-std::vector<FabricFault> faults_of(int size, const Spoil &spoil)
+std::vector<FabricFault> faults_of(int size, const Spoil &spoil, int per_node = 1)
 {
     std::vector<Reporter> reporters;
     for (int rank = 0; rank < size; rank++) {
-        Links links{std::nullopt, "launch", size, std::vector<PeerReport>()};
+        Links links{std::nullopt, "launch", size, std::vector<PeerReport>(), std::to_string(rank / per_node)};
         for (const std::optional<int> &partner : partners_of(rank, size)) {
             if (partner) {
-                PeerReport report{*partner, "n", false, {"rc_mlx5"}, {"mlx5_0:1"}, 1, 10000, std::nullopt};
+                PeerReport report{*partner,    "n",          *partner / per_node == rank / per_node,
+                                  {"rc_mlx5"}, {"mlx5_0:1"}, 1,
+                                  10000,       std::nullopt};
                 spoil(std::min(rank, *partner), std::max(rank, *partner), report);
                 links.peers->push_back(report);
             }
@@ -62,17 +64,23 @@ TEST(Fabric, OneBadNodeIsToldFromItsPartners)
 {
     std::mt19937 random(1);
     for (int round = 0; round < 50; round++) {
-        const int size = 3 + static_cast<int>(random() % 200);
-        const int bad = static_cast<int>(random() % size);
+        const int nodes = 3 + static_cast<int>(random() % (round < 25 ? 4 : 100));
+        const int per_node = 1 + static_cast<int>(random() % 4);
+        const int bad = static_cast<int>(random() % nodes);
         const auto for_bad = [&](const std::function<void(PeerReport &)> &spoil) {
-            return faults_of(size, [&](int a, int b, PeerReport &report) {
-                if (a == bad || b == bad) {
+            const auto spoil_its_pairs = [&](int a, int b, PeerReport &report) {
+                if ((a / per_node == bad) != (b / per_node == bad)) {
                     spoil(report);
                 }
-            });
+            };
+            return faults_of(nodes * per_node, spoil_its_pairs, per_node);
         };
-        const std::set<size_t> ranks{static_cast<size_t>(bad)};
-        SCOPED_TRACE(std::to_string(bad) + " of " + std::to_string(size));
+        std::set<size_t> ranks;
+        for (int rank = 0; rank < per_node; rank++) {
+            ranks.insert(bad * per_node + rank);
+        }
+        SCOPED_TRACE(std::to_string(bad) + " of " + std::to_string(nodes) + " with " +
+                     std::to_string(per_node));
         EXPECT_TRUE(for_bad([](PeerReport &report) { report.bandwidth_mb_s = 6000; }).empty());
         EXPECT_TRUE(for_bad([](PeerReport &report) {
                         report.bandwidth_mb_s = 2500;
@@ -91,6 +99,10 @@ TEST(Fabric, ASplitNamesTheSmallerSideAndOneBadPairBothItsEnds)
         report.reason = (a >= 37 && a < 41) != (b >= 37 && b < 41) ? std::optional("hangs") : std::nullopt;
     };
     expect_only(faults_of(100, split), {37, 38, 39, 40}, "cut off from the other nodes");
+    const auto halves = [](int a, int b, PeerReport &report) {
+        report.reason = a / 2 != b / 2 ? std::optional("hangs") : std::nullopt;
+    };
+    expect_only(faults_of(4, halves, 2), {0, 1, 2, 3}, "reaches none of its partners");
     const auto one_pair = [](int a, int b, PeerReport &report) {
         report.transports = {a == 2 && b == 6 ? "tcp" : "dc_mlx5"};
     };

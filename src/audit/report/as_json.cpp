@@ -121,7 +121,9 @@ void add_run(const Diagnosis &diagnosis, Json &json)
 std::string links_as_json(const Links &links)
 {
     Json json{{"addresses", links.addresses ? Json::array() : Json()},
-              {"launch", links.peers ? Json{{"name", links.launch}, {"ranks", links.ranks}} : Json()},
+              {"launch", links.peers
+                             ? Json{{"name", links.launch}, {"ranks", links.ranks}, {"node", links.node}}
+                             : Json()},
               {"peers", links.peers ? Json::array() : Json()}};
     for (const Address &each : links.addresses.value_or(std::vector<Address>())) {
         json["addresses"].push_back(

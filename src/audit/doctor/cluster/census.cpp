@@ -52,6 +52,24 @@ std::map<std::pair<std::string, std::string>, Strings> differences(const Table &
     return found;
 }
 
+/// The commonest value of each, among the nodes that have that port.
+Table usual_ports(const std::vector<NodeState> &states, const std::vector<HostNames> &names)
+{
+    std::map<std::string, std::map<std::string, size_t>> counts;
+    for (size_t state = 0; state < states.size(); state++) {
+        for (const auto &[name, value] : states[state].ports) {
+            counts[name][value] += names[state].size();
+        }
+    }
+    Table usual;
+    for (const auto &[name, values] : counts) {
+        usual[name] = std::max_element(values.begin(), values.end(), [](const auto &a, const auto &b) {
+                          return a.second < b.second;
+                      })->first;
+    }
+    return usual;
+}
+
 Findings findings_of(const NodeState &own, const NodeState &usual)
 {
     Findings findings = own.findings;
@@ -79,13 +97,13 @@ Findings findings_of(const NodeState &own, const NodeState &usual)
     if (!unlisted.empty()) {
         add(abridge(unlisted) + " also differ from those of most nodes");
     }
-    for (const auto &[values, names] : differences(own.ports, usual.ports, "")) {
-        if (!values.first.empty() && !values.second.empty()) {
+    for (const auto &[name, value] : own.ports) {
+        if (value != usual.ports.at(name)) {
             findings.push_back(
                 {"nodes", Severity::warning,
-                 fmt::format("{} is {}, and on most nodes {}", abridge(names), values.first, values.second),
-                 starts_with(names.front(), "the rate") ? "check its cable and its port on the switch"
-                                                        : "set the same MTU on all nodes"});
+                 fmt::format("{} is {}, and on most nodes {}", name, value, usual.ports.at(name)),
+                 starts_with(name, "the rate") ? "check its cable and its port on the switch"
+                                               : "set the same MTU on all nodes"});
         }
     }
     for (const auto &[verdicts, names] : differences(own.transports, usual.transports, "not known")) {
@@ -176,6 +194,7 @@ void Census::receive(const std::string &label, std::string_view text)
     } else if (ends_with(text, label.empty() ? shortest_end : report_end)) {
         receive_mixed(text, origin);
     } else if (is_report) {
+        note_garbled(sender);
         strays_[{"the report is cut off", ask_there}].insert(sender ? sender->reporter.host : origin);
     } else if (starts_with(text, "{") || starts_with(text, "[{")) {
         strays_[{"this JSON is not one whole report: it is filtered, cut off or mixed with others",
@@ -188,14 +207,23 @@ void Census::receive(const std::string &label, std::string_view text)
     }
 }
 
+void Census::note_garbled(const std::optional<Sender> &sender)
+{
+    if (sender && sender->reporter.rank) {
+        garbled_ranks_.insert(*sender->reporter.rank);
+    }
+}
+
 /// A launcher that cuts long lines and labels nothing leaves the start of each report in one piece.
 void Census::receive_mixed(std::string_view text, const std::string &origin)
 {
     mixed_lines_.push_back(origin);
+    has_mixed_peers_ |= contains(text, "\"launch\":{");
     for (size_t at = text.find(report_start); at != std::string_view::npos;
          at = text.find(report_start, at + 1)) {
         keep(origin.size());
         if (const std::optional<Sender> sender = read_start_of_sender(text.substr(at), origin)) {
+            note_garbled(sender);
             mixed_.push_back({sender->reporter.host, sender->rank, sender->digest});
         }
     }
@@ -206,7 +234,10 @@ void Census::sort_out_mixed()
 {
     const bool is_complete = mixed_.size() == mixed_lines_.size();
     for (const Member &member : mixed_) {
-        if (is_complete && by_digest_.count(member.digest) != 0) {
+        if (has_mixed_peers_) {
+            strays_[{"the report is mixed with others, so its peers cannot be read", use_labels}].insert(
+                member.host);
+        } else if (is_complete && by_digest_.count(member.digest) != 0) {
             members_.push_back(member);
         } else {
             const char *message = is_complete
@@ -280,7 +311,7 @@ std::vector<NodeGroup> Census::conclude()
         throw InputError("nodes", fmt::format("got no whole report of doctor --json. {}: {}; {}",
                                               host_list(senders), fault.first, fault.second));
     }
-    fabric_ = judge_fabric(reporters_);
+    fabric_ = judge_fabric(reporters_, garbled_ranks_);
     std::vector<HostNames> names = members_by_state();
     std::vector<size_t> order(states_.size());
     std::iota(order.begin(), order.end(), 0);
@@ -290,10 +321,12 @@ std::vector<NodeGroup> Census::conclude()
         };
         return std::make_pair(names[b].size(), plainness(a)) < std::make_pair(names[a].size(), plainness(b));
     });
+    NodeState usual = states_[order.front()];
+    usual.ports = usual_ports(states_, names);
     std::vector<NodeGroup> groups;
     groups.reserve(order.size() + strays_.size());
     for (const size_t state : order) {
-        const Findings findings = findings_of(states_[state], states_[order.front()]);
+        const Findings findings = findings_of(states_[state], usual);
         // A node with a fault of the fabric is not called fine.
         if (findings.empty()) {
             leave_out_faulty(names[state]);

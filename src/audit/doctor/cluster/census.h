@@ -46,6 +46,7 @@ private:
     void keep(size_t bytes);
     void receive(const std::string &label, std::string_view text);
     bool learn_state(std::string_view body, const std::string &digest);
+    void note_garbled(const std::optional<Sender> &sender);
     void receive_mixed(std::string_view text, const std::string &origin);
     void sort_out_mixed();
     std::vector<HostNames> members_by_state() const;
@@ -70,6 +71,9 @@ private:
     /// The reports that start in lines which mix several, and where each of those lines stands.
     std::vector<Member> mixed_;
     Strings mixed_lines_;
+    bool has_mixed_peers_ = false;
+    /// Those that lived to send a report, which came mixed or cut off.
+    std::set<int> garbled_ranks_;
     /// Who has each fault other than a report's own, by its message and its remedy.
     std::map<std::pair<std::string, std::string>, HostNames> strays_;
 };

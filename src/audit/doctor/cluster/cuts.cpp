@@ -17,6 +17,10 @@ Cause cause_of(const Edge &edge, size_t suspect, const Graph &graph,
                const std::set<std::string> &shared_interfaces)
 {
     const PeerReport &report = *edge.report;
+    if (!report.host) {
+        return {"both ran, but one never saw the other's files",
+                "give --peers a directory that all nodes share; for a slow start, raise --timeout"};
+    }
     const bool has_no_way = contains(*report.reason, "no way to the peer");
     if (report.transports.empty() && !has_no_way && !contains(*report.reason, "while connecting")) {
         return {"one side did not get as far as connecting",
@@ -32,11 +36,14 @@ Cause cause_of(const Edge &edge, size_t suspect, const Graph &graph,
     }
     Strings subnets;
     for (const Address &address : graph.reporters[suspect].addresses()) {
-        if (shared_interfaces.count(address.interface) != 0) {
+        const bool is_taken = report.devices.empty() || has(report.devices, address.interface);
+        if (is_taken && shared_interfaces.count(address.interface) != 0) {
             return {"UCX likely takes " + address.interface + ", whose address other nodes have too",
                     "list the other devices in UCX_NET_DEVICES"};
         }
-        subnets.push_back(address.subnet);
+        if (shared_interfaces.count(address.interface) == 0) {
+            subnets.push_back(address.subnet);
+        }
     }
     const std::vector<Address> others =
         graph.reporters[suspect == edge.from ? edge.to : edge.from].addresses();
@@ -63,16 +70,43 @@ std::vector<size_t> find_islands(const Graph &graph)
         }
         return place;
     };
+    const auto join_up = [&](size_t one, size_t other) {
+        const size_t leader = leader_of(one);
+        leaders[leader_of(other)] = leader;
+    };
+    std::set<std::string> divided_nodes;
     for (const Edge &edge : graph.edges) {
         if (edge.report->is_reached()) {
-            const size_t leader = leader_of(edge.from);
-            leaders[leader_of(edge.to)] = leader;
+            join_up(edge.from, edge.to);
+        } else if (graph.node_of(edge.from) == graph.node_of(edge.to)) {
+            divided_nodes.insert(graph.node_of(edge.from));
+        }
+    }
+    // The ranks of a node need not have met each other.
+    std::map<std::string, size_t> first_on;
+    for (const auto &each : graph.places) {
+        if (const std::string &node = graph.node_of(each.second); divided_nodes.count(node) == 0) {
+            join_up(first_on.emplace(node, each.second).first->second, each.second);
         }
     }
     for (size_t place = 0; place < leaders.size(); place++) {
         leaders[place] = leader_of(place);
     }
     return leaders;
+}
+
+/// The one with most nodes, and within one node most ranks. Nothing if two are equal, as either may be at
+/// fault.
+std::optional<size_t> find_mainland(const std::map<size_t, Places> &islands, const Graph &graph)
+{
+    std::multimap<std::pair<size_t, size_t>, size_t, std::greater<>> by_size;
+    const std::string &some_node = graph.node_of(graph.places.begin()->second);
+    const bool is_one_node =
+        all_of(graph.places, [&](const auto &each) { return graph.node_of(each.second) == some_node; });
+    for (const auto &[leader, places] : islands) {
+        by_size.emplace(std::pair(graph.nodes_of(places).size(), is_one_node ? places.size() : 0), leader);
+    }
+    return by_size.count(by_size.begin()->first) == 1 ? std::optional(by_size.begin()->second) : std::nullopt;
 }
 
 } // namespace
@@ -85,9 +119,7 @@ void find_cuts(const Graph &graph, const std::set<std::string> &shared_interface
     for (const auto &each : graph.places) {
         islands[island_of[each.second]].insert(each.second);
     }
-    const auto mainland = std::max_element(islands.begin(), islands.end(), [](const auto &a, const auto &b) {
-        return a.second.size() < b.second.size();
-    });
+    const std::optional<size_t> mainland = find_mainland(islands, graph);
     const auto fault_for = [&](const Places &places, const char *what, const Edge &edge, size_t suspect) {
         const Cause cause = cause_of(edge, suspect, graph, shared_interfaces);
         return fault_of(places, what + cause.text, cause.remedy);
@@ -99,7 +131,7 @@ void find_cuts(const Graph &graph, const std::set<std::string> &shared_interface
 
     std::vector<FabricFault> pairs;
     std::set<size_t> told;
-    // Places in `faults`, by their causes, since single ranks with one cause are told together.
+    // Places in `faults`, by their causes, since single nodes with one cause are told together.
     std::map<std::string, size_t> singles;
     for (const Edge &edge : graph.edges) {
         if (edge.report->is_reached()) {
@@ -113,19 +145,20 @@ void find_cuts(const Graph &graph, const std::set<std::string> &shared_interface
             continue;
         }
         for (const size_t end : {edge.from, edge.to}) {
-            const Places &island = islands.at(island_of[end]);
-            if ((&island == &mainland->second && island.size() > 1) || !told.insert(island_of[end]).second) {
+            if (island_of[end] == mainland || !told.insert(island_of[end]).second) {
                 continue;
             }
+            const Places &island = islands.at(island_of[end]);
+            const bool is_single = graph.nodes_of(island).size() == 1;
             const FabricFault fault =
                 fault_for(island,
-                          island.size() == 1 ? "reaches none of its partners: "
-                                             : "reach each other, but are cut off from the other nodes: ",
+                          is_single ? "reaches none of its partners: "
+                                    : "reach each other, but are cut off from the other nodes: ",
                           edge, end);
-            if (island.size() > 1 || singles.emplace(fault.finding.message, faults.size()).second) {
+            if (!is_single || singles.emplace(fault.finding.message, faults.size()).second) {
                 faults.push_back(with_evidence(fault, edge));
             } else {
-                faults[singles.at(fault.finding.message)].reporters.insert(end);
+                faults[singles.at(fault.finding.message)].reporters.insert(island.begin(), island.end());
             }
         }
     }

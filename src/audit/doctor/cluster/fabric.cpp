@@ -1,4 +1,5 @@
 // The verdict on what joins the nodes.
+#include "common/error.h"
 #include "doctor/cluster/graph.h"
 
 #include <fmt/format.h>
@@ -6,27 +7,35 @@
 namespace ucxkit::audit {
 namespace {
 
+constexpr size_t most_launches = 100;
+
 /// A connection to such an address ends at home. Returns the interfaces that have one.
 std::set<std::string> find_shared_addresses(const std::vector<Reporter> &reporters,
                                             std::vector<FabricFault> &faults)
 {
-    std::map<std::pair<std::string, std::string>, Places> owners;
+    struct Owners {
+        Places places;
+        std::set<std::string> interfaces;
+    };
+    std::map<std::string, Owners> by_address;
     for (size_t place = 0; place < reporters.size(); place++) {
         for (const Address &address : reporters[place].addresses()) {
-            owners[{address.address, address.interface}].insert(place);
+            by_address[address.address].places.insert(place);
+            by_address[address.address].interfaces.insert(address.interface);
         }
     }
     std::set<std::string> interfaces;
-    for (const auto &[key, places] : owners) {
-        const std::string &host = reporters[*places.begin()].host;
-        if (any_of(places, [&](size_t place) { return reporters[place].host != host; })) {
+    for (const auto &[address, owners] : by_address) {
+        const std::string &host = reporters[*owners.places.begin()].host;
+        if (any_of(owners.places, [&](size_t place) { return reporters[place].host != host; })) {
+            const Strings names(owners.interfaces.begin(), owners.interfaces.end());
             faults.push_back(
-                fault_of(places,
-                         fmt::format("each has the address {} on {}, and UCX uses that interface", key.first,
-                                     key.second),
+                fault_of(owners.places,
+                         fmt::format("each has the address {} on {}, and UCX uses that interface", address,
+                                     abridge(names)),
                          "list the other devices in UCX_NET_DEVICES"));
             faults.back().finding.severity = Severity::warning;
-            interfaces.insert(key.second);
+            interfaces.insert(names.begin(), names.end());
         }
     }
     return interfaces;
@@ -50,12 +59,13 @@ void add_edges(Graph &graph)
 }
 
 /// Those that sent no report, by what their partners saw of them.
-void find_absent_ranks(const Graph &graph, int size, std::vector<FabricFault> &faults)
+void find_absent_ranks(const Graph &graph, int size, std::set<int> heard, std::vector<FabricFault> &faults)
 {
     std::map<int, std::string> hosts;
     for (const auto &[rank, place] : graph.places) {
+        heard.insert(rank);
         for (const PeerReport &report : *graph.reporters[place].links.peers) {
-            if (report.host && graph.places.count(report.rank) == 0) {
+            if (report.host) {
                 hosts[report.rank] = *report.host;
             }
         }
@@ -65,10 +75,15 @@ void find_absent_ranks(const Graph &graph, int size, std::vector<FabricFault> &f
                                   "directory; for a slow start, raise --timeout");
     FabricFault lost = fault_of({}, "started, and then died or hung before its report",
                                 "see the launcher's messages, and dmesg on that node");
-    for (int rank = 0; rank < size; rank++) {
-        if (hosts.count(rank) != 0) {
-            lost.absent.insert(fmt::format("{} rank {}", hosts.at(rank), rank));
-        } else if (graph.places.count(rank) == 0) {
+    for (const auto &[rank, host] : hosts) {
+        if (heard.insert(rank).second) {
+            lost.absent.insert(fmt::format("{} rank {}", host, rank));
+        }
+    }
+    // A report could claim a launch of any size, so the names are limited.
+    constexpr size_t most_named = 10'000;
+    for (int rank = 0; rank < size && unseen.absent.size() < most_named; rank++) {
+        if (heard.count(rank) == 0) {
             unseen.absent.insert(fmt::format("rank {}", rank));
         }
     }
@@ -101,6 +116,26 @@ PairSummary summary_of(const std::vector<Edge> &edges)
 
 } // namespace
 
+std::set<std::string> Graph::nodes_of(const Places &some) const
+{
+    std::set<std::string> nodes;
+    for (const size_t place : some) {
+        nodes.insert(node_of(place));
+    }
+    return nodes;
+}
+
+Places Graph::places_on(const std::set<std::string> &nodes) const
+{
+    Places found;
+    for (const auto &each : places) {
+        if (nodes.count(node_of(each.second)) != 0) {
+            found.insert(each.second);
+        }
+    }
+    return found;
+}
+
 std::optional<double> median_of(std::vector<double> values)
 {
     if (values.empty()) {
@@ -126,7 +161,7 @@ void add_faults_of_pairs(const std::vector<FabricFault> &pairs, std::vector<Fabr
     }
 }
 
-FabricVerdict judge_fabric(const std::vector<Reporter> &reporters)
+FabricVerdict judge_fabric(const std::vector<Reporter> &reporters, const std::set<int> &garbled)
 {
     FabricVerdict verdict;
     const std::set<std::string> shared_interfaces = find_shared_addresses(reporters, verdict.faults);
@@ -139,10 +174,15 @@ FabricVerdict judge_fabric(const std::vector<Reporter> &reporters)
             graph.places.emplace(*reporter.rank, place);
         }
     }
+    if (launches.size() > most_launches) {
+        throw InputError(
+            "nodes", fmt::format("got the reports of more than {} launches of --peers; give it those of one",
+                                 most_launches));
+    }
     std::vector<Edge> edges;
     for (auto &[launch, graph] : launches) {
         add_edges(graph);
-        find_absent_ranks(graph, launch.second, verdict.faults);
+        find_absent_ranks(graph, launch.second, garbled, verdict.faults);
         find_cuts(graph, shared_interfaces, verdict.faults);
         find_tcp_beside_rdma(graph, verdict.faults);
         find_slow_nodes(graph, verdict.faults);

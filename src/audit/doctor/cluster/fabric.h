@@ -39,6 +39,7 @@ struct FabricVerdict {
     std::optional<PairSummary> pairs;
 };
 
-FabricVerdict judge_fabric(const std::vector<Reporter> &reporters);
+/// `garbled` are the ranks of which only pieces of a report came.
+FabricVerdict judge_fabric(const std::vector<Reporter> &reporters, const std::set<int> &garbled = {});
 
 } // namespace ucxkit::audit

@@ -28,6 +28,11 @@ struct Graph {
     /// By rank.
     std::map<int, size_t> places = {};
     std::vector<Edge> edges = {};
+
+    const std::string &node_of(size_t place) const { return reporters[place].links.node; }
+    std::set<std::string> nodes_of(const Places &some) const;
+    /// All the ranks of those nodes.
+    Places places_on(const std::set<std::string> &nodes) const;
 };
 
 inline FabricFault fault_of(Places places, const std::string &message, const std::string &remedy)

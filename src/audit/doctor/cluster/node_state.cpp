@@ -44,6 +44,7 @@ Links links_in(const Json &head)
         return links;
     }
     links.launch = head.at("launch").at("name");
+    links.node = head.at("launch").at("node");
     links.ranks = std::min(head.at("launch").at("ranks").get<int>(), most_ranks);
     links.peers.emplace();
     for (const Json &peer : head.at("peers")) {

@@ -37,10 +37,12 @@ struct Address {
 struct Links {
     /// Those of the interfaces that tcp uses, but for the loopback.
     std::optional<std::vector<Address>> addresses;
-    /// These three are from --peers.
+    /// The rest is from --peers.
     std::string launch;
     int ranks = 0;
     std::optional<std::vector<PeerReport>> peers;
+    /// Equal for the ranks of one node, even where host names repeat.
+    std::string node = {};
 };
 
 } // namespace ucxkit::audit

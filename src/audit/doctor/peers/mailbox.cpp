@@ -64,8 +64,9 @@ Mailbox::Mailbox(const std::string &directory, const Launch &launch, const std::
     std::random_device random;
     own_.token = fmt::format("{:08x}{:08x}{:08x}", random(), random(), random());
     own_.host = host;
-    own_.machine =
+    const std::string machine =
         host + disk::read("/proc/sys/kernel/random/boot_id") + disk::link_target("/proc/self/ns/net");
+    own_.machine = fmt::format("{:x}", std::hash<std::string>()(machine));
     mkdir(directory.c_str(), 0777);
     write(path_of(rank_), own_);
 }
@@ -166,13 +167,18 @@ Mailbox::Exchange Mailbox::exchange(int partner, const std::function<void(Letter
                                                                 std::chrono::milliseconds(5),
                                                                 std::chrono::milliseconds(limit_) / 40));
     }
-    // A rank that was killed cannot remove its own.
-    for (const std::string &path : {incoming, path_of(partner), path_of(partner) + draft_ending}) {
-        if (disk::status_of(path).value_or(disk::Status()).owner == owner_) {
+    return result;
+}
+
+void Mailbox::give_up_on(int partner)
+{
+    for (const std::string &path :
+         {path_of(partner, rank_), path_of(partner), path_of(partner) + draft_ending}) {
+        const std::optional<disk::Status> status = disk::status_of(path);
+        if (status && status->owner == owner_) {
             to_remove_.insert(path);
         }
     }
-    return result;
 }
 
 } // namespace ucxkit::audit

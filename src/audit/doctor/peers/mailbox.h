@@ -51,6 +51,11 @@ public:
     /// Swaps letters with a partner. `fill` gives ours its card or its failure.
     Exchange exchange(int partner, const std::function<void(Letter &, bool is_on_this_machine)> &fill);
 
+    /// Has its files removed with ours, since a rank that was killed cannot do that. One that lives writes
+    /// them anew.
+    void give_up_on(int partner);
+
+    const std::string &machine() const { return own_.machine; }
     bool is_on_this_machine(const Letter &letter) const { return letter.machine == own_.machine; }
 
 private:

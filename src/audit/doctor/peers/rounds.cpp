@@ -64,6 +64,7 @@ void meet_peers(const Situation &situation, const Host &host, Diagnosis &diagnos
         diagnosis.why_not_run.empty() ? "" : "UCX does not start, since " + diagnosis.why_not_run;
     diagnosis.rank = launch.rank;
     diagnosis.links.launch = launch.name;
+    diagnosis.links.node = mailbox.machine();
     diagnosis.links.ranks = launch.size;
     std::vector<PeerReport> &reports = diagnosis.links.peers.emplace();
     for (const std::optional<int> &partner : partners_of(launch.rank, launch.size)) {
@@ -74,6 +75,7 @@ void meet_peers(const Situation &situation, const Host &host, Diagnosis &diagnos
         reports.push_back(meet(*partner, launch.rank < *partner, plan, mailbox, own_failure));
         // One rank cannot tell whose fault it is, and a launcher ends the others if it fails.
         if (const PeerReport &report = reports.back(); !report.is_reached()) {
+            mailbox.give_up_on(*partner);
             diagnosis.findings.push_back(
                 {"peers", Severity::warning,
                  fmt::format("rank {}{} is not reached: {}", report.rank,
