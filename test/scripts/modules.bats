@@ -161,7 +161,7 @@ TABLE
 spec() {
     call describe-spec ucx_mode=build ucx_modules='ib perftest-mad' ucx_features='verbs mlx5 mad' ucx_known_options="$old" \
         ucx_static=no ucx_multi_thread=no ucx_from_libdir= ucx_pgo_data= enable_mt= ucx_audit=yes ucx_zydis=no ucx_cpu=x86-64 \
-        ucx_soname_suffix= "$@"
+        ucx_auditor=src/ucx-audit ucx_soname_suffix= "$@"
 }
 
 # Prints each of the spec's subpackages as NAME, or NAME:PARENT.
@@ -174,6 +174,10 @@ parts() {
     same "$(cut -d' ' -f2 <<<"${out[ucx_rpm_switches]}" | sort | xargs)" \
         'bfd cma cuda efa gaudi gda gdrcopy ib knem mad mlx5 mt numa rdmacm rocm static tools ugni vfs xpmem ze zydis'
     same "$(sed -n 's/^%bcond_without //p' <<<"${out[ucx_rpm_switches]}" | xargs)" 'mt tools ib mlx5 mad'
+    spec ucx_audit=no ucx_auditor=/bin/ucx-audit
+    contains "${out[ucx_rpm_switches]}" '%bcond_with tools'
+    spec ucx_audit=no ucx_auditor=
+    contains "${out[ucx_rpm_switches]}" '%bcond_without tools'
     lacks "$(parts)" ib-mlx5:
     contains "${out[ucx_rpm_obsoletes]}" $'\nObsoletes: %{name}-ib-mlx5 <'
     spec ucx_known_options="$new"
