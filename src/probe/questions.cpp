@@ -3,7 +3,7 @@
 #include "common/child.h"
 #include "common/disk.h"
 #include "probe/abi.h"
-#include "probe/worker.h"
+#include "probe/peer.h"
 
 #include <dlfcn.h>
 #include <map>
@@ -46,6 +46,39 @@ Library examine(const Strings &libraries, std::chrono::seconds limit)
             other_lines.empty() ? "it crashed or hung" : replace_all(other_lines.front(), failure_mark, "");
     }
     return library;
+}
+
+void apply_after_loading(const Variables &variables)
+{
+    static abi::Function<abi::Status(const char *, const char *)> set_global("ucs_global_opts_set_value");
+    set_variables(variables);
+    for (const auto &[name, value] : variables) {
+        // It declines the variables that UCX reads later.
+        set_global(name.substr(name.find('_') + 1).c_str(), value.c_str());
+    }
+}
+
+void log_protocols(const Pair::Member &member, const Variables &variables)
+{
+    constexpr size_t size = 8;
+    apply_after_loading(variables);
+    set_variables({{"UCX_PROTO_INFO", "y"}});
+    Peer peer("", Threads::single, size);
+    peer.naps = true;
+    peer.connect(member.to_other.exchange(peer.card()));
+    const auto meet = [&] {
+        Request receive = peer.receive(nullptr, 0, 0);
+        peer.wait(peer.send(peer.buffer.data(), 0, 0));
+        peer.wait(receive);
+    };
+    meet();
+    peer.wait(peer.put(peer.buffer.data(), size));
+    peer.wait(peer.get(peer.buffer.data(), size));
+    meet();
+    member.to_parent.send("logged");
+    while (!member.to_parent.is_ready()) {
+        peer.progress();
+    }
 }
 
 } // namespace ucxkit::probe

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "common/text.h"
+#include "probe/library.h"
+#include "probe/pair.h"
 
 #include <chrono>
 #include <optional>
@@ -23,5 +24,12 @@ struct Library {
 };
 
 Library examine(const Strings &libraries, std::chrono::seconds limit);
+
+/// Sets the variables, also those that UCX reads only while it is loaded.
+void apply_after_loading(const Variables &variables);
+
+/// For the two processes of a Pair, once UCX is loaded. They connect over the transports in force, make UCX
+/// log its tables of protocols for tags, put and get, and then send the parent a packet.
+void log_protocols(const Pair::Member &member, const Variables &variables);
 
 } // namespace ucxkit::probe

@@ -16,6 +16,7 @@ constexpr double top_margin = 60;
 constexpr double row_height = panel_height + 50;
 /// The axis of time runs from 10 ns.
 constexpr std::array time_labels = {"10 ns", "100 ns", "1 µs", "10 µs", "100 µs", "1 ms", "10 ms", "100 ms"};
+constexpr std::array distance_labels = {"shared cache", "no shared cache", "two NUMA nodes", "two sockets"};
 constexpr const char *before_colour = "#9aa4af";
 constexpr const char *after_colour = "#1f6feb";
 
@@ -49,11 +50,11 @@ std::string panel_of(const Outcome &outcome, Pattern pattern, Distance distance,
     std::string panel =
         fmt::format("<g transform='translate({} {})'><text y='-8' font-weight='bold'>{}, {}</text>\n",
                     left_margin + place * (panel_width + gap), top, name_of(pattern),
-                    distance == Distance::near ? "shared cache" : "no shared cache");
+                    distance_labels.at(static_cast<size_t>(distance)));
     for (size_t decade = 0; decade < time_labels.size(); decade++) {
         const double y = y_of(std::pow(10, decade + 1));
         panel += fmt::format("<path d='M0 {:.1f}h{}' stroke='#e3e6ea'/>", y, panel_width);
-        if (pattern == all_patterns.front()) {
+        if (pattern == node_patterns.front()) {
             panel += fmt::format("<text x='-6' y='{:.1f}' text-anchor='end'>{}</text>", y + 4,
                                  time_labels.at(decade));
         }
@@ -73,7 +74,7 @@ std::string as_chart(const Report &report)
     std::string panels;
     double top = top_margin;
     for (const Distance distance : distances_in(report.outcome.before)) {
-        for (const Pattern pattern : all_patterns) {
+        for (const Pattern pattern : node_patterns) {
             panels += panel_of(report.outcome, pattern, distance, top);
         }
         top += row_height;
@@ -84,7 +85,7 @@ std::string as_chart(const Report &report)
         "<rect width='100%' height='100%' fill='#fff'/>\n"
         "<text x='12' y='24' font-size='14'>Time for one message or operation; lower is better</text>\n"
         "<text x='420' y='24' font-size='14' fill='{}'>present settings</text>\n",
-        left_margin + all_patterns.size() * (panel_width + gap), top, before_colour);
+        left_margin + node_patterns.size() * (panel_width + gap), top, before_colour);
     if (!report.outcome.after.empty()) {
         chart += fmt::format("<text x='560' y='24' font-size='14' fill='{}'>proposed settings</text>\n",
                              after_colour);

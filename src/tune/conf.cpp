@@ -26,9 +26,7 @@ std::string as_comment(const std::string &sentences)
 
 std::string what_was_measured(const Library &library, const std::string &date)
 {
-    return fmt::format("Measured on {} with UCX {}, between two processes over shared memory. "
-                       "It holds for that machine.",
-                       date, library.version);
+    return fmt::format("Measured on {} with UCX {}. It holds for that machine.", date, library.version);
 }
 
 std::string processor_of(const Library &library)
@@ -126,7 +124,7 @@ std::string with_proposals(std::string text, const std::vector<Proposal> &propos
             text += entry_for(proposal, library, date);
         }
     }
-    return text.empty() ? as_comment(what_was_measured(library, date) + " There was nothing to write.")
+    return text.empty() ? as_comment("There was nothing to write. " + what_was_measured(library, date))
                         : text;
 }
 

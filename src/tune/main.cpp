@@ -1,8 +1,10 @@
 #include "common/command_line.h"
 #include "common/disk.h"
 #include "common/error.h"
-#include "probe/library.h"
+#include "common/private_directory.h"
+#include "tune/candidates.h"
 #include "tune/files.h"
+#include "tune/measure/node_meter.h"
 #include "tune/report.h"
 
 #include <ctime>
@@ -13,39 +15,45 @@ namespace {
 
 constexpr int could_not_tell = 1;
 constexpr int could_not_measure = 2;
-constexpr const char *oldest_version = "1.12";
 
 constexpr const char *usage =
-    R"(Usage: ucx-tune [--output FILE] [--single-node] [--distance near|far]
-                [--json] [--chart FILE] [--seconds N]
-Measures UCX between cores of this node, and proposes the settings that make it faster.
+    R"(Usage: ucx-tune [OPTION...] [--distance near|far] [--chart FILE]
+       ucx-tune [OPTION...] [--metric REGEX [--higher-is-better]] -- COMMAND...
+Proposes the settings that make UCX faster between the cores of this node, or for the job COMMAND.
 
   --output FILE   Write them to this ucx.conf, and keep its other lines and your edits;
                   remove the harmful entries of an earlier ucx-tune
-  --single-node   Needed to write them, since they also govern the network and GPU memory
+  --single-node   Also write those that govern the network and GPU memory
+  --try NAME      Also try this variable, such as UCX_ZCOPY_THRESH
+  --json          Print JSON
+  --seconds N     Stop measuring after this time; by default 110, or 3600 for a job
   --distance near|far
                   Tune only for cores that share an L3 cache (near), or that do not (far)
-  --json          Print JSON
   --chart FILE    Draw the times before and after, as SVG
-  --seconds N     Stop measuring after this time; by default, 110
+  --metric REGEX  Compare the number that this finds last in the job's output, not its wall time
+  --higher-is-better
+                  That number is a rate
   --help, --version
 
-It tunes the UCX in LD_LIBRARY_PATH, or else the one that it was installed with.
-Settings measured on one machine hold for that machine.
+For the node, it tunes the UCX in LD_LIBRARY_PATH, or else the one that it was installed with.
+A job is run about 40 times. Settings measured on one machine hold for that machine.
 
 Examples:
-  srun --exclusive ucx-tune
-  ucx-tune --single-node --output /etc/ucx/ucx.conf
+  srun --exclusive ucx-tune --output /etc/ucx/ucx.conf
+  ucx-tune --metric 'Gflops: ([0-9.]+)' --higher-is-better -- mpirun -n 8 ./solver
 
-Exit status: 0 it has an answer, 1 too busy or noisy to tell, 2 could not measure or wrong usage.
+Exit status: 0 it has an answer, 1 it could not tell, 2 could not measure or wrong usage.
 )";
 
 struct Request {
     std::string output;
     std::string chart;
+    /// "near", "far" or "".
+    std::string distance;
     Aim aim;
+    Job job;
     bool json = false;
-    int seconds = 110;
+    std::optional<int> seconds;
 };
 
 [[noreturn]] void misuse(const std::string &problem)
@@ -63,20 +71,18 @@ int parse_seconds(const std::string &text)
     return std::stoi(text);
 }
 
-Distance parse_distance(const std::string &text)
+std::string parse_choice(const std::string &option, const std::string &text, const Strings &choices)
 {
-    for (const Distance distance : all_distances) {
-        if (text == name_of(distance)) {
-            return distance;
-        }
+    if (!has(choices, text)) {
+        misuse(option + " needs " + join(choices, " or ") + ", not '" + text + "'");
     }
-    misuse("--distance needs near or far, not '" + text + "'");
+    return text;
 }
 
 std::string parse_path(const std::string &text)
 {
     if (text.empty() || text.front() == '-') {
-        misuse("--output, --chart, --distance and --seconds each need a value");
+        misuse("--output and --chart each need a value");
     }
     return text;
 }
@@ -85,39 +91,43 @@ std::string parse_path(const std::string &text)
 std::optional<Request> parse(const Strings &arguments)
 {
     Request request;
+    Strings names;
+    for (const Knob &knob : all_knobs()) {
+        names.push_back(knob.name);
+    }
     cli::Parser parser("ucx-tune", "");
     cli::Command program = parser.program();
     program.replace_help(usage);
     program.add("--output", [&](const std::string &value) { request.output = parse_path(value); });
     program.add("--chart", [&](const std::string &value) { request.chart = parse_path(value); });
     program.add("--seconds", [&](const std::string &value) { request.seconds = parse_seconds(value); });
-    program.add("--distance",
-                [&](const std::string &value) { request.aim.distances = {parse_distance(value)}; });
+    program.add("--distance", [&](const std::string &value) {
+        request.distance = parse_choice("--distance", value, {"near", "far"});
+    });
+    program.add("--try", [&](const std::string &value) {
+        request.aim.named.push_back(parse_choice("--try", value, names));
+    });
+    program.add("--metric", request.job.metric, "");
+    program.add("--higher-is-better", request.job.higher_is_better);
     program.add("--single-node", request.aim.single_node);
     program.add("--json", request.json);
-    return parser.parse(parser.spelled_out(arguments)) ? std::optional(request) : std::nullopt;
-}
-
-/// Throws if there is no UCX that can be tuned.
-Library load_library()
-{
-    Library library = probe::examine({UCP_LIBRARY}, std::chrono::seconds(20));
-    if (library.failure && library.version.empty()) {
-        throw std::runtime_error("cannot load UCX: " + *library.failure +
-                                 "; name its lib directory in LD_LIBRARY_PATH");
+    const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
+    if (!parser.parse(parser.spelled_out({arguments.begin(), dashes}))) {
+        return std::nullopt;
     }
-    if (is_older(library.version, oldest_version)) {
-        throw std::runtime_error(library.path + " is UCX " + library.version + "; name " + oldest_version +
-                                 " or later in LD_LIBRARY_PATH");
+    if (dashes != arguments.end()) {
+        request.job.command.assign(dashes + 1, arguments.end());
     }
-    if (library.failure) {
-        throw std::runtime_error(library.path + " does not start: " + *library.failure +
-                                 "; run 'ucx-audit doctor'");
+    if (request.job.command.empty() && (dashes != arguments.end() || !request.job.metric.empty())) {
+        misuse("a job needs its command after --");
     }
-    // Each trial inherits this, and calibrating can take longer than a whole round.
-    probe::load({UCP_LIBRARY});
-    probe::calibrate_clock();
-    return library;
+    if (request.job.higher_is_better && request.job.metric.empty()) {
+        misuse("--higher-is-better needs --metric");
+    }
+    if (!request.job.command.empty() && !(request.distance.empty() && request.chart.empty())) {
+        misuse("--distance and --chart are for the node, not for a job");
+    }
+    return request;
 }
 
 std::string open_conf(const std::string &path)
@@ -180,14 +190,18 @@ int run(const Request &request)
     if (!request.output.empty()) {
         remove_harmful_entries(request, report);
     }
-    report.library = load_library();
-    const std::vector<Cores> pairs = choose_pairs();
-    for (const Cores &pair : pairs) {
-        report.cores.insert(pair.begin(), pair.end());
-    }
-    report.outcome = search(*meter_of_this_node(pairs, request.seconds), report.library, request.aim);
-    const Outcome::Answer answer = report.outcome.answer;
-    const bool has_answer = answer != Outcome::Answer::too_noisy && answer != Outcome::Answer::too_busy;
+    // Ctrl-C ends the program only after the report, when its processes and files are gone.
+    const DeferredSignals signals;
+    const std::unique_ptr<Meter> meter =
+        request.job.command.empty()
+            ? meter_of_this_node(UCP_LIBRARY, request.distance, request.seconds.value_or(110))
+            : meter_of_job(request.job, request.seconds.value_or(3600));
+    report.outcome = search(*meter, request.aim);
+    report.library = meter->library;
+    report.cores = meter->cores;
+    report.job = request.job;
+    const bool has_answer =
+        has(std::array{Answer::proposed, Answer::right, Answer::needs_distance}, report.outcome.answer);
     if (!request.output.empty()) {
         if (has_answer) {
             write_proposals(request.output, report);

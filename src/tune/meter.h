@@ -1,43 +1,62 @@
 #pragma once
 
-#include "tune/cores.h"
+#include "probe/questions.h"
+#include "tune/model.h"
 
-#include <memory>
 #include <stdexcept>
 
 namespace ucxkit::tune {
 
-/// UCX crashed, hung or refused to run with these settings.
-struct TrialFailed : std::runtime_error {
-    TrialFailed(const Settings &settings, const std::string &how)
-        : std::runtime_error("the trial of " + describe(settings) + " " + how), is_baseline(settings.empty())
-    {
-    }
+using probe::Library;
 
-    bool is_baseline;
+enum class Answer { proposed, right, needs_distance, noisy, busy, wrong_distance, interrupted };
+
+/// UCX or the job crashed, hung or failed with these settings.
+struct TrialFailed : std::runtime_error {
+    TrialFailed(Settings failed, const std::string &how) : runtime_error(how), settings(std::move(failed)) {}
+
+    Settings settings;
 };
 
-/// Something else keeps using the cores.
-struct TooBusy : std::exception {};
+/// Nothing more can be measured. Its text gives the cause and a remedy.
+struct Stopped : std::runtime_error {
+    Stopped(Answer cause, const std::string &text) : runtime_error(text), answer(cause) {}
 
-/// All that the search knows of the machine, so that tests can make one up.
+    Answer answer;
+};
+
+/// All that the search knows of the node or the job, so that tests can make one up.
 class Meter {
 public:
+    explicit Meter(double seconds) : seconds_(seconds) {}
     virtual ~Meter() = default;
 
-    /// Those at which it has two cores just now.
-    virtual Distances distances_in_reach() = 0;
-    /// Whether it is a virtual machine, whose host can change them at any time.
-    virtual bool can_cores_move() const = 0;
-    /// One round, in fresh processes that take turns at each cell. Returns the times of each candidate.
-    /// It leaves out the cells whose distance is out of reach. If that is all, it awaits a move.
-    virtual std::vector<Times> measure(const std::vector<Settings> &candidates, const Cells &cells) = 0;
-    virtual double seconds_left() const = 0;
-    /// Tells the user what comes next, once for each step.
-    virtual void announce(const std::string &step) = 0;
+    /// What UCX logs with UCX_PROTO_INFO. This and measure() throw TrialFailed and Stopped.
+    virtual std::string log_with(const Settings &settings) = 0;
+    /// One round, in which the candidates take turns. Returns the times of each, or none if time has run out.
+    virtual std::vector<Times> measure(const std::vector<Settings> &candidates) = 0;
+    /// Learns about how many runs of one candidate are to come.
+    virtual void expect(size_t /*runs*/) {}
+    virtual double seconds_spent() const;
+    /// Shows progress on standard error.
+    virtual void announce(const std::string &step) const;
+
+    double seconds_left() const { return seconds_ - seconds_spent(); }
+
+    /// That of a job is known after the first log.
+    Library library;
+    /// Those at which a setting must not lose.
+    Distances distances;
+    std::set<int> cores;
+
+protected:
+    double seconds_;
+
+private:
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// It shows its progress on standard error. UCX must be loaded.
-std::unique_ptr<Meter> meter_of_this_node(const std::vector<Cores> &pairs, double seconds);
+/// Throws Stopped if a signal such as Ctrl-C waits behind DeferredSignals.
+void stop_if_interrupted();
 
 } // namespace ucxkit::tune

@@ -1,12 +1,15 @@
 #pragma once
 
 #include "tune/conf.h"
+#include "tune/job/job_meter.h"
 
 namespace ucxkit::tune {
 
 struct Report {
     Library library;
     std::set<int> cores;
+    /// It has no command if the node was tuned.
+    Job job;
     Outcome outcome;
     /// The ucx.conf that was written; or "".
     std::string output;

@@ -1,283 +1,343 @@
 #include "tune/search.h"
 
 #include "common/sizes.h"
-#include "tune/threshold.h"
+#include "tune/candidates.h"
+#include "tune/protocols.h"
 
-#include <algorithm>
 #include <fmt/format.h>
-#include <functional>
-#include <utility>
 
 namespace ucxkit::tune {
 namespace {
 
-constexpr size_t survey_rounds = 8;
-/// More than any cell needs that can be settled at all.
-constexpr size_t most_rounds = 300;
+constexpr size_t survey_rounds = 5;
+constexpr size_t confirming_rounds = 9;
+/// For a candidate whose gain the noise has hidden so far.
+constexpr size_t long_confirming_rounds = 20;
 
-/// The values of one knob that are left to try, from the best.
-struct Attempt {
-    Knob knob;
-    std::vector<size_t> sizes;
-    /// What had won when it began.
-    Settings base;
-    /// Those of the first size.
-    Rounds rounds = {};
-    Verdict verdict = {};
-    /// At the time of the verdict.
-    Distances in_reach = {};
-
-    std::string name() const { return fmt::format("{}={}", knob.name, size_as_setting(sizes.front())); }
+struct Candidate {
+    Settings settings;
+    /// As in "UCX_A=1".
+    std::string name = {};
+    Protocols protocols = {};
+    Samples samples = {};
 };
+
+std::string evidence_of(const Verdict &verdict)
+{
+    Strings speeds;
+    for (const Figure &figure : verdict.overall) {
+        speeds.push_back(describe(figure));
+    }
+    const std::string most = verdict.ranges.empty() ? "" : describe(verdict.ranges.back());
+    return "It is " + join(speeds, ", and ") + "." + (most.empty() ? "" : " At best it is " + most + ".");
+}
+
+std::string cost_of(const Knob &knob, const Verdict &verdict, size_t new_eager_limit)
+{
+    Strings sentences;
+    for (const Figure &range : verdict.ranges) {
+        if (range.speed.high < 1 && range.speed.typical < 1 - margin) {
+            sentences.push_back("It is only " + describe(range) + ".");
+        }
+    }
+    if (sentences.empty() && !verdict.ranges.empty()) {
+        sentences.emplace_back("No pattern was measurably slower in any range of sizes.");
+    }
+    if (new_eager_limit != 0) {
+        sentences.push_back(fmt::format("A message below {} that arrives before its receive is buffered "
+                                        "whole: 64 of them take up to {}.",
+                                        size_text(new_eager_limit), size_text(64 * new_eager_limit)));
+    }
+    sentences.push_back(knob.warning);
+    return std::string(trim(join(sentences, " ")));
+}
 
 class Search {
 public:
-    Search(Meter &meter, const Library &library, const Aim &aim) : meter_(meter), library_(library), aim_(aim)
-    {
-    }
+    Search(Meter &meter, const Aim &aim) : meter_(meter), aim_(aim) {}
 
     Outcome run()
     {
-        for (const Knob &knob : all_knobs()) {
-            seconds_for_later_ = meter_.seconds_left() * (1 - knob.share_of_time);
-            unless_it_fails([&] { pursue({knob, pick_sizes(knob), best_}); });
+        try {
+            best_.protocols = protocols_in(meter_.log_with({}));
+            can_correct_model_ = !best_.protocols.rows.empty();
+            size_t runs = 0;
+            for (const Knob &knob : all_knobs()) {
+                const size_t values = knob.values.size();
+                runs += is_wanted(knob) ? values + survey_rounds * (values + 1) + 2 * confirming_rounds : 0;
+            }
+            meter_.expect(runs);
+            for (const Knob &knob : all_knobs()) {
+                if (is_wanted(knob)) {
+                    try_knob(knob);
+                }
+            }
+        } catch (const Stopped &stop) {
+            for (const Candidate &candidate : candidates_) {
+                note_progress(candidate);
+            }
+            outcome_.answer = stop.answer;
+            outcome_.summary = stop.what();
         }
-        resume_paused();
-        if (!outcome_.proposals.empty()) {
-            outcome_.answer = Outcome::Answer::proposed;
+        if (!outcome_.proposals.empty() && outcome_.answer != Answer::interrupted) {
+            outcome_.answer = Answer::proposed;
+            outcome_.summary = "These settings were measured on this machine, and hold for this machine.";
+        } else if (outcome_.answer == Answer::right) {
+            outcome_.summary = "Keep the present settings: nothing that was tried is a sure and safe gain.";
         }
         return outcome_;
     }
 
 private:
-    void pursue(Attempt attempt)
+    bool is_wanted(const Knob &knob) const
     {
-        while (!attempt.sizes.empty()) {
-            confirm(attempt);
-            if (attempt.verdict.kind == Verdict::Kind::wins) {
-                accept(attempt);
-                return;
-            }
-            if (attempt.verdict.kind == Verdict::Kind::may_lose && seconds_for_later_ > 0) {
-                paused_.push_back(attempt);
-                return;
-            }
-            reject(attempt);
-            if (attempt.verdict.kind != Verdict::Kind::loses) {
-                return;
-            }
-            attempt.sizes = left_after(attempt.sizes.front(), attempt.verdict.cells, attempt.sizes);
-            attempt.rounds = {};
-        }
+        const bool has_far_cores = !part_of(meter_.distances, false).empty() && !is_job();
+        const bool is_usual = (knob.use == Knob::Use::for_new_ucx && can_correct_model_) ||
+                              (knob.use == Knob::Use::for_old_ucx && !can_correct_model_) ||
+                              (knob.use == Knob::Use::for_far_cores && has_far_cores);
+        return has(aim_.named, knob.name) || (is_usual && !is_older(meter_.library.version, knob.since));
     }
 
-    void resume_paused()
-    {
-        seconds_for_later_ = 0;
-        for (const Attempt &attempt : std::exchange(paused_, {})) {
-            if (attempt.base == best_) {
-                meter_.announce("going on with " + attempt.name());
-                unless_it_fails([&] { pursue(attempt); });
-            } else {
-                // Its rounds say nothing of how it does beside what has won since.
-                reject(attempt);
-            }
-        }
-    }
+    bool is_job() const { return has(meter_.distances, Distance::job); }
 
-    /// A few rounds at each distance that is in reach.
-    Survey take_survey(const Knob &knob)
+    void try_knob(const Knob &knob)
     {
-        meter_.announce(fmt::format("trying values of {}", knob.name));
-        Survey survey;
-        const auto is_done = [&](const Cell &cell) {
-            return cell.size >= highest_threshold || rounds_of(survey.as_is, cell) >= survey_rounds;
-        };
-        while (has_time()) {
-            Cells cells = all_cells(in_reach());
-            cells.erase(std::remove_if(cells.begin(), cells.end(), is_done), cells.end());
-            if (cells.empty()) {
+        meter_.announce("trying values of " + knob.name);
+        best_.samples = {};
+        admit_values(knob);
+        const double half_time = meter_.seconds_left() / 2;
+        for (size_t round = 0; round < survey_rounds && add_round(); round++) {
+            if (round + 1 >= least_rounds && meter_.seconds_left() < half_time) {
                 break;
             }
-            const std::vector<Times> times = meter_.measure(
-                {best_, best_with(knob, lowest_threshold), best_with(knob, highest_threshold)}, cells);
-            add_round(survey.as_is, times[0]);
-            add_round(survey.lowest, times[1]);
-            add_round(survey.highest, times[2]);
-        }
-        return usable_part(survey, aim_.distances);
-    }
-
-    /// Whether a host could move the cores to a distance that is out of reach, where the knob may do harm.
-    /// It does not count that they have been there, or the answer would depend on when the host moves them.
-    bool lacks_a_distance(const Knob &knob) const
-    {
-        return knob.depends_on_distance && aim_.distances == all_distances && meter_.can_cores_move() &&
-               in_reach() != all_distances;
-    }
-
-    /// Those that are worth a trial, from the best.
-    std::vector<size_t> pick_sizes(const Knob &knob)
-    {
-        const Survey survey = take_survey(knob);
-        if (survey.as_is.empty()) {
-            give_up(fmt::format("There was no time to try {} {}. In a virtual machine, the host may not have "
-                                "placed the cores so.",
-                                knob.name, describe(aim_.distances)));
-            return {};
-        }
-        if (is_too_noisy(survey)) {
-            give_up(fmt::format("The times vary too much to judge {}.", knob.name));
-            return {};
         }
         if (outcome_.before.empty()) {
-            outcome_.before = survey.as_is;
+            outcome_.before = best_.samples;
         }
-        std::vector<size_t> promising = promising_thresholds(survey);
-        if (promising.empty() || lacks_a_distance(knob)) {
-            pass_over(knob, survey);
-            return {};
-        }
-        return promising;
+        keep_the_most_promising();
+        confirm(knob);
+        candidates_.clear();
     }
 
-    void pass_over(const Knob &knob, const Survey &survey)
+    /// The values that are safe, and that differ in their effect, become the candidates.
+    void admit_values(const Knob &knob)
     {
-        const std::string offer = what_a_distance_offers(survey, knob.name, lacks_a_distance(knob));
-        if (offer.empty()) {
-            outcome_.dropped.push_back(fmt::format("No other {} promises a gain without a loss {}.",
-                                                   knob.name, describe(distances_in(survey.as_is))));
-            return;
+        std::set<std::set<std::string>> seen{best_.protocols.rows};
+        const bool has_tables = knob.picks_protocols && !best_.protocols.rows.empty();
+        bool has_refused = false;
+        for (const std::string &value : knob.values) {
+            Candidate candidate{best_.settings, knob.name + "=" + value, best_.protocols};
+            candidate.settings[knob.name] = value;
+            try {
+                candidate.protocols =
+                    has_tables ? protocols_in(meter_.log_with(candidate.settings)) : best_.protocols;
+            } catch (const TrialFailed &failure) {
+                note_failure(candidate, failure);
+                continue;
+            }
+            const std::string objection = objection_to(best_.protocols, candidate.protocols);
+            if (!objection.empty()) {
+                outcome_.dropped.push_back(candidate.name + " is refused, since it " + objection + ".");
+                has_refused = true;
+            } else if (!has_tables || seen.insert(candidate.protocols.rows).second) {
+                candidates_.push_back(candidate);
+            }
         }
-        outcome_.dropped.push_back(offer);
-        if (outcome_.answer == Outcome::Answer::right_as_is) {
-            outcome_.answer = Outcome::Answer::needs_distance;
+        if (candidates_.empty() && has_refused) {
+            can_correct_model_ = false;
+        } else if (candidates_.empty()) {
+            outcome_.dropped.push_back("No working value of " + knob.name + " changes UCX's protocols here.");
         }
+    }
+
+    /// Returns false if the time has run out, or no candidate is left.
+    bool add_round(Candidate *bystander = nullptr)
+    {
+        while (!candidates_.empty()) {
+            std::vector<Candidate *> field{&best_};
+            std::vector<Settings> settings{best_.settings};
+            const auto enter = [&](Candidate &candidate) {
+                field.push_back(&candidate);
+                settings.push_back(candidate.settings);
+            };
+            std::for_each(candidates_.begin(), candidates_.end(), enter);
+            if (bystander != nullptr) {
+                enter(*bystander);
+            }
+            try {
+                const std::vector<Times> times = meter_.measure(settings);
+                for (size_t i = 0; i < times.size(); i++) {
+                    for (const auto &[cell, time] : times[i]) {
+                        field[i]->samples[cell].push_back(time);
+                    }
+                }
+                return !times.empty();
+            } catch (const TrialFailed &failure) {
+                const auto failed =
+                    std::find_if(candidates_.begin(), candidates_.end(),
+                                 [&](const Candidate &other) { return other.settings == failure.settings; });
+                if (failed == candidates_.end()) {
+                    throw;
+                }
+                note_failure(*failed, failure);
+                candidates_.erase(failed);
+            }
+        }
+        return false;
+    }
+
+    Verdict verdict_on(const Candidate &candidate) const
+    {
+        return judge(best_.samples, candidate.samples, meter_.distances);
+    }
+
+    void keep_the_most_promising()
+    {
+        const Candidate *leader = nullptr;
+        double lead = 1 + margin;
+        for (const Candidate &candidate : candidates_) {
+            const Verdict verdict = verdict_on(candidate);
+            const bool may_win = verdict.kind == Verdict::Kind::wins || verdict.kind == Verdict::Kind::unsure;
+            if (may_win && verdict.overall.back().speed.typical > lead) {
+                leader = &candidate;
+                lead = verdict.overall.back().speed.typical;
+            }
+        }
+        for (const Candidate &candidate : candidates_) {
+            if (leader == nullptr) {
+                reject(candidate);
+            } else if (&candidate != leader) {
+                note_progress(candidate);
+            }
+        }
+        candidates_ = leader == nullptr ? std::vector<Candidate>() : std::vector{*leader};
     }
 
     /// Rounds of its own, since those that picked it would flatter it.
-    void confirm(Attempt &attempt)
+    void confirm(const Knob &knob)
     {
-        Rounds &rounds = attempt.rounds;
-        Verdict &verdict = attempt.verdict;
-        meter_.announce("trying " + attempt.name());
-        attempt.in_reach = in_reach();
-        verdict = judge(rounds, attempt.in_reach);
-        for (size_t done = 0; verdict.is_open() && done < most_rounds && has_time();) {
-            std::vector<Settings> candidates{best_with(attempt.knob, attempt.sizes.front()), {}};
-            const bool is_gain_open = verdict.kind == Verdict::Kind::may_gain;
-            if (is_gain_open && !best_.empty()) {
-                candidates.push_back(best_);
+        if (candidates_.empty()) {
+            return;
+        }
+        note_progress(candidates_.front());
+        const size_t note = outcome_.dropped.size() - 1;
+        meter_.announce("confirming " + candidates_.front().name);
+        // Its length is fixed beforehand: a run that stops when it looks good would find gains in noise.
+        const bool is_clear = verdict_on(candidates_.front()).kind == Verdict::Kind::wins;
+        size_t rounds_left = is_clear ? confirming_rounds : long_confirming_rounds;
+        best_.samples = candidates_.front().samples = {};
+        // The report compares all the proposals together with the present settings.
+        Candidate present;
+        const bool is_first = best_.settings.empty();
+        while (rounds_left > 0 && add_round(is_first ? nullptr : &present)) {
+            rounds_left--;
+        }
+        for (const Candidate &candidate : candidates_) {
+            if (verdict_on(candidate).kind == Verdict::Kind::wins) {
+                outcome_.dropped.erase(outcome_.dropped.begin() + static_cast<ptrdiff_t>(note));
+                outcome_.before = is_first ? best_.samples : present.samples;
+                accept(knob, candidate);
+            } else {
+                reject(candidate);
             }
-            const std::vector<Times> times = meter_.measure(candidates, verdict.cells);
-            add_round(rounds.candidate, times[0]);
-            add_round(rounds.present, times[1]);
-            if (is_gain_open) {
-                add_round(rounds.best, times.back());
-            }
-            done += times[0].empty() ? 0 : 1;
-            attempt.in_reach = in_reach();
-            verdict = judge(rounds, attempt.in_reach);
         }
     }
 
-    void accept(const Attempt &attempt)
+    void accept(const Knob &knob, const Candidate &winner)
     {
-        const Knob &knob = attempt.knob;
-        const size_t size = attempt.sizes.front();
-        const std::string evidence =
-            fmt::format("It makes {}. Nothing is more than 5% slower {}.", describe_best_gain(attempt.rounds),
-                        describe(attempt.in_reach));
-        const std::string others = library_.has_gpu ? "the network and GPU memory" : "the network";
-        const std::string objection = "it would also govern " + others + ", which was not measured";
-        outcome_.proposals.push_back(
-            {knob.name, size_as_setting(size), evidence, knob.cost(size), aim_.single_node ? "" : objection});
-        best_ = best_with(knob, size);
-        outcome_.before = attempt.rounds.present;
-        outcome_.after = attempt.rounds.candidate;
+        const std::string &value = winner.settings.at(knob.name);
+        // Without tables, only a rendezvous threshold moves the limit.
+        const bool is_threshold = winner.protocols.rows.empty() && knob.use == Knob::Use::for_old_ucx;
+        const size_t limit = is_threshold ? bytes_in(value).value_or(0) : winner.protocols.eager_limit;
+        const std::string others = meter_.library.has_gpu ? "the network and GPU memory" : "the network";
+        const bool is_withheld = knob.governs_network && !aim_.single_node;
+        const Verdict verdict = verdict_on(winner);
+        outcome_.proposals.push_back({knob.name, value, evidence_of(verdict),
+                                      cost_of(knob, verdict, limit > best_.protocols.eager_limit ? limit : 0),
+                                      is_withheld ? "it would also govern " + others : ""});
+        outcome_.after = winner.samples;
+        best_ = winner;
     }
 
-    void reject(const Attempt &attempt)
+    void reject(const Candidate &candidate)
     {
-        const std::string trial = attempt.name();
-        const Verdict &verdict = attempt.verdict;
-        const Rounds &rounds = attempt.rounds;
-        if (verdict.kind == Verdict::Kind::loses) {
-            outcome_.dropped.push_back(trial + " " + describe_loss(rounds, verdict.cells.front()) + ".");
-        } else if (verdict.kind == Verdict::Kind::gains_nothing) {
-            outcome_.dropped.push_back(fmt::format("{} gains nothing beyond the noise {}.", trial,
-                                                   describe(distances_in(rounds.candidate))));
-        } else if (verdict.kind == Verdict::Kind::may_gain) {
-            give_up("There was not time enough to tell whether " + trial + " gains.");
-        } else {
-            give_up(
-                fmt::format("{} gains, but the noise hides whether {} loses. Raise --seconds to find out.",
-                            trial, describe(verdict.cells.front())));
+        const Verdict verdict = verdict_on(candidate);
+        if (verdict.overall.empty()) {
+            outcome_.dropped.push_back("There was no time to judge " + candidate.name + ".");
+            conclude(Answer::noisy, "Nothing is proposed: the time ran out. Raise --seconds.");
+            return;
         }
-    }
-
-    void give_up(const std::string &why)
-    {
-        outcome_.dropped.push_back(why);
-        outcome_.answer = Outcome::Answer::too_noisy;
-    }
-
-    void unless_it_fails(const std::function<void()> &trials)
-    {
-        try {
-            trials();
-        } catch (const TrialFailed &failure) {
-            if (failure.is_baseline) {
-                throw std::runtime_error(std::string(failure.what()) + "; run 'ucx-audit doctor --run'");
+        std::string text = candidate.name + " is " + describe(verdict.decisive);
+        if (verdict.kind == Verdict::Kind::unmeasured) {
+            text += ", but these virtual cores can move to a distance that was not measured";
+        } else if (verdict.kind == Verdict::Kind::unsure) {
+            conclude(Answer::noisy, "Nothing is proposed: the times vary too much to tell. Try again when "
+                                    "the machine is idle, and raise --seconds if they ran out.");
+        }
+        for (const bool is_near : {true, false}) {
+            const Verdict part = judge(best_.samples, candidate.samples, part_of(meter_.distances, is_near));
+            if (part.kind == Verdict::Kind::wins && verdict.kind != Verdict::Kind::wins) {
+                text += fmt::format(". For jobs that stay at one distance, --distance {} would gain a factor "
+                                    "of {:.2f} overall, and up to {:.2f}",
+                                    is_near ? "near" : "far", part.decisive.speed.typical,
+                                    part.ranges.back().speed.typical);
+                conclude(Answer::needs_distance,
+                         fmt::format("Nothing is proposed for cores at any distance. If the ranks of each "
+                                     "job {} L3 cache, run again with --distance {}.",
+                                     is_near ? "share an" : "share no", is_near ? "near" : "far"));
             }
-            outcome_.dropped.push_back(fmt::format("Dropped, since {}.", failure.what()));
+        }
+        outcome_.dropped.push_back(text + ".");
+    }
+
+    /// A gain that --distance would bring matters more than doubt about another.
+    void conclude(Answer answer, const std::string &summary)
+    {
+        if (outcome_.answer != Answer::needs_distance) {
+            outcome_.answer = answer;
+            outcome_.summary = summary;
         }
     }
 
-    Settings best_with(const Knob &knob, size_t size) const
+    void note_progress(const Candidate &candidate)
     {
-        Settings settings = best_;
-        settings[knob.name] = size_as_setting(size);
-        return settings;
+        for (const Distance distance : distances_in(candidate.samples)) {
+            const Verdict verdict = judge(best_.samples, candidate.samples, {distance});
+            if (!verdict.overall.empty()) {
+                outcome_.dropped.push_back(candidate.name + " seemed " + describe(verdict.overall[0]) + ".");
+            } else if (is_job()) {
+                outcome_.dropped.push_back(
+                    fmt::format("{} seemed {:.2f} times as fast, in too few rounds.", candidate.name,
+                                speed_of(best_.samples, candidate.samples, whole_job)));
+            }
+        }
     }
 
-    /// A single distance that is aimed at is waited for, so it counts as in reach.
-    Distances in_reach() const
+    void note_failure(const Candidate &candidate, const TrialFailed &failure)
     {
-        return aim_.distances == all_distances ? meter_.distances_in_reach() : aim_.distances;
+        outcome_.dropped.push_back(candidate.name + " is ruled out, since " + failure.what() + ".");
     }
-
-    bool has_time() const { return meter_.seconds_left() > seconds_for_later_; }
 
     Meter &meter_;
-    const Library &library_;
     const Aim &aim_;
-    /// What the present knob must leave of the time.
-    double seconds_for_later_ = 0;
-    Settings best_;
-    /// Sure gains whose time ran out before they were proven safe.
-    std::vector<Attempt> paused_;
+    /// Whether UCX picks its protocols by a model that a safe setting can change.
+    bool can_correct_model_ = false;
+    /// All that has won so far, against which the candidates are judged.
+    Candidate best_;
+    std::vector<Candidate> candidates_;
     Outcome outcome_;
 };
 
 } // namespace
 
-Outcome search(Meter &meter, const Library &library, const Aim &aim)
+Outcome search(Meter &meter, const Aim &aim)
 {
-    const Distances in_reach = meter.distances_in_reach();
-    if (aim.distances != all_distances && in_reach.count(*aim.distances.begin()) == 0 &&
-        !meter.can_cores_move()) {
-        throw std::runtime_error(
-            fmt::format("it can measure only {}; allow other cores, as with taskset, or drop --distance",
-                        describe(in_reach)));
-    }
     try {
-        return Search(meter, library, aim).run();
-    } catch (const TooBusy &) {
-        // What had won by then may have won in the shadow of the same load.
-        Outcome outcome;
-        outcome.answer = Outcome::Answer::too_busy;
-        return outcome;
+        return Search(meter, aim).run();
+    } catch (const TrialFailed &failure) {
+        const bool is_job = has(meter.distances, Distance::job);
+        throw std::runtime_error(fmt::format("with {}, {}; {}", describe(failure.settings), failure.what(),
+                                             is_job ? "run it alone to see why" : "run 'ucx-audit doctor'"));
     }
 }
 

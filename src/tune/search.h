@@ -1,26 +1,22 @@
 #pragma once
 
-#include "probe/questions.h"
-#include "tune/judge.h"
-#include "tune/knobs.h"
+#include "tune/decision.h"
 #include "tune/meter.h"
 
 namespace ucxkit::tune {
-
-using probe::Library;
 
 /// What the user has asked for.
 struct Aim {
     /// Whether settings may govern the network and GPU memory too.
     bool single_node = false;
-    /// Those at which nothing may lose.
-    Distances distances = all_distances;
+    /// The variables to try besides the usual ones.
+    Strings named;
 };
 
 struct Proposal {
     std::string name;
     std::string value;
-    /// Where it gains most, in a sentence.
+    /// These two are sentences.
     std::string evidence;
     std::string cost;
     /// Why it is not written; or "".
@@ -30,19 +26,18 @@ struct Proposal {
 };
 
 struct Outcome {
-    enum class Answer { proposed, right_as_is, needs_distance, too_noisy, too_busy };
-
-    Answer answer = Answer::right_as_is;
+    Answer answer = Answer::right;
+    /// The answer in words, with a remedy if there is none.
+    std::string summary;
     std::vector<Proposal> proposals;
     /// What was tried and dropped, and why, in sentences.
-    std::vector<std::string> dropped;
+    Strings dropped;
     /// With the present settings, and in the same rounds with all the proposals. Either may be empty.
     Samples before;
     Samples after;
 };
 
-/// Tries each knob in turn, on top of those that have won.
-/// Throws if UCX fails with its present settings, or if the distance that is aimed at cannot be had.
-Outcome search(Meter &meter, const Library &library, const Aim &aim);
+/// Tries each knob in turn, on top of those that have won. Throws if the present settings fail.
+Outcome search(Meter &meter, const Aim &aim);
 
 } // namespace ucxkit::tune

@@ -16,15 +16,11 @@ std::string microseconds(const std::vector<double> &nanoseconds)
 
 std::string table_cell(const Outcome &outcome, const Cell &cell)
 {
-    if (outcome.before.count(cell) == 0) {
-        return "-";
-    }
     if (outcome.after.empty()) {
         return microseconds(outcome.before.at(cell));
     }
     return fmt::format("{:>8}{:>6}{:>6.2f}x", microseconds(outcome.before.at(cell)),
-                       microseconds(outcome.after.at(cell)),
-                       speed_of(outcome.before, outcome.after, cell).typical);
+                       microseconds(outcome.after.at(cell)), speed_of(outcome.before, outcome.after, cell));
 }
 
 std::string table_of(const Outcome &outcome, Distance distance)
@@ -32,18 +28,15 @@ std::string table_of(const Outcome &outcome, Distance distance)
     const bool compares = !outcome.after.empty();
     const int width = compares ? 21 : 11;
     std::string table =
-        fmt::format("Microseconds {}, {}:\n       ", describe(Distances{distance}),
+        fmt::format("Microseconds {}, {}:\n       ", describe(distance),
                     compares ? "before and after all the settings below, and the gain in speed"
                              : "with the present settings");
-    for (const Pattern pattern : all_patterns) {
+    for (const Pattern pattern : node_patterns) {
         table += fmt::format("{:>{}}", name_of(pattern), width);
     }
-    for (const size_t size : all_sizes()) {
-        if (outcome.before.count({all_patterns.front(), size, distance}) == 0) {
-            continue;
-        }
+    for (size_t size = smallest_size; size <= largest_size; size *= 2) {
         table += fmt::format("\n{:>7}", size_text(size));
-        for (const Pattern pattern : all_patterns) {
+        for (const Pattern pattern : node_patterns) {
             table += fmt::format("{:>{}}", table_cell(outcome, {pattern, size, distance}), width);
         }
     }
@@ -58,7 +51,7 @@ std::string fate_of(const Proposal &proposal, const Report &report)
     if (!proposal.withheld_because.empty()) {
         return "Only --single-node writes it, since " + proposal.withheld_because + ".";
     }
-    if (report.output.empty()) {
+    if (report.output.empty() || report.outcome.answer != Answer::proposed) {
         return "To write it, give --output a ucx.conf.";
     }
     const bool is_overridden = getenv(proposal.name.c_str()) != nullptr;
@@ -75,23 +68,31 @@ std::string note_on_kept(const Entry &entry)
                                               : "Delete that line: it " + harm + "."));
 }
 
-const char *conclusion_of(Outcome::Answer answer)
+std::string times_of(const Job &job, const Outcome &outcome)
 {
-    switch (answer) {
-    case Outcome::Answer::proposed:
-        return "These settings were measured on this machine, and hold for this machine.";
-    case Outcome::Answer::right_as_is:
-        return "The present settings are right here: nothing that was tried is sure to gain without a loss.";
-    case Outcome::Answer::needs_distance:
-        return "Keep the present settings for cores at any distance. With --distance, others may gain.";
-    case Outcome::Answer::too_noisy:
-        return "Nothing is proposed: this machine is too noisy to tell in this time. Raise --seconds.";
-    case Outcome::Answer::too_busy:
-        break;
+    const auto typical = [&](const Samples &samples) {
+        return fmt::format("{:.4g}", cost_or_metric(job, median_of(samples.at(whole_job))));
+    };
+    return fmt::format("{}: {} with the present settings{}\n\n",
+                       job.metric.empty() ? "Seconds" : "The metric", typical(outcome.before),
+                       outcome.after.empty() ? "" : ", and " + typical(outcome.after) + " with those below");
+}
+
+std::string how_to_launch(const std::vector<Proposal> &proposals)
+{
+    std::string exports;
+    std::string open_mpi = "  Open MPI: mpirun";
+    std::string mpich = "  MPICH:    mpiexec";
+    std::string slurm = "  Slurm:    srun --export=ALL";
+    for (const Proposal &proposal : proposals) {
+        const std::string assignment = proposal.name + "=" + proposal.value;
+        exports += "export " + assignment + "\n";
+        open_mpi += " -x " + assignment;
+        mpich += " -genv " + proposal.name + " " + proposal.value;
+        slurm += "," + assignment;
     }
-    return "Nothing is proposed: this machine is too busy to tell. Run it when the node is idle, or choose "
-           "idle cores with taskset. "
-           "If they are idle and virtual, their host is busy: try again later.";
+    return "Put this before the command:\n" + exports + "Or tell the launcher, which reaches all nodes:\n" +
+           join({open_mpi, mpich, slurm}, " ...\n") + " ...\n\n";
 }
 
 } // namespace
@@ -110,24 +111,33 @@ std::string removals_as_text(const Report &report)
 std::string as_text(const Report &report)
 {
     const Outcome &outcome = report.outcome;
+    const bool is_job = !report.job.command.empty();
+    const std::string &path = report.library.path;
     std::string text =
-        fmt::format("UCX {} in {}, on cores {}\n\n", report.library.version,
-                    printable(directory_of(report.library.path)), fmt::join(report.cores, ", "));
+        printable("UCX " + report.library.version + (path.empty() ? "" : " in " + directory_of(path)) +
+                  (is_job ? "" : fmt::format(", on cores {}", fmt::join(report.cores, ", "))));
+    text = report.library.version.empty() ? "" : text + "\n\n";
     for (const Distance distance : distances_in(outcome.before)) {
-        text += table_of(outcome, distance);
+        text += is_job ? times_of(report.job, outcome) : table_of(outcome, distance);
     }
     for (const std::string &sentence : outcome.dropped) {
         text += printable(sentence) + "\n";
     }
     text += outcome.dropped.empty() ? "" : "\n";
     for (const Proposal &proposal : outcome.proposals) {
-        text += fmt::format("{}={}\n  {}\n  {}\n  {}\n\n", proposal.name, proposal.value, proposal.evidence,
-                            proposal.cost, fate_of(proposal, report));
+        text += proposal.name + "=" + proposal.value + "\n";
+        for (const std::string &part : {proposal.evidence, proposal.cost}) {
+            text += part.empty() ? "" : "  " + replace_all(part, ". ", ".\n  ") + "\n";
+        }
+        text += "  " + fate_of(proposal, report) + "\n\n";
+    }
+    if (is_job && !outcome.proposals.empty()) {
+        text += how_to_launch(outcome.proposals);
     }
     for (const Entry &entry : report.kept) {
         text += note_on_kept(entry) + "\n";
     }
-    return text + conclusion_of(outcome.answer) + "\n";
+    return text + outcome.summary + "\n";
 }
 
 } // namespace ucxkit::tune

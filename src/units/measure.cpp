@@ -1,4 +1,5 @@
+#include "tune/job/command.cpp"
+#include "tune/job/job_meter.cpp"
+#include "tune/measure/cores.cpp"
 #include "tune/measure/node_meter.cpp"
 #include "tune/measure/patterns.cpp"
-#include "tune/measure/range_finder.cpp"
-#include "tune/measure/timed_pair.cpp"

@@ -1,4 +1,4 @@
 #include "unit/tune_conf_test.cpp"
-#include "unit/tune_distance_test.cpp"
-#include "unit/tune_patience_test.cpp"
+#include "unit/tune_cores_test.cpp"
 #include "unit/tune_search_test.cpp"
+#include "unit/tune_topology_test.cpp"

@@ -1,11 +1,11 @@
 // Prints whether the first two cores are near or far just now.
-#include "tune/measure/range_finder.h"
+#include "tune/measure/cores.h"
 
 #include <cstdio>
 
 int main()
 {
     namespace tune = ucxkit::tune;
-    const tune::Cores pair = tune::choose_pairs().front();
-    puts(tune::RangeFinder(pair[0]).distance_to(pair[1]) == tune::Distance::near ? "near" : "far");
+    const auto pairs = tune::pairs_among(tune::allowed_cores());
+    puts(!pairs.empty() && tune::are_near(pairs.begin()->second) ? "near" : "far");
 }

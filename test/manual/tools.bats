@@ -71,6 +71,16 @@ until grep -qs libucp /proc/$!/maps; do [[ -d /proc/$! ]] || exit; done'
     mkdir times
     # Beside the other tests, the real clock would only show a busy machine.
     supply_program ucx-tune "MADE_UP_TIMES=$PWD/times LD_PRELOAD=$PWD/clock.so exec /opt/ucx/bin/ucx-tune --seconds 900 \"\$@\""
-    example docs/tune.md#tuning-a-node docs/tune.md#tuning-a-node/2
-    grep -q '^UCX_RNDV_THRESH=' "$site/opt/ucx/etc/ucx/ucx.conf"
+    conda_ucx 1.16.0
+    LD_LIBRARY_PATH=$conda/lib example docs/tune.md#tuning-a-node docs/tune.md#tuning-a-node/2
+    grep -q '^UCX_CMA_BW=' "$site/opt/ucx/etc/ucx/ucx.conf"
+}
+
+@test "ucx-tune, for a made-up job" {
+    conda_ucx 1.16.0
+    # The topic 'tune' has real launchers.
+    rm "$site/bin/mpirun"
+    supply_program mpirun "$cases/made-up-job $conda"
+    example docs/tune.md#tuning-a-job
+    grep -q '^UCX_CMA_BW=' job/ucx.conf
 }

@@ -34,17 +34,17 @@ tune_by_made_up_clock() {
     chmod 640 site/real.conf
     ln -s real.conf site/ucx.conf
     ln site/real.conf hard.conf
-    run -0 tune_by_made_up_clock --single-node --output site/ucx.conf --chart chart.svg
-    contains "$output" "UCX 1.13.1 in $prefix/lib, on cores 1021, 1022, 1023" 'trying UCX_RNDV_THRESH=32K' ' 16 KiB    1.00 0.500  2.00x' \
-        'Microseconds between cores that share no cache' '5% slower between any cores' \
+    run -0 tune_by_made_up_clock --single-node --try UCX_ZCOPY_THRESH --output site/ucx.conf --chart chart.svg
+    contains "$output" "UCX 1.13.1 in $prefix/lib, on cores 1021, 1022, 1023" 'confirming UCX_RNDV_THRESH=32K' ' 16 KiB    1.00 0.500  2.00x' \
+        'Microseconds between sockets' '1.04 (1.04 to 1.04) times as fast overall between sockets' \
         '64 of them take up to 2 MiB' 'Written to site/ucx.conf' \
-        'crashed (Aborted) at its start'
-    lacks "$output" UCX_MM_SEG_SIZE
+        'UCX_ZCOPY_THRESH=16K is ruled out, since UCX crashed (Aborted) at its start'
+    lacks "$output" UCX_CMA_BW
     cmp -n "$(wc -c <original)" original site/real.conf
     cmp site/real.conf hard.conf
     same "$(stat -c '%F %a' site/ucx.conf site/real.conf | xargs)" 'symbolic link 777 regular file 640'
     /usr/bin/python3 -c 'import xml.dom.minidom as m; m.parse("chart.svg")'
-    contains "$(<chart.svg)" 'stream, no shared cache' 'proposed settings'
+    contains "$(<chart.svg)" 'stream, two sockets' 'proposed settings'
 
     export UCX_CONFIG_DIR=$PWD/site
     contains "$("$prefix/bin/ucx_info" -c)" UCX_RNDV_THRESH=32K
@@ -55,24 +55,92 @@ tune_by_made_up_clock() {
     contains "$(cases=$PWD run_mpich "$prefix/lib")" 'sum 3'
 }
 
-@test "it tunes the UCX in LD_LIBRARY_PATH, into new directories, for this processor, and an old UCX still starts" {
+# tune_conda OPTION...: the UCX in $conda.
+tune_conda() {
+    mkdir -p "$MADE_UP_TIMES/conda"
+    MADE_UP_TIMES=$MADE_UP_TIMES/conda LD_LIBRARY_PATH=$conda/lib tune_by_made_up_clock "$@"
+}
+
+@test "by default it corrects the model of a new UCX, for this processor, in new directories, and prints the cost" {
     conda_env 1.22.0-whole ucx=1.22.0
     umask 077
-    mkdir times
-    MADE_UP_TIMES=times MADE_UP_HANG=1 LD_LIBRARY_PATH=$conda/lib tune_by_made_up_clock --single-node --distance near --json --output etc/ucx/ucx.conf >report.json
-    same "$(jq -c '[.version, .answer, (.settings[] | .value, .withheld), (.times | length, (map(.distance) | unique))]' report.json)" \
-        '["1.22.0","proposed","64K",null,110,["near"]]'
-    contains "$(jq -r '.dropped[]' report.json)" 'UCX_ZCOPY_THRESH=' 'hung for'
-    same "$(stat -c %a etc etc/ucx etc/ucx/* | xargs)" '755 755 644'
+    tune_conda --json --output etc/ucx/ucx.conf >report.json
+    same "$(jq -c '[.version, .answer, (.settings[] | .name, .value, .withheld), (.times | length, (map([.distance, .border]) | unique))]' report.json)" \
+        '["1.22.0","proposed","UCX_CMA_BW","2000MBps",null,"UCX_NT_BUFFER_TRANSFER_MIN","0","it would also govern the network",220,[["far","socket"],["near","none"]]]'
+    contains "$(jq -r '.settings[0].cost' report.json)" 'only 0.95 (0.95 to 0.95) times as fast in stream from 4 MiB to 16 MiB' 'KiB that arrives before'
+    lacks "$(<report.json)" _THRESH
+    same "$(stat -c %a etc etc/ucx etc/ucx/* | xargs) $(grep ^UCX_ etc/ucx/ucx.conf)" '755 755 644 UCX_CMA_BW=2000MBps'
     export UCX_CONFIG_DIR=$PWD/etc/ucx
-    "$prefix/bin/ucx_info" -p -u t
-    contains "$("$conda/bin/ucx_info" -c)" UCX_RNDV_THRESH=intra:64K,inter:64K
+    contains "$("$conda/bin/ucx_info" -c)" UCX_CMA_BW=2000.00MBps
     "$audit" doctor --json "$conda" >doctor.json
     prints_nothing jq '.findings[] | select(.message | contains("UCX_"))' doctor.json
 
     sed -i 's/^CPU model=.*/CPU model=Another/' etc/ucx/ucx.conf
     echo UCX_BCOPY_THRESH=77 >>etc/ucx/ucx.conf
-    contains "$("$conda/bin/ucx_info" -c)" UCX_RNDV_THRESH=intra:auto,inter:auto UCX_BCOPY_THRESH=77
+    contains "$("$conda/bin/ucx_info" -c)" UCX_CMA_BW=11145.00MBps UCX_BCOPY_THRESH=77
+}
+
+@test "with the written file each UCX from 1.12 starts, and exchanges messages of every size with a peer that lacks it" {
+    conda_env 1.22.0-whole ucx=1.22.0
+    tune_conda --single-node --distance far --output written/ucx.conf
+    same "$(grep ^UCX_ written/ucx.conf | xargs)" 'UCX_CMA_BW=2000MBps UCX_NT_BUFFER_TRANSFER_MIN=0'
+    # Not each version knows this processor by the same name.
+    mkdir for-all
+    grep -v '^CPU ' written/ucx.conf >for-all/ucx.conf
+    c++ -std=c++17 -pthread -I"$kit/src" "$kit/test/tune/exchange.cpp" -o exchange "$build"/src/lib{probe,common}.a -lcrypto -lfmt -ldl
+    for version in 1.12.1 1.13.1 1.14.1 1.15.0 1.16.0 1.17.0 1.18.1 1.19.1 1.20.1 1.22.0; do
+        conda_ucx "$version"
+        lacks "$(HOME=$PWD/written "$conda/bin/ucx_info" -p -u t 2>&1)" 'UCX  '
+        contains "$(HOME=$PWD/for-all "$conda/bin/ucx_info" -c)" UCX_CMA_BW=2000.00MBps
+        same "$version: $(./exchange "$conda/lib/libucp.so.0" "$PWD/for-all" "$PWD")" "$version: 75 sizes each way, all intact"
+    done
+}
+
+@test "it refuses a model that makes UCX 1.18.1 buffer huge messages, and withholds the threshold that it finds instead" {
+    conda_ucx 1.18.1
+    run -0 tune_conda --distance near --output ucx.conf
+    contains "$output" 'UCX_CMA_BW=2000MBps is refused, since it makes UCX buffer early messages of up to 336 MiB whole' \
+        UCX_RNDV_THRESH=32K 'Only --single-node writes it'
+    run -1 grep ^UCX_ ucx.conf
+}
+
+@test "it refuses a value that moves traffic to another device" {
+    require_namespaces
+    conda_ucx 1.16.0
+    # TCP stands for an adapter. The time is too short to measure.
+    UCX_TLS=self,tcp,cma UCX_NET_DEVICES=lo LD_LIBRARY_PATH=$conda/lib run isolated "$tune" --seconds 1
+    contains "$output" 'is refused, since it moves traffic to or from tcp/lo'
+}
+
+@test "in a virtual machine it asks for --distance, and says so if the host never grants that" {
+    conda_ucx 1.16.0
+    export MADE_UP_VM=1
+    run -0 tune_conda --json --output ucx.conf
+    contains "$output" '"answer": "needs-distance"' '--distance near would gain a factor of 1.18' 'and up to 2.00'
+    run -1 grep ^UCX_ ucx.conf
+    run -1 tune_conda --distance far --seconds 4
+    contains "${lines[-1]}" 'their host did not keep them on separate L3 caches' 'ucx-tune -- COMMAND'
+}
+
+@test "a trial that hangs is ruled out, and neither that nor Ctrl-C leaves a process or a file of shared memory" {
+    mkdir shm
+    UCX_POSIX_DIR=$PWD/shm MADE_UP_HANG=1 LD_PRELOAD=$clock env --default-signal=INT \
+        "$tune" --seconds 900 --single-node --distance near --try UCX_ZCOPY_THRESH --output ucx.conf >report 2>progress 3>&- &
+    tuner=$!
+    until grep -q UCX_ZCOPY_THRESH progress; do kill -0 $tuner && sleep 0.2; done
+    # The first value is given up after five seconds.
+    first=$(until pgrep -P $tuner | sed -n 4p | grep .; do sleep 0.2; done)
+    while [[ -d /proc/$first ]]; do sleep 0.2; done
+    contains "$(ls shm)" ucx-
+    trials=$(until pgrep -d, -P $tuner; do sleep 0.2; done)
+    kill -INT $tuner
+    status=0
+    wait $tuner || status=$?
+    same "$status $(tail -n 1 report)" '130 Interrupted. No setting was written.'
+    contains "$(<report)" 'UCX_ZCOPY_THRESH=16K is ruled out, since UCX hung for 5 seconds' UCX_RNDV_THRESH=32K
+    prints_nothing ls -A shm
+    run -1 ps -p "$trials"
+    [[ ! -e ucx.conf ]]
 }
 
 @test "a value that the user edited is kept, and nothing is written that would override it" {
@@ -152,6 +220,13 @@ ucx.conf|not expected: ucx.conf
 --distance close|near or far
 --seconds 1.5|whole number
 --sec=0|above 0
+--try UCX_MM_SEG_SIZE|UCX_ZCOPY_THRESH
+--|its command after --
+--metric time|its command after --
+--metric ( -- true|regular expression
+--higher-is-better -- true|needs --metric
+--distance near -- true|not for a job
+--chart chart.svg -- true|not for a job
 --output .|not a regular file
 --output dangling.conf|not a regular file
 --output missing/|not a regular file

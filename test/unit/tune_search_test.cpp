@@ -1,9 +1,8 @@
-// What ucx-tune decides, on made-up machines.
-#include "common/sizes.h"
-#include "common/tuned_entries.h"
+// What ucx-tune decides, on made-up timings and tables of protocols.
+#include "tune/protocols.h"
 #include "tune/search.h"
 
-#include <functional>
+#include <cmath>
 #include <gtest/gtest.h>
 #include <random>
 
@@ -12,393 +11,253 @@ using namespace ucxkit::tune;
 
 namespace {
 
-constexpr size_t kib = 1024;
-constexpr unsigned seeds = 5;
-
-/// The speed of a cell under some settings, against the present ones.
-using Machine = std::function<double(const Settings &, const Cell &)>;
-
-struct Placement {
-    /// The distances in reach, so many seconds after the start.
-    std::function<Distances(double)> at;
-    bool is_virtual;
-};
-
-Placement always(const Distances &distances)
+std::string table_with(const std::string &eager_end, const std::string &device = "cma/memory")
 {
-    return {[=](double) { return distances; }, false};
+    return "[1.2] [n:1:0]  | cfg#0 | tagged message by ucp_tag_send* from host memory |\n"
+           "[1.2] [n:1:0]  +---+---+\n"
+           "[1.2] [n:1:0]  |     0 | eager short | sysv/memory |\n"
+           "[1.2] [n:1:0]  | 1.." +
+           eager_end + " | eager copy-in copy-out | sysv/memory |\n" +
+           "[1.2] [n:1:0]  | 1G..inf | (?) rendezvous zero-copy read from remote | " + device + " |\n";
 }
 
-/// Virtual cores, which are near but for this time.
-Placement far_between(double from, double to)
-{
-    return {[=](double now) { return Distances{from <= now && now < to ? Distance::far : Distance::near}; },
-            true};
-}
-
-class MadeUpMeter : public Meter {
-public:
-    MadeUpMeter(Machine machine, double noise, unsigned seed, Placement placement)
-        : machine_(std::move(machine)), placement_(std::move(placement)), random_(seed), noise_(0, noise)
+/// A round takes a second. UCX_CMA_BW below the default changes the tables, and the speed by `gain`.
+struct MadeUpNode : Meter {
+    explicit MadeUpNode(std::function<double(const Cell &)> speeds, double seconds = 110)
+        : Meter(seconds), gain(std::move(speeds))
     {
+        library.version = "1.17.0";
+        distances = in_reach;
     }
 
-    Distances distances_in_reach() override { return placement_.at(seconds_spent_); }
-    bool can_cores_move() const override { return placement_.is_virtual; }
-
-    std::vector<Times> measure(const std::vector<Settings> &candidates, const Cells &cells) override
+    static bool avoids_cma(const Settings &settings)
     {
-        // The whole machine changes pace between rounds.
-        const double pace = std::uniform_real_distribution<>(1, 3)(random_);
+        return settings.count("UCX_CMA_BW") != 0 && settings.at("UCX_CMA_BW") != "11145MBps";
+    }
+
+    std::string log_with(const Settings &settings) override
+    {
+        return table_with(avoids_cma(settings)                      ? "524287"
+                          : settings.count("UCX_ZCOPY_THRESH") != 0 ? "4000"
+                                                                    : "5000");
+    }
+
+    std::vector<Times> measure(const std::vector<Settings> &candidates) override
+    {
+        if (seconds_left() <= 0) {
+            return {};
+        }
+        before_round(++rounds);
         std::vector<Times> times(candidates.size());
-        seconds_spent_ += 0.15;
-        for (const Cell &cell : cells) {
-            if (distances_in_reach().count(cell.distance) == 0) {
-                continue;
-            }
-            for (size_t i = 0; i < times.size(); i++) {
-                times[i][cell] = 1000 * pace * noise_(random_) / machine_(candidates[i], cell);
-                seconds_spent_ += 0.002;
+        // All share the drift of the machine, and each process has its own luck.
+        const double drift = std::exp(normal(random));
+        for (size_t i = 0; i < times.size(); i++) {
+            tried += describe(candidates[i]) + " ";
+            const double luck = drift * std::exp(noise * normal(random));
+            for (const Distance distance : in_reach) {
+                for (const Pattern pattern : node_patterns) {
+                    for (size_t size = smallest_size; size <= largest_size; size *= 2) {
+                        const Cell cell{pattern, size, distance};
+                        times[i][cell] = luck * std::exp(2 * noise * normal(random)) /
+                                         (avoids_cma(candidates[i]) ? gain(cell) : 1);
+                    }
+                }
             }
         }
         return times;
     }
 
-    double seconds_left() const override { return 110 - seconds_spent_; }
-    void announce(const std::string & /*step*/) override {}
+    double seconds_spent() const override { return rounds; }
+    void announce(const std::string & /*step*/) const override {}
 
-private:
-    Machine machine_;
-    Placement placement_;
-    std::mt19937 random_;
-    std::lognormal_distribution<> noise_;
-    double seconds_spent_ = 0;
+    std::function<double(const Cell &)> gain;
+    std::function<void(int)> before_round = [](int) {};
+    Distances in_reach = {Distance::near, Distance::socket};
+    double noise = 0.01;
+    int rounds = 0;
+    std::string tried;
+    std::mt19937 random{1};
+    std::normal_distribution<double> normal;
 };
 
-size_t size_in(const Settings &settings, const std::string &name, size_t otherwise)
+double large_messages_gain(const Cell &cell)
 {
-    return settings.count(name) == 0 ? otherwise : bytes_in(settings.at(name)).value_or(0);
+    return cell.size >= 8192 && cell.pattern < Pattern::put ? 1.7 : 1;
 }
 
-/// It changes to rendezvous at 8 KiB. Eager messages are twice as fast up to 256 KiB, and then slower.
-double too_early_rendezvous(const Settings &settings, const Cell &cell)
+/// As that, but for the largest messages of a stream between near cores.
+MadeUpNode node_with_loss(double speed)
 {
-    const bool is_eager = cell.size < size_in(settings, "UCX_RNDV_THRESH", 8 * kib);
-    if (cell.pattern == Pattern::put || cell.pattern == Pattern::get || is_eager == (cell.size < 8 * kib)) {
-        return 1;
-    }
-    return !is_eager ? 0.2 : cell.size <= 256 * kib ? 2 : 0.7;
+    return MadeUpNode([=](const Cell &cell) {
+        const bool loses =
+            cell.pattern == Pattern::stream && cell.size >= 4UL << 20U && cell.distance == Distance::near;
+        return loses ? speed : large_messages_gain(cell);
+    });
 }
 
-/// Its small gets are also slow, unless there is a zero-copy threshold.
-double two_faults(const Settings &settings, const Cell &cell)
+bool says(const Outcome &outcome, const std::string &part)
 {
-    const size_t threshold = size_in(settings, "UCX_ZCOPY_THRESH", 0);
-    const bool gains = cell.pattern == Pattern::get && cell.size < std::min(threshold, 4 * kib);
-    return too_early_rendezvous(settings, cell) * (gains ? 10 : 1);
-}
-
-/// Between far cores, eager messages gain only up to 32 KiB.
-double two_dies(const Settings &settings, const Cell &cell)
-{
-    const double speed = too_early_rendezvous(settings, cell);
-    return cell.distance == Distance::far && speed > 1 && cell.size > 32 * kib ? 0.8 : speed;
-}
-
-/// Between far cores, they gain nowhere.
-double two_sockets(const Settings &settings, const Cell &cell)
-{
-    const double speed = too_early_rendezvous(settings, cell);
-    return cell.distance == Distance::far && speed > 1 ? 0.8 : speed;
-}
-
-Outcome tune_on(const Machine &machine, double noise = 0.05, unsigned seed = 0)
-{
-    MadeUpMeter meter(machine, noise, seed, always({Distance::near}));
-    return search(meter, {}, {true, all_distances});
-}
-
-Outcome tune_placed(const Machine &machine, const Placement &placement,
-                    const Distances &wanted = all_distances)
-{
-    MadeUpMeter meter(machine, 0.03, 0, placement);
-    return search(meter, {}, {true, wanted});
-}
-
-/// Those that are withheld stand in brackets.
-std::string proposals_of(const Outcome &outcome)
-{
-    Strings all;
-    for (const Proposal &proposal : outcome.proposals) {
-        const std::string text = proposal.name + "=" + proposal.value;
-        all.push_back(proposal.withheld_because.empty() ? text : "(" + text + ")");
-    }
-    return join(all, " ");
-}
-
-bool mentions(const Outcome &outcome, const std::string &words)
-{
-    return contains(join(outcome.dropped, "\n"), words);
+    return contains(join(outcome.dropped, "\n"), part);
 }
 
 } // namespace
 
-TEST(Estimate, TheRangeIsThatOfWilcoxonsTable)
+TEST(Decision, TheIntervalHoldsTheTruthNineteenTimesInTwenty)
 {
-    EXPECT_EQ(estimate({5, 1, 4, 2, 3}).low, 0);
-    const Estimate of_six = estimate({6, 5, 1, 4, 2, 3});
-    EXPECT_EQ(std::tie(of_six.low, of_six.high), std::make_tuple(1, 6));
-    // Of ten values the table leaves out 8 means at each end, and we 7. The products run 1 2 3 4 4 5 6 6.
-    const Estimate of_ten = estimate({1, 2, 3, 4, 5, 6, 7, 8, 9, 10});
-    EXPECT_DOUBLE_EQ(of_ten.low, std::sqrt(6));
-}
-
-TEST(Estimate, ItIgnoresAnOutlierAndLiesBetweenTwoStates)
-{
-    EXPECT_EQ(estimate({1, 1, 1, 1, 1, 1, 0.01}).typical, 1);
-    EXPECT_EQ(estimate({1, 1, 1, 1, 1, 1, 4, 4, 4, 4}).typical, 2);
-    EXPECT_EQ(estimate({1, 1, 1, 1, 4, 4, 4, 4, 4, 4}).typical, 2);
-}
-
-TEST(Estimate, AmongManyNoisySizesNoneLosesByChance)
-{
-    for (unsigned seed = 0; seed < seeds; seed++) {
-        std::mt19937 random(seed);
-        // As much as large gets vary on a virtual Zen 5.
-        std::lognormal_distribution<> noise(0, 0.15);
-        Rounds rounds;
-        for (const Cell &cell : all_cells({Distance::near})) {
-            for (size_t round = 0; round < 100; round++) {
-                rounds.present[cell].push_back(noise(random));
-                rounds.candidate[cell].push_back(noise(random));
-            }
+    std::mt19937 random(1);
+    std::normal_distribution<double> normal(std::log(1.5), 0.1);
+    for (const size_t rounds : {3, 5, 7, 20}) {
+        int hits = 0;
+        for (int i = 0; i < 2000; i++) {
+            std::vector<double> logarithms(rounds);
+            std::generate(logarithms.begin(), logarithms.end(), [&] { return normal(random); });
+            const Estimate speed = estimate(logarithms);
+            hits += speed.low < 1.5 && 1.5 < speed.high ? 1 : 0;
         }
-        EXPECT_EQ(losing_cells(rounds).size(), 0) << seed;
+        EXPECT_NEAR(hits, 1900, 60) << rounds;
     }
 }
 
-TEST(Distance, WhatSeemedToLoseIsNotForgottenWhenItsDistanceIsOutOfReach)
+TEST(Decision, OneDisturbedRoundChangesNothing)
 {
-    const auto verdict_after = [](const std::vector<double> &far_times) {
-        Rounds rounds;
-        for (const Cell &near : all_cells({Distance::near})) {
-            rounds.present[near] = rounds.best[near] = std::vector<double>(least_rounds, 100);
-            rounds.candidate[near] = std::vector<double>(least_rounds, 50);
+    const Estimate speed = estimate({0.2, 0.21, -3, 0.19, 0.2});
+    EXPECT_NEAR(speed.typical, std::exp(0.2), 0.01);
+    EXPECT_GT(speed.low, 1.15);
+}
+
+TEST(Decision, AClearWinIsConfirmedAndNeedsNoSingleNode)
+{
+    MadeUpNode node(large_messages_gain);
+    const Outcome outcome = search(node, {});
+    ASSERT_EQ(outcome.proposals.size(), 1U);
+    const Proposal &proposal = outcome.proposals[0];
+    EXPECT_EQ(outcome.answer, Answer::proposed);
+    EXPECT_EQ(proposal.name + "=" + proposal.value + proposal.withheld_because, "UCX_CMA_BW=2000MBps");
+    EXPECT_TRUE(contains(proposal.evidence, "overall between sockets"));
+    EXPECT_TRUE(contains(proposal.cost, "A message below 512 KiB"));
+    EXPECT_EQ(node.rounds, 14);
+    // 4000 has the same tables, and the others must be asked for.
+    EXPECT_FALSE(contains(node.tried, "4000") || contains(node.tried, "THRESH"));
+}
+
+TEST(Decision, PureNoiseIsNoGainAndTakesLittleTime)
+{
+    int rounds = 0;
+    for (unsigned seed = 0; seed < 20; seed++) {
+        MadeUpNode node([](const Cell &) { return 1; });
+        node.random.seed(seed);
+        EXPECT_EQ(search(node, {}).answer, Answer::right);
+        rounds += node.rounds;
+    }
+    EXPECT_LE(rounds, 20 * 6);
+}
+
+TEST(Decision, NoiseThatCouldHideAGainIsNotCalledRight)
+{
+    std::map<Answer, int> answers;
+    for (unsigned seed = 0; seed < 20; seed++) {
+        MadeUpNode node([](const Cell &) { return 1; });
+        node.noise = 0.15;
+        node.random.seed(seed);
+        answers[search(node, {}).answer]++;
+    }
+    EXPECT_LE(answers[Answer::proposed], 1);
+    EXPECT_GE(answers[Answer::noisy], 12);
+}
+
+TEST(Decision, AWinThatTheConfirmingRunDoesNotRepeatIsDropped)
+{
+    MadeUpNode node(large_messages_gain);
+    node.before_round = [&](int round) {
+        if (round == 6) {
+            node.gain = [](const Cell &) { return 1; };
         }
-        const Cell cell{Pattern::stream, 64 * kib, Distance::far};
-        rounds.present[cell] = rounds.best[cell] = std::vector<double>(far_times.size(), 100);
-        rounds.candidate[cell] = far_times;
-        return judge(rounds, {Distance::near}).kind;
     };
-    EXPECT_EQ(verdict_after({130, 125, 120, 130, 125, 90}), Verdict::Kind::may_lose);
-    EXPECT_EQ(verdict_after({130, 100, 100, 100, 100, 90}), Verdict::Kind::wins);
+    EXPECT_EQ(search(node, {}).answer, Answer::right);
 }
 
-TEST(Search, AClearWinIsFoundEachTime)
+TEST(Decision, AWinMayCostAnotherSizeAFewPercentWhichIsPrinted)
 {
-    for (unsigned seed = 0; seed < seeds; seed++) {
-        EXPECT_EQ(proposals_of(tune_on(too_early_rendezvous, 0.05, seed)), "UCX_RNDV_THRESH=512K") << seed;
-    }
+    MadeUpNode node = node_with_loss(0.92);
+    const Outcome outcome = search(node, {});
+    ASSERT_EQ(outcome.proposals.size(), 1U);
+    EXPECT_TRUE(matches(
+        "*only 0.9[123] (*) times as fast in stream from 4 MiB to 16 MiB between cores that share an*",
+        outcome.proposals[0].cost));
 }
 
-TEST(Search, ALargeGainInTwoSizesIsEnough)
+TEST(Decision, AWinThatCostsAnotherSizeMuchIsRefused)
 {
-    const Machine machine = [](const Settings &settings, const Cell &cell) {
-        const double speed = too_early_rendezvous(settings, cell);
-        return speed <= 1 ? speed : cell.size > 16 * kib ? 0.7 : 1.5;
+    MadeUpNode node = node_with_loss(0.6);
+    node.distances = {Distance::near};
+    const Outcome outcome = search(node, {});
+    EXPECT_EQ(outcome.answer, Answer::right);
+    EXPECT_TRUE(says(outcome, "in stream from 4 MiB to 16 MiB"));
+}
+
+TEST(Decision, ASettingThatIsSlowerAtOneDistanceNeedsTheOtherNamed)
+{
+    const auto gain = [](const Cell &cell) {
+        return cell.distance == Distance::near ? large_messages_gain(cell) : 0.93;
     };
-    EXPECT_EQ(proposals_of(tune_on(machine)), "UCX_RNDV_THRESH=32K");
+    MadeUpNode node(gain);
+    const Outcome outcome = search(node, {});
+    EXPECT_EQ(outcome.answer, Answer::needs_distance);
+    EXPECT_TRUE(
+        says(outcome, "overall between sockets. For jobs that stay at one distance, --distance near"));
+
+    MadeUpNode near(gain);
+    near.distances = {Distance::near};
+    EXPECT_EQ(search(near, {}).answer, Answer::proposed);
 }
 
-TEST(Search, PureNoiseNeverBringsAProposal)
+TEST(Decision, ADistanceThatWasNotMeasuredIsNotTakenToBeSafe)
 {
-    const Machine right_already = [](const Settings &, const Cell &) { return 1.0; };
-    EXPECT_EQ(tune_on(right_already).answer, Outcome::Answer::right_as_is);
-    for (unsigned seed = 0; seed < seeds; seed++) {
-        EXPECT_EQ(proposals_of(tune_on(right_already, 0.1 * (seed + 1), seed)), "") << seed;
-    }
-}
-
-TEST(Search, ItStopsBelowASizeThatLosesLessThanTheSurveyCanSee)
-{
-    const Machine machine = [](const Settings &settings, const Cell &cell) {
-        const double speed = too_early_rendezvous(settings, cell);
-        return speed > 1 && cell.pattern == Pattern::stream && cell.size == 128 * kib ? 0.91 : speed;
-    };
-    for (unsigned seed = 0; seed < seeds; seed++) {
-        const Outcome outcome = tune_on(machine, 0.02, seed);
-        EXPECT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=128K") << seed;
-        EXPECT_TRUE(
-            mentions(outcome, "=512K leaves stream at 128 KiB between cores that share a cache with 0.9"))
-            << seed;
-    }
-}
-
-TEST(Search, ALossJustOverTheLimitSeldomSlipsThroughAndIsNotCalledNoise)
-{
-    const Machine machine = [](const Settings &settings, const Cell &cell) {
-        const double speed = too_early_rendezvous(settings, cell);
-        return speed > 1 && cell.pattern == Pattern::both_ways && cell.size == 8 * kib ? 0.94 : speed;
-    };
-    int proposed = 0;
-    for (unsigned seed = 0; seed < seeds; seed++) {
-        const Outcome outcome = tune_on(machine, 0.05, seed);
-        EXPECT_NE(outcome.answer, Outcome::Answer::too_noisy) << seed;
-        proposed += outcome.answer == Outcome::Answer::proposed ? 1 : 0;
-    }
-    EXPECT_LE(proposed, 1);
-}
-
-TEST(Search, NoGainMakesUpForALossThatNoValueAvoids)
-{
-    const Machine machine = [](const Settings &settings, const Cell &cell) {
-        const bool suffers = !settings.empty() && cell.pattern == Pattern::get && cell.size == largest_size;
-        return suffers ? 0.8 : too_early_rendezvous(settings, cell);
-    };
-    EXPECT_EQ(proposals_of(tune_on(machine)), "");
-}
-
-TEST(Search, SmallLossesOfTwoSettingsDoNotAddUp)
-{
-    const Machine machine = [](const Settings &settings, const Cell &cell) {
-        return cell.pattern == Pattern::put ? std::pow(0.96, settings.size()) : two_faults(settings, cell);
-    };
-    EXPECT_EQ(proposals_of(tune_on(machine, 0.002)), "UCX_RNDV_THRESH=512K");
-}
-
-TEST(Search, ASureGainWhoseTimeRanOutGetsWhatIsLeftUnlessAnotherHasWonSince)
-{
-    // The cores leave during its proof, and come back after its share of the time.
-    for (const double back : {80, 90}) {
-        const Outcome outcome = tune_placed(too_early_rendezvous, far_between(11, back), {Distance::near});
-        EXPECT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=512K") << back;
-        EXPECT_FALSE(mentions(outcome, "noise hides")) << back;
-    }
-    const Outcome overtaken = tune_placed(two_faults, far_between(11, 78), {Distance::near});
-    EXPECT_EQ(proposals_of(overtaken), "UCX_ZCOPY_THRESH=4K");
-    EXPECT_TRUE(mentions(overtaken, "UCX_RNDV_THRESH=512K gains, but the noise hides"));
-    EXPECT_TRUE(mentions(overtaken, "Raise --seconds"));
-}
-
-TEST(Search, NoiseThatCouldHideALossLeavesNoAnswer)
-{
-    const Outcome outcome = tune_on(too_early_rendezvous, 0.5);
-    EXPECT_EQ(outcome.answer, Outcome::Answer::too_noisy);
-    EXPECT_EQ(proposals_of(outcome), "");
-}
-
-TEST(Search, ALoadThatComesLateTakesBackWhatHadWon)
-{
-    const Outcome outcome = tune_on([](const Settings &settings, const Cell &cell) {
-        return settings.count("UCX_ZCOPY_THRESH") == 0 ? too_early_rendezvous(settings, cell)
-                                                       : throw TooBusy();
-    });
-    EXPECT_EQ(outcome.answer, Outcome::Answer::too_busy);
-    EXPECT_EQ(proposals_of(outcome), "");
-}
-
-TEST(Search, ATrialThatFailsIsDroppedAndTheRestGoesOn)
-{
-    const Outcome outcome = tune_on([](const Settings &settings, const Cell &cell) {
-        return settings.count("UCX_RNDV_THRESH") == 0 ? two_faults(settings, cell)
-                                                      : throw TrialFailed(settings, "crashed");
-    });
-    EXPECT_EQ(proposals_of(outcome), "UCX_ZCOPY_THRESH=4K");
-    EXPECT_TRUE(mentions(outcome, "the trial of UCX_RNDV_THRESH=1K crashed"));
-    EXPECT_THROW(tune_on([](const Settings &settings, const Cell &) -> double {
-                     throw TrialFailed(settings, "crashed");
-                 }),
-                 std::runtime_error);
-}
-
-TEST(Search, WhatGovernsTheNetworkOrAGpuNeedsSingleNode)
-{
-    for (const bool has_gpu : {false, true}) {
-        Library library;
-        library.has_gpu = has_gpu;
-        MadeUpMeter meter(two_faults, 0.01, 0, always({Distance::near}));
-        const Outcome withheld = search(meter, library, {false, all_distances});
-        ASSERT_EQ(proposals_of(withheld), "(UCX_RNDV_THRESH=512K) (UCX_ZCOPY_THRESH=4K)");
-        EXPECT_EQ(contains(withheld.proposals[0].withheld_because, "GPU"), has_gpu);
-    }
-    EXPECT_EQ(proposals_of(tune_on(two_faults, 0.01)), "UCX_RNDV_THRESH=512K UCX_ZCOPY_THRESH=4K");
-}
-
-TEST(Search, NothingIsProposedThatCanHarmAnotherProgram)
-{
-    const Machine likes_any_setting = [](const Settings &settings, const Cell &) {
-        return std::pow(2, settings.size());
-    };
-    const Outcome outcome = tune_on(likes_any_setting, 0.01);
-    EXPECT_EQ(outcome.proposals.size(), all_knobs().size());
-    for (const Proposal &proposal : outcome.proposals) {
-        tuned::Entry entry;
-        entry.name = proposal.name;
-        entry.value = proposal.value;
-        EXPECT_EQ(harm_of(entry), "") << proposal.name;
-    }
-}
-
-TEST(Distance, NothingMayLoseAtEither)
-{
-    const Outcome outcome = tune_placed(two_dies, always(all_distances));
-    ASSERT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=64K");
-    EXPECT_TRUE(contains(outcome.proposals[0].evidence, "slower between any cores"));
-}
-
-TEST(Distance, AVirtualMachineWithBothAtOnceNeedsNoOption)
-{
-    const Placement pinned{[](double) { return all_distances; }, true};
-    EXPECT_EQ(proposals_of(tune_placed(two_dies, pinned)), "UCX_RNDV_THRESH=64K");
-}
-
-TEST(Distance, TheAnswerIsTheSameWheneverAHostMovesTheCoresOrNever)
-{
-    for (const Machine &rendezvous : {Machine(two_dies), Machine(two_sockets)}) {
-        const Machine with_slow_gets = [&](const Settings &settings, const Cell &cell) {
-            return rendezvous(settings, cell) * two_faults(settings, cell) /
-                   too_early_rendezvous(settings, cell);
-        };
-        for (const double from : {0, 3, 25, 200}) {
-            for (const double length : {8, 200}) {
-                SCOPED_TRACE(testing::Message() << "far from " << from << " for " << length);
-                const Placement placement = far_between(from, from + length);
-                const Outcome outcome = tune_placed(rendezvous, placement);
-                EXPECT_EQ(outcome.answer, Outcome::Answer::needs_distance);
-                EXPECT_TRUE(mentions(outcome, "give --distance"));
-                EXPECT_EQ(proposals_of(tune_placed(with_slow_gets, placement)), "UCX_ZCOPY_THRESH=4K");
-            }
+    MadeUpNode node(large_messages_gain);
+    node.before_round = [&](int round) {
+        if (round == 6) {
+            node.in_reach = {Distance::near};
         }
+    };
+    EXPECT_EQ(search(node, {}).answer, Answer::needs_distance);
+}
+
+TEST(Decision, WithoutTimeToConfirmNothingIsProposed)
+{
+    for (const int seconds : {2, 5}) {
+        MadeUpNode node(large_messages_gain, seconds);
+        const Outcome outcome = search(node, {});
+        EXPECT_EQ(outcome.answer, Answer::noisy);
+        EXPECT_TRUE(contains(outcome.summary, "time ran out"));
     }
 }
 
-TEST(Distance, AVirtualMachineCanBeRightAsItIs)
+TEST(Decision, ALaterKnobIsJudgedOnTopOfTheWinnerAndCannotSpoilIt)
 {
-    const Machine right_already = [](const Settings &, const Cell &) { return 1.0; };
-    EXPECT_EQ(tune_placed(right_already, far_between(200, 200)).answer, Outcome::Answer::right_as_is);
+    MadeUpNode node(large_messages_gain);
+    node.library.version = "1.22.0";
+    node.before_round = [](int round) {
+        if (round == 17) {
+            throw Stopped(Answer::busy, "Busy.");
+        }
+    };
+    const Outcome outcome = search(node, {});
+    EXPECT_TRUE(contains(node.tried, "UCX_CMA_BW=2000MBps UCX_NT_BUFFER_TRANSFER_MIN=0"));
+    EXPECT_EQ(outcome.answer, Answer::proposed);
+    EXPECT_EQ(outcome.proposals.size(), 1U);
 }
 
-TEST(Distance, AGainAtOneAloneIsToldAndCanBeHad)
+TEST(Protocols, HugeEagerMessagesAndOtherDevicesAreRefusedUnlessTheyWereThereBefore)
 {
-    const Outcome at_both = tune_placed(two_sockets, always(all_distances));
-    EXPECT_EQ(at_both.answer, Outcome::Answer::needs_distance);
-    EXPECT_TRUE(mentions(at_both, "=512K promises to make"));
-    EXPECT_TRUE(mentions(at_both, "between cores that share no cache with 0."));
-    EXPECT_TRUE(mentions(tune_placed(two_sockets, far_between(200, 200)),
-                         "cores move. To tune only between cores that share a cache"));
-    for (const Placement &placement :
-         {always(all_distances), far_between(0, 40), far_between(8, 30), far_between(200, 200)}) {
-        const Outcome outcome = tune_placed(two_sockets, placement, {Distance::near});
-        ASSERT_EQ(proposals_of(outcome), "UCX_RNDV_THRESH=512K");
-        EXPECT_TRUE(contains(outcome.proposals[0].evidence, "slower between cores that share a cache"));
-    }
-}
-
-TEST(Distance, OneThatWasAskedForAndNeverComesLeavesNoAnswer)
-{
-    EXPECT_THROW(tune_placed(two_dies, always({Distance::near}), {Distance::far}), std::runtime_error);
-    const Outcome outcome = tune_placed(two_dies, far_between(200, 200), {Distance::far});
-    EXPECT_EQ(outcome.answer, Outcome::Answer::too_noisy);
-    EXPECT_EQ(proposals_of(outcome), "");
-    EXPECT_TRUE(mentions(outcome, "UCX_RNDV_THRESH between cores that share no cache"));
+    const auto objection = [](const std::string &before, const std::string &after) {
+        return objection_to(protocols_in(before), protocols_in(after));
+    };
+    const std::string plain = table_with("5000");
+    const std::string adapter = table_with("5000", "50% on cma/memory and 50% on rc_mlx5/mlx5_0:1");
+    EXPECT_EQ(objection(plain, table_with("16777215", "sysv/memory")), "");
+    EXPECT_EQ(objection(plain, table_with("64M")), "makes UCX buffer early messages of up to 64 MiB whole");
+    EXPECT_EQ(objection(plain, table_with("inf")), "makes UCX buffer early messages of any size whole");
+    EXPECT_EQ(objection(table_with("inf"), table_with("64M")), "");
+    EXPECT_EQ(objection(plain, adapter), "moves traffic to or from rc_mlx5/mlx5_0:1");
+    EXPECT_EQ(objection(adapter, adapter + table_with("9000")), "");
 }

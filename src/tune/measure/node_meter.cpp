@@ -1,154 +1,238 @@
-#include "common/disk.h"
-#include "tune/measure/range_finder.h"
-#include "tune/measure/timed_pair.h"
-#include "tune/meter.h"
-#include "tune/patience.h"
+#include "tune/measure/node_meter.h"
 
-#include <algorithm>
+#include "common/disk.h"
+#include "common/private_directory.h"
+#include "tune/measure/cores.h"
+
 #include <fmt/format.h>
 #include <thread>
+#include <unistd.h>
 
 namespace ucxkit::tune {
 namespace {
 
-using Trials = std::vector<std::unique_ptr<TimedPair>>;
+/// The slowest cell takes about a tenth of a second.
+constexpr std::chrono::seconds longest_silence(5);
+/// In seconds. A load that lasts longer is not a daemon's.
+constexpr double longest_load = 5;
 
-Trials start_trials(const std::vector<Settings> &candidates, const Cores &pair, size_t first)
+Library load_library(const std::string &libucp)
 {
-    Trials trials(candidates.size());
-    for (size_t turn = 0; turn < trials.size(); turn++) {
-        const size_t i = (first + turn) % trials.size();
-        trials[i] = std::make_unique<TimedPair>(candidates[i], pair);
+    Library library = probe::examine({libucp}, std::chrono::seconds(20));
+    if (library.failure && library.version.empty()) {
+        throw std::runtime_error("cannot load UCX: " + *library.failure +
+                                 "; name its lib directory in LD_LIBRARY_PATH");
     }
-    return trials;
+    if (is_older(library.version, "1.12")) {
+        throw std::runtime_error(library.path + " is UCX " + library.version +
+                                 "; name 1.12 or later in LD_LIBRARY_PATH");
+    }
+    if (library.failure) {
+        throw std::runtime_error(library.path + " does not start: " + *library.failure +
+                                 "; run 'ucx-audit doctor'");
+    }
+    // Each trial inherits this, which can take longer than a whole round.
+    probe::load({libucp});
+    probe::calibrate_clock();
+    return library;
+}
+
+/// Returns the leader's answer.
+std::string hear(probe::Pair &trial, const Settings &settings, const std::string &occasion)
+{
+    try {
+        stop_if_interrupted();
+        return trial.hear(longest_silence, stop_if_interrupted)[0];
+    } catch (const probe::PairFailed &failure) {
+        throw TrialFailed(settings, fmt::format("UCX {} {}", failure.what(), occasion));
+    }
 }
 
 class NodeMeter : public Meter {
 public:
-    NodeMeter(const std::vector<Cores> &pairs, double seconds)
-        : pairs_(pairs), range_finder_(pairs.front()[0]), seconds_(seconds)
+    NodeMeter(const std::string &libucp, const std::string &distance, double seconds) : Meter(seconds)
     {
+        library = load_library(libucp);
+        choose_cores(distance);
+        // A process that is killed while it starts leaves the files of its shared memory behind.
+        const std::string given = disk::environment("UCX_POSIX_DIR");
+        const std::string parent = given.empty() ? "/dev/shm" : given;
+        if (access(parent.c_str(), W_OK) == 0) {
+            setenv("UCX_POSIX_DIR", directory_.emplace(parent).path().c_str(), 1);
+        }
     }
 
-    Distances distances_in_reach() override
+    std::string log_with(const Settings &settings) override
     {
-        Distances distances;
-        for (const Cores &pair : pairs_) {
-            distances.insert(range_finder_.distance_to(pair[1]));
-        }
-        return distances;
+        probe::Pair trial([&](const probe::Pair::Member &member) { probe::log_protocols(member, settings); });
+        hear(trial, settings, "while it chose its protocols");
+        return trial.output();
     }
 
-    bool can_cores_move() const override { return contains(disk::read("/proc/cpuinfo"), " hypervisor"); }
-
-    /// Repeats a round if something else had wanted the cores, and throws TooBusy if that keeps happening.
-    std::vector<Times> measure(const std::vector<Settings> &candidates, const Cells &cells) override
+    /// Repeats a round if something else had the cores, or the host had moved them.
+    std::vector<Times> measure(const std::vector<Settings> &candidates) override
     {
-        const Distances in_reach = distances_in_reach();
-        if (std::none_of(cells.begin(), cells.end(),
-                         [&](const Cell &cell) { return in_reach.count(cell.distance); })) {
-            announce("waiting for the host to move these virtual cores to the wanted distance");
-            std::this_thread::sleep_for(std::chrono::milliseconds(50));
-            return std::vector<Times>(candidates.size());
-        }
-        // Later, the look after one round is also the look before the next.
-        while (rounds_ == 0 && !is_undisturbed()) {
-        }
-        while (true) {
-            try {
-                std::vector<Times> times(candidates.size());
-                for (const Cores &pair : pairs_) {
-                    run_on(pair, candidates, cells, times);
-                }
-                rounds_++;
-                patience_.note_round();
-                if (is_undisturbed()) {
+        for (double free_at = seconds_spent(); seconds_left() > 0;) {
+            stop_if_interrupted();
+            const double start = seconds_spent();
+            std::vector<Times> times(candidates.size());
+            if (is_undisturbed() && try_round(candidates, times)) {
+                if (times.empty() || !times[0].empty()) {
                     return times;
                 }
-            } catch (const TrialFailed &) {
-                // One that only lacked its core looks the same as one that hung.
-                if (is_undisturbed()) {
-                    throw;
+                if (seconds_misplaced_ == 0) {
+                    announce("waiting for the host to move these virtual cores");
                 }
+                std::this_thread::sleep_for(std::chrono::milliseconds(200));
+                free_at = seconds_spent();
+                seconds_misplaced_ += free_at - start;
+            } else {
+                seconds_busy_ += seconds_spent() - start;
             }
-            while (!is_undisturbed()) {
+            if (seconds_spent() - free_at > longest_load ||
+                seconds_busy_ + seconds_misplaced_ > seconds_ / 2) {
+                give_up(seconds_spent() - free_at > longest_load || seconds_busy_ > seconds_misplaced_);
             }
         }
-    }
-
-    double seconds_left() const override { return seconds_ - seconds_spent(); }
-
-    void announce(const std::string &step) override
-    {
-        if (announced_.insert(step).second) {
-            fmt::print(stderr, "[{:3.0f} of at most {:.0f} s] {}\n", seconds_spent(), seconds_, step);
-        }
+        return {};
     }
 
 private:
-    /// Adds the cells that `times` lacks, if the pair is at their distance both before and after them.
-    void run_on(const Cores &pair, const std::vector<Settings> &candidates, Cells cells,
+    void choose_cores(const std::string &distance)
+    {
+        const std::vector<int> allowed = allowed_cores();
+        const std::map<Distance, Cores> pairs = pairs_among(allowed);
+        if (pairs.empty()) {
+            throw std::runtime_error(
+                "it needs two cores, and may use only one; allow two, as with 'srun -c 2'");
+        }
+        for (const auto &[kind, pair] : pairs) {
+            if (is_virtual_ || distance.empty() || (kind == Distance::near) == (distance == "near")) {
+                pairs_.emplace(pair, kind);
+                distances.insert(kind);
+            }
+        }
+        if (is_virtual_) {
+            // The last core is the most likely to be far, whatever sysfs says.
+            for (const auto &[kind, pair] : pairs_among({allowed.front(), allowed.back()})) {
+                pairs_.emplace(pair, kind);
+            }
+            distances = {Distance::near, Distance::cache};
+            distances = distance.empty() ? distances : part_of(distances, distance == "near");
+        }
+        if (pairs_.empty()) {
+            throw std::runtime_error("it may use no two cores that are " + distance +
+                                     "; allow other cores, as with taskset, or drop --distance");
+        }
+        for (const auto &[pair, kind] : pairs_) {
+            cores.insert(pair.begin(), pair.end());
+        }
+    }
+
+    bool is_undisturbed() const
+    {
+        return std::all_of(pairs_.begin(), pairs_.end(),
+                           [](const auto &pair) { return are_free(pair.first); });
+    }
+
+    Distance distance_of(const Cores &pair) const
+    {
+        return !is_virtual_ ? pairs_.at(pair) : are_near(pair) ? Distance::near : Distance::cache;
+    }
+
+    /// Times each wanted distance at which a pair stays, or leaves no times if time runs out.
+    /// Returns whether the cores are still free.
+    bool try_round(const std::vector<Settings> &candidates, std::vector<Times> &times)
+    {
+        try {
+            Distances left = distances;
+            for (const auto &[pair, kind] : pairs_) {
+                const Distance distance = distance_of(pair);
+                std::vector<Times> more = times;
+                if (has(left, distance) && run_on(pair, distance, candidates, more) &&
+                    distance_of(pair) == distance) {
+                    times = more;
+                    left.erase(distance);
+                }
+                if (seconds_left() <= 0) {
+                    times.clear();
+                    break;
+                }
+            }
+        } catch (const TrialFailed &) {
+            // One that only lacked its core looks the same as one that hung.
+            if (is_undisturbed()) {
+                throw;
+            }
+            return false;
+        }
+        return is_undisturbed();
+    }
+
+    /// Each candidate gets two fresh processes, which sleep while the others have their turn at a cell.
+    /// Returns false if the time ran out.
+    bool run_on(const Cores &pair, Distance distance, const std::vector<Settings> &candidates,
                 std::vector<Times> &times)
     {
-        std::stable_sort(cells.begin(), cells.end(),
-                         [](const Cell &one, const Cell &other) { return one.size < other.size; });
-        // Who starts first and who goes first both move on, so that neither favours anyone.
-        size_t first = rounds_;
-        Trials trials;
-        Distance distance = range_finder_.distance_to(pair[1]);
-        for (const Cell &cell : cells) {
-            if (cell.distance != distance || times[0].count(cell) != 0 || seconds_left() < 0) {
-                continue;
-            }
-            if (trials.empty()) {
-                trials = start_trials(candidates, pair, first);
-            }
-            for (size_t turn = 0; turn < trials.size(); turn++) {
-                const size_t i = (first + turn) % trials.size();
-                times[i][cell] = trials[i]->time(cell);
-            }
-            first++;
-            distance = range_finder_.distance_to(pair[1]);
-            if (distance != cell.distance) {
-                for (Times &of_candidate : times) {
-                    of_candidate.erase(cell);
+        std::vector<std::unique_ptr<probe::Pair>> trials;
+        for (const Settings &settings : candidates) {
+            trials.push_back(std::make_unique<probe::Pair>([&](const probe::Pair::Member &member) {
+                probe::apply_after_loading(settings);
+                pin_to(pair[member.number]);
+                serve_timed_pair(member);
+            }));
+            hear(*trials.back(), settings, "at its start");
+        }
+        for (size_t size = smallest_size; size <= largest_size && seconds_left() > 0; size *= 2) {
+            for (const Pattern pattern : node_patterns) {
+                const std::string occasion = fmt::format("in {} at {}", name_of(pattern), size_text(size));
+                first_++;
+                for (size_t turn = 0; turn < trials.size(); turn++) {
+                    const size_t i = (first_ + turn) % trials.size();
+                    trials[i]->tell(fmt::format("{} {}", static_cast<int>(pattern), size));
+                    times[i][{pattern, size, distance}] =
+                        std::stod(hear(*trials[i], candidates[i], occasion));
                 }
             }
         }
+        return seconds_left() > 0;
     }
 
-    /// Throws TooBusy.
-    bool is_undisturbed()
+    [[noreturn]] void give_up(bool is_busy) const
     {
-        if (std::all_of(pairs_.begin(), pairs_.end(), are_free)) {
-            patience_.note_free();
-            return true;
+        if (is_busy) {
+            throw Stopped(Answer::busy,
+                          "Nothing is proposed: this machine is too busy to tell. Run it when the node is "
+                          "idle, or choose idle cores with taskset. If they are idle and virtual, their "
+                          "host is busy: try again later.");
         }
-        if (!patience_.note_taken(seconds_spent())) {
-            throw TooBusy();
-        }
-        return false;
+        const char *fault = distances.size() > 1             ? "kept moving them"
+                            : has(distances, Distance::near) ? "did not keep them on one L3 cache"
+                                                             : "did not keep them on separate L3 caches";
+        throw Stopped(
+            Answer::wrong_distance,
+            fmt::format("Nothing is proposed: these cores are virtual, and for {:.0f} s their host {}, "
+                        "whatever lscpu shows. Pin them on the host, raise --seconds to wait longer, "
+                        "or tune for your job with 'ucx-tune -- COMMAND'.",
+                        seconds_misplaced_, fault));
     }
 
-    double seconds_spent() const
-    {
-        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-    }
-
-    std::vector<Cores> pairs_;
-    RangeFinder range_finder_;
-    double seconds_;
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-    size_t rounds_ = 0;
-    Patience patience_;
-    std::set<std::string> announced_;
+    const bool is_virtual_ = can_cores_move();
+    /// With their distances by sysfs.
+    std::map<Cores, Distance> pairs_;
+    std::optional<PrivateDirectory> directory_;
+    /// Who goes first moves on at each cell.
+    size_t first_ = 0;
+    double seconds_busy_ = 0;
+    double seconds_misplaced_ = 0;
 };
 
 } // namespace
 
-std::unique_ptr<Meter> meter_of_this_node(const std::vector<Cores> &pairs, double seconds)
+std::unique_ptr<Meter> meter_of_this_node(const std::string &libucp, const std::string &distance,
+                                          double seconds)
 {
-    return std::make_unique<NodeMeter>(pairs, seconds);
+    return std::make_unique<NodeMeter>(libucp, distance, seconds);
 }
 
 } // namespace ucxkit::tune

@@ -1,21 +1,17 @@
 #include "probe/peer.h"
-#include "tune/measure/timed_pair.h"
+#include "tune/measure/node_meter.h"
 
 #include <algorithm>
 #include <chrono>
 #include <cstring>
 #include <fmt/format.h>
-#include <random>
+#include <utility>
 
 namespace ucxkit::tune {
 namespace {
 
 constexpr uint64_t data_tag = 1;
 constexpr uint64_t meeting_tag = 2;
-/// The places in the queue between two processes, in UCX 1.22. In 1.13 it has 64.
-constexpr size_t queue_length = 256;
-/// UCX's own segments have 8 KiB, but a site may have set UCX_MM_SEG_SIZE. With 64 KiB, UCX does not work.
-constexpr size_t largest_segment = 32UL << 10U;
 
 /// Enough for about a millisecond. Both sides must agree, so it depends on no clock.
 size_t count_for(const Cell &cell)
@@ -55,45 +51,23 @@ void read_message(const char *data, size_t size, size_t number)
                    "the check of a message's content");
 }
 
-/// Blocks of random sizes with holes between them, into which later allocations fall.
-std::vector<std::vector<char>> litter_heap(std::minstd_rand &random)
-{
-    std::vector<std::vector<char>> blocks(2000);
-    for (std::vector<char> &block : blocks) {
-        const size_t most = random() % 2 == 0 ? 256 : 4096;
-        block.reserve(1 + random() % most);
-    }
-    for (size_t i = 0; i < blocks.size(); i += 2) {
-        blocks[i] = std::vector<char>();
-    }
-    return blocks;
-}
-
 /// One of the two processes of a trial. Both run the same cells in the same order.
 /// Each message is written before it is sent, and read and checked when it arrives, as programs do.
-///
-/// A cell's speed depends by up to a tenth on where UCX's structures lie in the heap, on where its
-/// messages start in the queue, and on what larger messages have left behind. A setting changes all three
-/// by accident, and the same way in every round. So the first two are randomised, and sizes only rise.
 class Side {
 public:
-    /// The leader sends first, and does the puts and gets. Both sides need the same seed.
-    Side(bool leads, const probe::Channel &to_other, unsigned seed)
-        : leads_(leads), random_(seed), litter_(litter_heap(random_)),
-          peer_("self,sm", probe::Threads::single, largest_size), inbox_(largest_size)
+    /// The leader sends first, and does the puts and gets.
+    Side(bool leads, const probe::Channel &to_other)
+        : leads_(leads), peer_("self,sm", probe::Threads::single, largest_size), inbox_(largest_size)
     {
         peer_.connect(to_other.exchange(peer_.card()));
     }
 
-    /// Returns the nanoseconds for one message or operation. Ask for the smaller sizes first.
+    /// Returns the nanoseconds for one message or operation.
     double time(const Cell &cell)
     {
-        for (; cold_size_ <= cell.size; cold_size_ *= 2) {
-            warm_up(cold_size_);
-        }
-        // Move on to a random place in the queue.
-        for (size_t steps = random_() % queue_length; steps > 0; steps--) {
-            meet();
+        if (!std::exchange(is_warm_, true)) {
+            // Each page of the queue's 256 segments costs a fault when it is first written.
+            ping_pong(64UL << 10U, 64);
         }
         run(cell, lead_in_for(cell));
         const size_t count = count_for(cell);
@@ -104,20 +78,6 @@ public:
     }
 
 private:
-    void warm_up(size_t size)
-    {
-        // A message that arrives early keeps its segments, and UCX puts new ones in the queue.
-        probe::Request early = start_send(peer_.buffer.data(), size, 0);
-        meet();
-        peer_.wait(start_receive(inbox_.data(), size));
-        peer_.wait(early);
-        meet();
-        // Each page of a segment costs a fault when it is first written. Only a send that blocks is sure
-        // to use them if any does.
-        run({Pattern::ping_pong, size},
-            std::clamp<size_t>(queue_length * largest_segment / size, 1, queue_length));
-    }
-
     void run(const Cell &cell, size_t count)
     {
         if (cell.pattern == Pattern::ping_pong) {
@@ -222,21 +182,19 @@ private:
     }
 
     bool leads_;
-    /// The smallest that has not been warmed up.
-    size_t cold_size_ = smallest_size;
-    std::minstd_rand random_;
-    std::vector<std::vector<char>> litter_;
+    bool is_warm_ = false;
     probe::Peer peer_;
     std::vector<char> inbox_;
 };
 
 } // namespace
 
-void serve_timed_pair(const probe::Pair::Member &member, unsigned seed)
+void serve_timed_pair(const probe::Pair::Member &member)
 {
-    Side side(member.number == 0, member.to_other, seed);
+    Side side(member.number == 0, member.to_other);
     for (Strings order = words(member.to_parent.exchange("ready")); !order.empty();) {
-        const double time = side.time({static_cast<Pattern>(std::stoi(order[0])), std::stoul(order[1])});
+        const double time =
+            side.time({static_cast<Pattern>(std::stoi(order[0])), std::stoul(order[1]), Distance::near});
         order = words(member.to_parent.exchange(fmt::format("{}", time)));
     }
 }
