@@ -28,15 +28,17 @@ double mean_of(const std::vector<double> &values)
 /// For each round, the mean logarithm of the speeds in the cells that pass.
 template <typename Test> std::vector<double> by_round(const Samples &before, const Samples &after, Test test)
 {
-    std::map<size_t, std::vector<double>> rounds;
+    std::vector<double> means;
+    double cells = 0;
     for (const auto &[cell, times] : after) {
-        for (size_t round = 0; test(cell) && round < times.size(); round++) {
-            rounds[round].push_back(std::log(before.at(cell).at(round) / times[round]));
+        if (test(cell)) {
+            cells++;
+            means.resize(times.size());
+            for (size_t round = 0; round < times.size(); round++) {
+                means[round] += (std::log(before.at(cell).at(round) / times[round]) - means[round]) / cells;
+            }
         }
     }
-    std::vector<double> means(rounds.size());
-    std::transform(rounds.begin(), rounds.end(), means.begin(),
-                   [](const auto &round) { return mean_of(round.second); });
     return means;
 }
 

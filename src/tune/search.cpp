@@ -155,15 +155,14 @@ private:
     {
         while (!candidates_.empty()) {
             std::vector<Candidate *> field{&best_};
-            std::vector<Settings> settings{best_.settings};
-            const auto enter = [&](Candidate &candidate) {
+            for (Candidate &candidate : candidates_) {
                 field.push_back(&candidate);
-                settings.push_back(candidate.settings);
-            };
-            std::for_each(candidates_.begin(), candidates_.end(), enter);
-            if (bystander != nullptr) {
-                enter(*bystander);
             }
+            if (bystander != nullptr) {
+                field.push_back(bystander);
+            }
+            std::vector<Settings> settings(field.size());
+            std::transform(field.begin(), field.end(), settings.begin(), std::mem_fn(&Candidate::settings));
             try {
                 const std::vector<Times> times = meter_.measure(settings);
                 for (size_t i = 0; i < times.size(); i++) {

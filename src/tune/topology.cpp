@@ -23,33 +23,17 @@ std::string first_word_of(const std::string &path)
     return word;
 }
 
-/// The last parts of the paths that match.
-std::vector<std::string> names_like(const std::string &pattern)
-{
-    glob_t found{};
-    glob(pattern.c_str(), 0, nullptr, &found);
-    std::vector<std::string> names(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-    globfree(&found);
-    for (std::string &name : names) {
-        name.erase(0, name.rfind('/'));
-    }
-    return names;
-}
-
 Place place_of(int core, const std::string &directory)
 {
     const std::string cpu = directory + "/cpu" + std::to_string(core);
-    Place place{core, first_word_of(cpu + "/topology/thread_siblings_list"), "", "",
-                first_word_of(cpu + "/topology/physical_package_id")};
-    for (const std::string &index : names_like(cpu + "/cache/index[0-9]*")) {
-        if (first_word_of(cpu + "/cache" + index + "/level") == "3") {
-            place.cache = first_word_of(cpu + "/cache" + index + "/shared_cpu_list");
-        }
-    }
-    for (const std::string &node : names_like(cpu + "/node[0-9]*")) {
-        place.numa_node = node;
-    }
-    return place;
+    glob_t nodes{};
+    const bool has_node = glob((cpu + "/node[0-9]*").c_str(), 0, nullptr, &nodes) == 0;
+    const std::string node = has_node ? nodes.gl_pathv[0] + cpu.size() : "";
+    globfree(&nodes);
+    // The first three caches are the two of level 1, and that of level 2.
+    return {core, first_word_of(cpu + "/topology/thread_siblings_list"),
+            first_word_of(cpu + "/cache/index3/shared_cpu_list"), node,
+            first_word_of(cpu + "/topology/physical_package_id")};
 }
 
 Distance distance_between(const Place &one, const Place &other)

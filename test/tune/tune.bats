@@ -197,8 +197,8 @@ tune_conda() {
         taskset -c "$core" sh -c 'while :; do :; done' 3>&- &
         loads+=($!)
     done
-    run -1 taskset -c "$cores" "$tune" --single-node --output etc/ucx.conf
-    contains "$output" 'too busy to tell'
+    run -1 taskset -c "$cores" "$tune" --seconds 3 --single-node --output etc/ucx.conf
+    contains "${lines[-1]}" 'too busy to tell' taskset
     [[ ! -e etc ]]
 }
 

@@ -34,10 +34,8 @@ Pairs pairs_on(const Layout &layout, const std::vector<int> &cores)
         write("topology/thread_siblings_list", group_of(layout.threads));
         write("topology/physical_package_id", std::to_string(core / layout.socket));
         write("node" + std::to_string(core / layout.numa_node) + "/cpulist", group_of(layout.numa_node));
-        write("cache/index2/level", "2");
         write("cache/index2/shared_cpu_list", group_of(layout.threads));
         if (layout.cache != 0) {
-            write("cache/index3/level", "3");
             write("cache/index3/shared_cpu_list", group_of(layout.cache));
         }
     }

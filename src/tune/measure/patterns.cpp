@@ -1,200 +1,105 @@
 #include "probe/peer.h"
 #include "tune/measure/node_meter.h"
 
-#include <algorithm>
-#include <chrono>
 #include <cstring>
 #include <fmt/format.h>
-#include <utility>
 
 namespace ucxkit::tune {
 namespace {
 
-constexpr uint64_t data_tag = 1;
-constexpr uint64_t meeting_tag = 2;
-
-/// Enough for about a millisecond. Both sides must agree, so it depends on no clock.
-size_t count_for(const Cell &cell)
-{
-    const bool awaits_no_answer = cell.pattern == Pattern::stream || cell.pattern == Pattern::put;
-    const size_t overhead_in_bytes = awaits_no_answer ? 256 : 4096;
-    return std::max<size_t>(2, (4UL << 20U) / (cell.size + overhead_in_bytes));
-}
-
-/// How many messages of a stream are under way at once, each in a place of its own.
-/// It is well below their count, or only the filling of the pipe would be timed.
-size_t depth_for(size_t size)
-{
-    return size == largest_size ? 1 : std::clamp<size_t>((512UL << 10U) / size, 2, 16);
-}
-
-/// How many go untimed, since they pay for what the cell before has left in the caches.
-size_t lead_in_for(const Cell &cell)
-{
-    const bool floods = cell.pattern == Pattern::stream || cell.pattern == Pattern::both_ways;
-    // Beyond a core's own cache, the first 16 MiB take up to 1.5 times as long, most of all when eager.
-    if (floods && cell.size >= 256UL << 10U) {
-        return (16UL << 20U) / cell.size;
-    }
-    const size_t count = count_for(cell);
-    return std::max(count / 4, std::min(count, depth_for(cell.size)));
-}
-
-void write_message(char *data, size_t size, size_t number)
-{
-    memset(data, static_cast<char>(number), size);
-}
-
-void read_message(const char *data, size_t size, size_t number)
-{
-    probe::require(data[0] == static_cast<char>(number) && memcmp(data, data + 1, size - 1) == 0,
-                   "the check of a message's content");
-}
-
-/// One of the two processes of a trial. Both run the same cells in the same order.
+/// One of the two processes of a trial. Both run the same patterns in the same order.
 /// Each message is written before it is sent, and read and checked when it arrives, as programs do.
 class Side {
 public:
-    /// The leader sends first, and does the puts and gets.
-    Side(bool leads, const probe::Channel &to_other)
-        : leads_(leads), peer_("self,sm", probe::Threads::single, largest_size), inbox_(largest_size)
+    explicit Side(const probe::Pair::Member &member)
+        : leads_(member.number == 0), peer_("self,sm", probe::Threads::single, largest_size)
     {
-        peer_.connect(to_other.exchange(peer_.card()));
+        peer_.connect(member.to_other.exchange(peer_.card()));
     }
 
     /// Returns the nanoseconds for one message or operation.
-    double time(const Cell &cell)
+    double time(Pattern pattern, size_t size)
     {
-        if (!std::exchange(is_warm_, true)) {
-            // Each page of the queue's 256 segments costs a fault when it is first written.
-            ping_pong(64UL << 10U, 64);
-        }
-        run(cell, lead_in_for(cell));
-        const size_t count = count_for(cell);
+        // Enough for about a millisecond, and even for a ping-pong. Both sides must agree, so no clock
+        // counts.
+        const size_t count = 2 * std::max<size_t>(1, (2UL << 20U) / (size + 4096));
+        // These pay for page faults, and for what the pattern before has left in the caches.
+        run(pattern, size, count);
         const auto start = std::chrono::steady_clock::now();
-        run(cell, count);
+        run(pattern, size, count);
         const std::chrono::duration<double, std::nano> spent = std::chrono::steady_clock::now() - start;
-        return spent.count() / static_cast<double>(cell.pattern == Pattern::ping_pong ? 2 * count : count);
+        return spent.count() / static_cast<double>(count);
     }
 
 private:
-    void run(const Cell &cell, size_t count)
-    {
-        if (cell.pattern == Pattern::ping_pong) {
-            ping_pong(cell.size, count);
-        } else if (cell.pattern == Pattern::both_ways) {
-            both_ways(cell.size, count);
-        } else if (cell.pattern == Pattern::stream) {
-            leads_ ? send_stream(cell.size, count) : receive_stream(cell.size, count);
-        } else if (leads_) {
-            cell.pattern == Pattern::put ? put(cell.size, count) : get(cell.size, count);
-        }
-        meet();
-    }
+    static constexpr uint64_t data_tag = 1;
+    static constexpr uint64_t meeting_tag = 2;
 
-    void ping_pong(size_t size, size_t count)
+    void run(Pattern pattern, size_t size, size_t count)
     {
-        // By default UCX gives a blocking send a higher rendezvous threshold. UCX_RNDV_THRESH replaces that
-        // too, so a low value that helps the other sends can slow it.
-        for (size_t number = 0; number < 2 * count; number++) {
-            if ((number % 2 == 0) == leads_) {
-                peer_.wait(start_send(peer_.buffer.data(), size, number, probe::Sending::blocking));
-            } else {
-                peer_.wait(start_receive(inbox_.data(), size));
-                read_message(inbox_.data(), size, number);
+        // A stream has several messages under way, each in a place of its own.
+        const size_t depth = std::clamp<size_t>((512UL << 10U) / size, size == largest_size ? 1 : 2, 16);
+        std::vector<probe::Request> under_way(pattern == Pattern::stream ? depth : 1);
+        for (size_t number = 0; number < count; number++) {
+            const size_t place = number % under_way.size();
+            char *data = &peer_.buffer[place * size];
+            if (pattern == Pattern::ping_pong && (number % 2 == 0) == leads_) {
+                // UCX gives a send that blocks a higher rendezvous threshold.
+                peer_.wait(send(data, size, number, probe::Sending::blocking));
+            } else if (pattern == Pattern::ping_pong || (pattern == Pattern::stream && !leads_)) {
+                check(receive(size), size, number);
+            } else if (pattern == Pattern::stream) {
+                peer_.wait(under_way[place]);
+                under_way[place] = send(data, size, number);
+            } else if (pattern == Pattern::both_ways) {
+                probe::Request incoming = receive(size);
+                peer_.wait(send(data, size, number));
+                check(incoming, size, number);
+            } else if (pattern == Pattern::put && leads_) {
+                memset(data, static_cast<char>(number), size);
+                peer_.wait(peer_.put(data, size));
+                peer_.wait(peer_.flush());
+            } else if (leads_) {
+                peer_.wait(peer_.get(inbox_.data(), size));
             }
         }
-    }
-
-    void send_stream(size_t size, size_t count)
-    {
-        std::vector<probe::Request> sends(depth_for(size));
-        for (size_t number = 0; number < count; number++) {
-            const size_t place = number % sends.size();
-            peer_.wait(sends[place]);
-            sends[place] = start_send(&peer_.buffer[place * size], size, number);
-        }
-        for (probe::Request send : sends) {
-            peer_.wait(send);
+        // Each side serves the other until both are done.
+        under_way.push_back(peer_.receive(nullptr, 0, meeting_tag));
+        under_way.push_back(peer_.send(nullptr, 0, meeting_tag));
+        for (probe::Request request : under_way) {
+            peer_.wait(request);
         }
     }
 
-    void receive_stream(size_t size, size_t count)
+    probe::Request send(char *data, size_t size, size_t number,
+                        probe::Sending sending = probe::Sending::nonblocking) const
     {
-        std::vector<probe::Request> receives(std::min(depth_for(size), count));
-        for (size_t place = 0; place < receives.size(); place++) {
-            receives[place] = start_receive(&inbox_[place * size], size);
-        }
-        for (size_t number = 0; number < count; number++) {
-            const size_t place = number % receives.size();
-            peer_.wait(receives[place]);
-            read_message(&inbox_[place * size], size, number);
-            if (number + receives.size() < count) {
-                receives[place] = start_receive(&inbox_[place * size], size);
-            }
-        }
-    }
-
-    void both_ways(size_t size, size_t count)
-    {
-        for (size_t number = 0; number < count; number++) {
-            probe::Request receive = start_receive(inbox_.data(), size);
-            peer_.wait(start_send(peer_.buffer.data(), size, number));
-            peer_.wait(receive);
-            read_message(inbox_.data(), size, number);
-        }
-    }
-
-    void put(size_t size, size_t count)
-    {
-        for (size_t number = 0; number < count; number++) {
-            write_message(peer_.buffer.data(), size, number);
-            peer_.wait(peer_.put(peer_.buffer.data(), size));
-            peer_.wait(peer_.flush());
-        }
-    }
-
-    void get(size_t size, size_t count)
-    {
-        for (size_t number = 0; number < count; number++) {
-            peer_.wait(peer_.get(inbox_.data(), size));
-        }
-    }
-
-    /// Returns when both sides have come here, and serves the other one's operations meanwhile.
-    void meet()
-    {
-        probe::Request receive = peer_.receive(nullptr, 0, meeting_tag);
-        peer_.wait(peer_.send(nullptr, 0, meeting_tag));
-        peer_.wait(receive);
-    }
-
-    probe::Request start_send(char *data, size_t size, size_t number,
-                              probe::Sending sending = probe::Sending::nonblocking) const
-    {
-        write_message(data, size, number);
+        memset(data, static_cast<char>(number), size);
         return peer_.send(data, size, data_tag, sending);
     }
 
-    probe::Request start_receive(char *data, size_t size) const
+    probe::Request receive(size_t size) { return peer_.receive(inbox_.data(), size, data_tag); }
+
+    void check(probe::Request incoming, size_t size, size_t number) const
     {
-        return peer_.receive(data, size, data_tag);
+        peer_.wait(incoming);
+        probe::require(inbox_[0] == static_cast<char>(number) &&
+                           memcmp(inbox_.data(), &inbox_[1], size - 1) == 0,
+                       "the check of a message's content");
     }
 
     bool leads_;
-    bool is_warm_ = false;
     probe::Peer peer_;
-    std::vector<char> inbox_;
+    std::vector<char> inbox_ = std::vector<char>(largest_size);
 };
 
 } // namespace
 
 void serve_timed_pair(const probe::Pair::Member &member)
 {
-    Side side(member.number == 0, member.to_other);
+    Side side(member);
     for (Strings order = words(member.to_parent.exchange("ready")); !order.empty();) {
-        const double time =
-            side.time({static_cast<Pattern>(std::stoi(order[0])), std::stoul(order[1]), Distance::near});
+        const double time = side.time(static_cast<Pattern>(std::stoi(order[0])), std::stoul(order[1]));
         order = words(member.to_parent.exchange(fmt::format("{}", time)));
     }
 }
