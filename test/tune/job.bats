@@ -34,7 +34,10 @@ stops_at_ctrl_c() {
     "mpicc.$1" "$cases/mpi_rate.c" -o solver
     LD_LIBRARY_PATH=$conda/lib "$kit/test/isolated" env --default-signal=INT "$tune" -- "${@:2}" ./solver hang >report 3>&- &
     tuner=$!
-    until [[ $(echo rank.*) == *' '* ]]; do kill -0 $tuner && sleep 0.2; done
+    until [[ $(echo rank.*) == *' '* ]]; do
+        kill -0 $tuner
+        sleep 0.2
+    done
     kill -INT $tuner
     wait $tuner || status=$?
     same "$status $(<report)" '130 Interrupted. No setting was written.'

@@ -118,7 +118,7 @@ tune_conda() {
     run -0 tune_conda --json --output ucx.conf
     contains "$output" '"answer": "needs-distance"' '--distance near would gain a factor of 1.18' 'and up to 2.00'
     run -1 grep ^UCX_ ucx.conf
-    run -1 tune_conda --distance far --seconds 4
+    run -1 tune_conda --distance far --seconds 10
     contains "${lines[-1]}" 'their host did not keep them on separate L3 caches' 'ucx-tune -- COMMAND'
 }
 
@@ -127,7 +127,10 @@ tune_conda() {
     UCX_POSIX_DIR=$PWD/shm MADE_UP_HANG=1 LD_PRELOAD=$clock env --default-signal=INT \
         "$tune" --seconds 900 --single-node --distance near --try UCX_ZCOPY_THRESH --output ucx.conf >report 2>progress 3>&- &
     tuner=$!
-    until grep -q UCX_ZCOPY_THRESH progress; do kill -0 $tuner && sleep 0.2; done
+    until grep -q UCX_ZCOPY_THRESH progress; do
+        kill -0 $tuner
+        sleep 0.2
+    done
     # The first value is given up after five seconds.
     first=$(until pgrep -P $tuner | sed -n 4p | grep .; do sleep 0.2; done)
     while [[ -d /proc/$first ]]; do sleep 0.2; done
@@ -197,7 +200,7 @@ tune_conda() {
         taskset -c "$core" sh -c 'while :; do :; done' 3>&- &
         loads+=($!)
     done
-    run -1 taskset -c "$cores" "$tune" --seconds 3 --single-node --output etc/ucx.conf
+    run -1 taskset -c "$cores" "$tune" --seconds 4 --single-node --output etc/ucx.conf
     contains "${lines[-1]}" 'too busy to tell' taskset
     [[ ! -e etc ]]
 }

@@ -89,9 +89,9 @@ public:
             } else {
                 seconds_busy_ += seconds_spent() - start;
             }
-            if (seconds_spent() - free_at > longest_load ||
-                seconds_busy_ + seconds_misplaced_ > seconds_ / 2) {
-                give_up(seconds_spent() - free_at > longest_load || seconds_busy_ > seconds_misplaced_);
+            const bool stays_busy = seconds_spent() - free_at > longest_load;
+            if (stays_busy || seconds_busy_ + seconds_misplaced_ > seconds_ / 2 || seconds_left() <= 0) {
+                give_up(stays_busy || seconds_busy_ > seconds_misplaced_);
             }
         }
         return {};
