@@ -126,7 +126,7 @@ tune_conda() {
     mkdir shm
     UCX_POSIX_DIR=$PWD/shm MADE_UP_HANG=1 LD_PRELOAD=$clock env --default-signal=INT \
         "$tune" --seconds 900 --single-node --distance near --try UCX_ZCOPY_THRESH --output ucx.conf >report 2>progress 3>&- &
-    tuner=$!
+    tuner=$! loads=($!)
     until grep -q UCX_ZCOPY_THRESH progress; do
         kill -0 $tuner
         sleep 0.2
@@ -139,6 +139,7 @@ tune_conda() {
     kill -INT $tuner
     status=0
     wait $tuner || status=$?
+    loads=()
     same "$status $(tail -n 1 report)" '130 Interrupted. No setting was written.'
     contains "$(<report)" 'UCX_ZCOPY_THRESH=16K is ruled out, since UCX hung for 5 seconds' UCX_RNDV_THRESH=32K
     prints_nothing ls -A shm
