@@ -64,7 +64,7 @@ void log_protocols(const Pair::Member &member, const Variables &variables)
     apply_after_loading(variables);
     set_variables({{"UCX_PROTO_INFO", "y"}});
     Peer peer("", Threads::single, size);
-    peer.naps = true;
+    peer.makes_way = true;
     peer.connect(member.to_other.exchange(peer.card()));
     const auto meet = [&] {
         Request receive = peer.receive(nullptr, 0, 0);
@@ -76,9 +76,7 @@ void log_protocols(const Pair::Member &member, const Variables &variables)
     peer.wait(peer.get(peer.buffer.data(), size));
     meet();
     member.to_parent.send("logged");
-    while (!member.to_parent.is_ready()) {
-        peer.progress();
-    }
+    peer.serve_until([&] { return member.to_parent.is_ready(); });
 }
 
 } // namespace ucxkit::probe

@@ -16,7 +16,7 @@ constexpr size_t largest = 1UL << 24U;
 void exchange(const Pair::Member &member)
 {
     Peer peer("self,sm", Threads::single, 0x1000);
-    peer.naps = true;
+    peer.makes_way = true;
     peer.connect(member.to_other.exchange(peer.card()));
     // Each message starts elsewhere in this, so that a stale one does not pass.
     std::vector<uint32_t> numbers(largest / 2);
@@ -34,9 +34,7 @@ void exchange(const Pair::Member &member)
         }
     }
     member.to_parent.send(std::to_string(count));
-    while (!member.to_parent.is_ready()) {
-        peer.progress();
-    }
+    peer.serve_until([&] { return member.to_parent.is_ready(); });
 }
 
 } // namespace

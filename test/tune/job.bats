@@ -115,6 +115,8 @@ stops_at_ctrl_c() {
 1|--seconds 1|sleep 600|did not end in time
 1|--seconds 4|$job|--seconds
 TABLE
+    run -2 "$tune" -- "$prefix/bin/ucx_info" -p -u t
+    contains "$output" 'loaded UCX, but connected nothing'
     run -2 "$tune" -- ./missing
     contains "$output" 'cannot start ./missing: No such file'
     prints_nothing ls -A tmp

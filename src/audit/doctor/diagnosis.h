@@ -1,5 +1,6 @@
 #pragma once
 
+#include "doctor/peers/links.h"
 #include "facts/facts.h"
 #include "finding.h"
 #include "loader/settings.h"
@@ -75,6 +76,9 @@ struct Transport {
     /// By the key node_needs of its module's entry.
     bool needs(std::string_view what) const { return entry != nullptr && entry->node_needs == what; }
     bool is_for_adapter() const { return carries_data() && needs("adapter"); }
+    bool is_for_network() const { return is_for_adapter() || name == "tcp"; }
+    /// cuda_copy is for cuda.
+    bool is_for_memory(const std::string &memory) const { return starts_with(name, memory + "_"); }
     /// An adapter or an accelerator, as against a helper of either or a way between processes.
     bool is_for_hardware() const { return entry != nullptr && !entry->pci_devices.empty(); }
     bool is_blocked() const { return obstacle && obstacle->is_certain; }
@@ -94,8 +98,13 @@ inline Strings names_of(const Transports &transports)
 
 /// As in "a peer on this node, with peer error handling".
 std::string describe(const probe::Journey &journey);
-/// As in "crashes (Aborted) while creating a worker: REASON".
-std::string describe(const probe::Failure &failure);
+
+/// As sysfs has them; each is empty where it does not tell.
+struct PortSpeed {
+    std::string name;
+    std::string rate;
+    std::string mtu;
+};
 
 struct OpenMpiChoice {
     /// Nothing if a transport that would decide it is unknown.
@@ -124,6 +133,9 @@ struct Diagnosis {
     std::string why_not_run;
     /// Known only if it was.
     std::optional<std::vector<probe::Journey>> paths;
+    /// The ports and interfaces that UCX uses.
+    std::vector<PortSpeed> ports;
+    Links links;
     Findings findings;
     /// Whether a transport that --need asks for is unknown.
     bool is_undecided = false;

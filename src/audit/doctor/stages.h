@@ -78,9 +78,12 @@ void examine_reach(const Situation &situation, Transports &transports);
 void apply_selection(const Situation &situation, Transports &transports);
 
 /// Why UCX is not to be started; "" if it is. Throws InputError if it must be, and cannot.
-std::string why_not_to_run(const Subject &subject, const Host &host);
+std::string why_not_to_run(const Situation &situation, const Host &host);
 /// Starts UCX, and sends messages on each route and from each kind of memory.
 probe::Trial try_ucx(const Situation &situation, const Host &host);
+
+/// For --peers. Throws InputError if there is no launch, or the directory cannot be used.
+void meet_peers(const Situation &situation, const Host &host, Diagnosis &diagnosis);
 
 /// Where the trial and the files disagree on a transport, UCX is right.
 void accept_trial(const Situation &situation, const Host &host, Diagnosis &diagnosis);

@@ -108,6 +108,12 @@ public:
                                      "PROGRAM', or if all its ranks run on other nodes, set TMPDIR to a "
                                      "directory that they share");
         }
+        // UCX logs the configuration of each kind of endpoint.
+        if (is_first && !contains(log, "ep_cfg[") && !contains(log, " cfg#")) {
+            throw std::runtime_error(
+                "the command loaded UCX, but connected nothing through it; see 'ucx-audit "
+                "doctor PROGRAM' for how to make its MPI use UCX");
+        }
         return log;
     }
 

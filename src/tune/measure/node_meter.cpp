@@ -43,7 +43,7 @@ std::string hear(probe::Pair &trial, const Settings &settings, const std::string
     try {
         stop_if_interrupted();
         return trial.hear(longest_silence, stop_if_interrupted)[0];
-    } catch (const probe::PairFailed &failure) {
+    } catch (const probe::CrewFailed &failure) {
         throw TrialFailed(settings, fmt::format("UCX {} {}", failure.what(), occasion));
     }
 }
