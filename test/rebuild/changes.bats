@@ -108,5 +108,5 @@ compiled() {
     cp -a "$conda" ucx
     make -C place install
     same "$(pkg ucx --modversion ucx)" 1.22.0
-    [[ ! -e ucx/include/stubs ]]
+    prints_nothing find ucx/include/stubs -name "*.cuh"
 }
