@@ -10,6 +10,8 @@ std::vector<Knob> all_knobs()
     cma.values = {"2000MBps", "4000MBps", "11145MBps"};
     cma.use = Knob::Use::for_new_ucx;
     cma.governs_network = false;
+    cma.warning =
+        "UCX 1.18 would buffer early messages of hundreds of MiB with it, so keep it from that version.";
 
     Knob non_temporal;
     non_temporal.name = "UCX_NT_BUFFER_TRANSFER_MIN";

@@ -1,6 +1,6 @@
 #include "tune/conf.h"
 
-#include "common/text.h"
+#include "common/conf_syntax.h"
 
 #include <fmt/format.h>
 #include <functional>
@@ -90,6 +90,27 @@ std::vector<Entry> harmful_entries(const std::string &text)
 std::vector<Entry> edited_entries(const std::string &text)
 {
     return entries_where(text, [](const Entry &entry) { return entry.is_edited; });
+}
+
+std::vector<Entry> threshold_entries(const std::string &text, const Library &library)
+{
+    return entries_where(text, [&](const Entry &entry) {
+        const bool is_for_it = entry.processor.empty() || entry.processor == processor_of(library);
+        return !entry.is_edited && ends_with(entry.name, "_THRESH") && is_for_it;
+    });
+}
+
+size_t line_of_users_own(const std::string &text, const std::string &name)
+{
+    const std::vector<ConfLine> lines = parse_conf(text);
+    const std::vector<Entry> entries = tuned::entries_in(text);
+    for (size_t number = lines.size(); number > 0; number--) {
+        const auto is_there = [&](const Entry &entry) { return entry.line == number; };
+        if (lines[number - 1].name == name && std::none_of(entries.begin(), entries.end(), is_there)) {
+            return number;
+        }
+    }
+    return 0;
 }
 
 void yield_to_edits(std::vector<Proposal> &proposals, const std::vector<Entry> &edited,

@@ -13,6 +13,10 @@ std::string without_entries(const std::string &text, const std::vector<Entry> &e
 /// The entries of any processor that can harm another program, and that nobody has edited.
 std::vector<Entry> harmful_entries(const std::string &text);
 std::vector<Entry> edited_entries(const std::string &text);
+/// The thresholds that nobody has edited. Those for another processor than the library's are left out.
+std::vector<Entry> threshold_entries(const std::string &text, const Library &library);
+/// The number of the last line that sets the variable, and is in no entry; or 0.
+size_t line_of_users_own(const std::string &text, const std::string &name);
 
 /// Withholds a proposal that would override one of these entries, and those that were measured on top of it.
 void yield_to_edits(std::vector<Proposal> &proposals, const std::vector<Entry> &edited,

@@ -176,9 +176,27 @@ void write_proposals(const std::string &path, Report &report)
     // Read anew, since someone may have edited it meanwhile.
     const std::string before = open_conf(path);
     yield_to_edits(report.outcome.proposals, edited_entries(before), report.library);
-    const std::string after = with_proposals(before, report.outcome.proposals, report.library, today());
-    if (after != before) {
-        save(path, after);
+    std::string text = before;
+    std::vector<Proposal> &proposals = report.outcome.proposals;
+    if (report.outcome.replaces_thresholds && !proposals.empty() &&
+        proposals.front().withheld_because.empty()) {
+        const std::vector<Entry> replaced = threshold_entries(before, report.library);
+        text = without_entries(before, replaced);
+        for (const Entry &entry : replaced) {
+            report.outcome.dropped.push_back("Removed " + entry.name + "=" + entry.value +
+                                             ", which the new setting replaces.");
+        }
+        append(report.removed, replaced);
+    }
+    text = with_proposals(text, proposals, report.library, today());
+    if (text != before) {
+        save(path, text);
+    }
+    for (Proposal &proposal : proposals) {
+        if (const size_t line = line_of_users_own(text, proposal.name);
+            line != 0 && proposal.withheld_because.empty()) {
+            proposal.cost += " It overrides your own line " + std::to_string(line) + " in that file.";
+        }
     }
     report.output = path;
 }
@@ -196,7 +214,12 @@ int run(const Request &request)
         request.job.command.empty()
             ? meter_of_this_node(UCP_LIBRARY, request.distance, request.seconds.value_or(110))
             : meter_of_job(request.job, request.seconds.value_or(3600));
-    report.outcome = search(*meter, request.aim);
+    Aim aim = request.aim;
+    for (const Entry &entry :
+         threshold_entries(request.output.empty() ? "" : open_conf(request.output), meter->library)) {
+        aim.old_thresholds.push_back(entry.name);
+    }
+    report.outcome = search(*meter, aim);
     report.library = meter->library;
     report.cores = meter->cores;
     report.job = request.job;

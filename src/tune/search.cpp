@@ -61,6 +61,8 @@ public:
         try {
             best_.protocols = protocols_in(meter_.log_with({}));
             can_correct_model_ = !best_.protocols.rows.empty();
+            note_present_protocols();
+            set_old_thresholds_aside();
             size_t runs = 0;
             for (const Knob &knob : all_knobs()) {
                 const size_t values = knob.values.size();
@@ -89,6 +91,40 @@ public:
     }
 
 private:
+    void note_present_protocols()
+    {
+        if (!can_correct_model_ && !is_older(meter_.library.version, "1.16")) {
+            outcome_.dropped.emplace_back("UCX printed no tables of protocols, so UCX_CMA_BW is not tried. "
+                                          "Unset UCX_PROTO_ENABLE and UCX_PROTO_INFO.");
+        }
+    }
+
+    void set_old_thresholds_aside()
+    {
+        if (can_correct_model_ && !aim_.old_thresholds.empty()) {
+            for (const std::string &name : aim_.old_thresholds) {
+                best_.settings[name] = "auto";
+            }
+            best_.protocols = protocols_in(meter_.log_with(best_.settings));
+            outcome_.replaces_thresholds = true;
+            outcome_.dropped.push_back("All was measured without the file's " +
+                                       join(aim_.old_thresholds, " and ") + ".");
+        }
+    }
+
+    /// A threshold that is in force would hide what a value does in 1.18, to one who reads the file without
+    /// it.
+    std::string objection_without_threshold(const Knob &knob, Settings settings)
+    {
+        if (knob.use != Knob::Use::for_new_ucx || !starts_with(meter_.library.version, "1.18")) {
+            return "";
+        }
+        settings["UCX_RNDV_THRESH"] = "auto";
+        Protocols alone;
+        alone.eager_limit = protocols_in(meter_.log_with(settings)).eager_limit;
+        return objection_to({}, alone);
+    }
+
     bool is_wanted(const Knob &knob) const
     {
         const bool has_far_cores = !part_of(meter_.distances, false).empty() && !is_job();
@@ -135,7 +171,10 @@ private:
                 note_failure(candidate, failure);
                 continue;
             }
-            const std::string objection = objection_to(best_.protocols, candidate.protocols);
+            std::string objection = objection_to(best_.protocols, candidate.protocols);
+            if (objection.empty() && has_tables) {
+                objection = objection_without_threshold(knob, candidate.settings);
+            }
             if (!objection.empty()) {
                 outcome_.dropped.push_back(candidate.name + " is refused, since it " + objection + ".");
                 has_refused = true;
@@ -227,7 +266,7 @@ private:
         best_.samples = candidates_.front().samples = {};
         // The report compares all the proposals together with the present settings.
         Candidate present;
-        const bool is_first = best_.settings.empty();
+        const bool is_first = outcome_.proposals.empty();
         while (rounds_left > 0 && add_round(is_first ? nullptr : &present)) {
             rounds_left--;
         }
@@ -272,6 +311,10 @@ private:
         } else if (verdict.kind == Verdict::Kind::unsure) {
             conclude(Answer::noisy, "Nothing is proposed: the times vary too much to tell. Try again when "
                                     "the machine is idle, and raise --seconds if they ran out.");
+        }
+        if (verdict.kind != Verdict::Kind::unmeasured &&
+            distances_in(candidate.samples).size() < meter_.distances.size()) {
+            text += ", and the other distance was not measured; to try that, give --distance";
         }
         for (const bool is_near : {true, false}) {
             const Verdict part = judge(best_.samples, candidate.samples, part_of(meter_.distances, is_near));

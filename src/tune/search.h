@@ -11,6 +11,8 @@ struct Aim {
     bool single_node = false;
     /// The variables to try besides the usual ones.
     Strings named;
+    /// The thresholds that an earlier run wrote. UCX_CMA_BW is measured without them, and replaces them.
+    Strings old_thresholds = {};
 };
 
 struct Proposal {
@@ -35,6 +37,8 @@ struct Outcome {
     /// With the present settings, and in the same rounds with all the proposals. Either may be empty.
     Samples before;
     Samples after;
+    /// Whether the proposals were measured without Aim::old_thresholds.
+    bool replaces_thresholds = false;
 };
 
 /// Tries each knob in turn, on top of those that have won. Throws if the present settings fail.

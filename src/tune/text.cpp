@@ -91,7 +91,12 @@ std::string how_to_launch(const std::vector<Proposal> &proposals)
         mpich += " -genv " + proposal.name + " " + proposal.value;
         slurm += "," + assignment;
     }
-    return "Put this before the command:\n" + exports + "Or tell the launcher, which reaches all nodes:\n" +
+    const bool is_for_one_node =
+        std::any_of(proposals.begin(), proposals.end(), [](const Proposal &proposal) {
+            return !proposal.withheld_because.empty() && !proposal.yields_to_edit;
+        });
+    return std::string(is_for_one_node ? "Only for a job within one node, put" : "Put") +
+           " this before the command:\n" + exports + "Or tell the launcher:\n" +
            join({open_mpi, mpich, slurm}, " ...\n") + " ...\n\n";
 }
 

@@ -77,7 +77,7 @@ verdicts() {
     conda_ucx 1.9.0
     "$audit" abi --save ucx.abi "$prefix"
     CC=/nonexistent run -1 "$audit" abi --strict ucx.abi "$prefix"
-    same "$(grep -c ^warning <<<"$output") $(grep -c 'incomplete$' <<<"$output")" '1 4'
+    same "$(grep -c ^warning <<<"$output") $(grep -c 'incomplete$' <<<"$output")" '0 4'
     CC=/nonexistent run -1 "$audit" abi "$prefix" "$conda"
     contains "$output" 'there is no C compiler' 'ucp_tag_msg_recv_nbx is missing'
 }

@@ -85,7 +85,7 @@
         rm -rf "$P"
         write "$P/lib/libucp.so.0" "another UCX's"
         user mkdir "$P/lib/ucx"
-        seq -f "$P/lib/ucx/libuct_extra%g.so.0" "$modules" | user xargs touch
+        seq -f "$P/lib/ucx/libuct_knem.so.0.%g" "$modules" | user xargs touch
         for goal in install uninstall; do
             user strace -f --seccomp-bpf -qq -e trace=clone,clone3,fork,vfork -e signal=none -o trace make -s -C "$copy" "$goal" prefix="$P"
             counts+=("$(grep -c '= [0-9]*$' trace)")

@@ -83,7 +83,29 @@ stops_at_ctrl_c() {
 @test "the tables of the job's own UCX can refuse a value" {
     conda_ucx 1.18.1
     run -0 "$tune" "${rate[@]}" -- "$cases/made-up-job" "$conda"
-    contains "$output" 'UCX_CMA_BW=2000MBps is refused' 'export UCX_RNDV_THRESH=32K'
+    contains "$output" 'UCX_CMA_BW=2000MBps is refused' 'export UCX_RNDV_THRESH=32K' 'Only for a job within one node'
+}
+
+@test "a threshold in force does not hide what a value does to 1.18" {
+    conda_ucx 1.18.1
+    UCX_RNDV_THRESH=64K run -0 "$tune" "${rate[@]}" -- "$cases/made-up-job" "$conda"
+    contains "$output" 'UCX_CMA_BW=2000MBps is refused'
+}
+
+@test "the new setting replaces the last release's thresholds, and a line of the user's that it overrides is named" {
+    printf '%s\n' UCX_CMA_BW=6000MBps '# ucx-tune, format 1: UCX_ZCOPY_THRESH' '# ucx-tune: Measured.' '[UCX_ZCOPY_THRESH]' UCX_ZCOPY_THRESH=64K >site.conf
+    run -0 "$tune" "${rate[@]}" --output site.conf -- sh -c '$job; echo done >/dev/stderr'
+    contains "$output" 'Removed UCX_ZCOPY_THRESH=64K' 'It overrides your own line 1' 'UCX 1.18 would buffer'
+    same "$(grep ^UCX_ site.conf | xargs)" 'UCX_CMA_BW=6000MBps UCX_CMA_BW=2000MBps'
+}
+
+@test "a metric is read as a number is written, and a pattern that takes for ever is refused" {
+    run -0 "$tune" --metric 'T=(.*)|t: [0-9.]+' -- sh -c '$job; if [ -n "${UCX_CMA_BW-}" ]; then echo t: .95; else echo t: 1.90; fi'
+    contains "$output" '2.00 (2.00 to 2.00) times as fast'
+    run -2 "$tune" --metric 't: (.*)' -- sh -c '$job; echo t: 1,900.5'
+    contains "$output" 'written as 1900.5'
+    run -2 "$tune" --metric '(\w+ ?)+: ([0-9.]+)' -- sh -c '$job; echo Initializing the distributed solver with default parameters'
+    contains "$output" '--metric takes too long'
 }
 
 @test "a run that fails, hangs or prints no metric rules its candidate out, and leaves no process" {

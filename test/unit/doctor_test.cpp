@@ -139,6 +139,15 @@ TEST_F(Doctor, AnAdapterWithoutTheRegistrationCacheIsSlow)
     EXPECT_FALSE(contains(said(), "cache"));
 }
 
+TEST_F(Doctor, TheSettingThatUcxTuneWritesIsNamedForTheOneVersionThatItHarms)
+{
+    environment["UCX_CMA_BW"] = "2000MBps";
+    EXPECT_FALSE(contains(said(), "buffer early messages"));
+    library("ucp").texts = {"1.18.1"};
+    EXPECT_HOLDS(said(),
+                 "warning: UCX_CMA_BW=2000MBps (the environment) can make UCX 1.18 buffer early messages");
+}
+
 TEST_F(Doctor, WhereUcxAndTheFilesDisagreeUcxIsRight)
 {
     files.texts["/sys/class/infiniband/mlx5_0/ports/1/state"] = "1: DOWN";

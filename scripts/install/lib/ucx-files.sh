@@ -61,11 +61,10 @@ stem_of() {
 }
 
 is_known_module() {
-    local known stem
-    stem=$(stem_of "$1")
+    local known name=${1##*/lib}
     load_modules
     for known in "${module_names[@]}"; do
-        if has "${entry[$known.files]}" "$stem"; then return 0; fi
+        if has "${entry[$known.files]}" "${name%%[-.]*}"; then return 0; fi
     done
     return 1
 }
@@ -90,10 +89,11 @@ keep_plugin() {
 
 # Names the files of another UCX that lie beside ours, with the command that removes them.
 tell_strays() {
-    local files path strays=()
+    local files path name strays=()
     mapfile -t files < <(list_ucx_files)
     for path in "${files[@]}"; do
-        if [[ -z ${in_use[$path]-} ]] && ! has "${plugins[*]}" "$(stem_of "$path")"; then strays+=("$path"); fi
+        name=${path##*/lib}
+        if [[ -z ${in_use[$path]-} ]] && ! has "${plugins[*]}" "${name%%[-.]*}"; then strays+=("$path"); fi
     done
     if ((${#strays[@]} == 0)); then return 0; fi
     say "warning: these files of another UCX stay behind in $prefix, since no manifest says that we installed them.

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <future>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <system_error>
@@ -101,6 +102,17 @@ bool has_children()
     _exit(exit_status_of(status));
 }
 
+void copy_and_close(int from, int to)
+{
+    std::array<char, 65536> bytes;
+    for (ssize_t size = 0; (size = read(from, bytes.data(), bytes.size())) > 0;) {
+        // On a full disk the rest is dropped, and the command goes on.
+        [[maybe_unused]] const ssize_t written = write(to, bytes.data(), static_cast<size_t>(size));
+    }
+    close(from);
+    close(to);
+}
+
 } // namespace
 
 Run run_command(const Strings &command, const probe::Variables &variables, const std::string &output,
@@ -111,19 +123,23 @@ Run run_command(const Strings &command, const probe::Variables &variables, const
     sigprocmask(SIG_BLOCK, &awaited, nullptr);
     signal(SIGCHLD, SIG_DFL);
     const int file = open(output.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    // Through a pipe, since a command that opens /dev/stderr would empty a file.
+    std::array<int, 2> ends{};
     const auto start = std::chrono::steady_clock::now();
-    const pid_t supervisor = file < 0 ? -1 : fork();
+    const pid_t supervisor = file < 0 || pipe2(ends.data(), O_CLOEXEC) != 0 ? -1 : fork();
     if (supervisor < 0) {
         throw std::system_error(errno, std::generic_category(), "cannot start the command");
     }
     if (supervisor == 0) {
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-        dup2(file, STDOUT_FILENO);
-        dup2(file, STDERR_FILENO);
+        dup2(ends[1], STDOUT_FILENO);
+        dup2(ends[1], STDERR_FILENO);
         probe::set_variables(variables);
         supervise(command);
     }
-    close(file);
+    close(ends[1]);
+    // Its destructor waits for the end of the output, which comes with that of the last process.
+    const std::future<void> copying = std::async(std::launch::async, copy_and_close, ends[0], file);
     const auto end_command = [&] {
         kill(supervisor, SIGTERM);
         waitpid(supervisor, nullptr, 0);

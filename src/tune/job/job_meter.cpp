@@ -1,11 +1,13 @@
 #include "tune/job/job_meter.h"
 
+#include "common/child.h"
 #include "common/disk.h"
 #include "common/private_directory.h"
 #include "tune/decision.h"
 #include "tune/job/command.h"
 
 #include <cmath>
+#include <filesystem>
 #include <fmt/format.h>
 #include <fstream>
 #include <regex>
@@ -26,20 +28,41 @@ std::regex compile(const std::string &metric)
     }
 }
 
-/// In the last match: its first group, or else its first number. 0 if there is none.
+/// The first group that matched, or else the first number. 0 if it has digits after a comma, as 1,900 has.
+double number_in(const std::smatch &match)
+{
+    const auto group =
+        std::find_if(match.begin() + 1, match.end(), [](const auto &each) { return each.matched; });
+    const std::string text = group == match.end() ? match.str() : group->str();
+    std::smatch number;
+    if (!std::regex_search(text, number, std::regex(R"(-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?(,\d)?)")) ||
+        number[3].matched) {
+        return 0;
+    }
+    return strtod(number.str().c_str(), nullptr);
+}
+
+/// That of the last match; 0 if there is none. The search runs in a child, since a pattern can take for ever.
 double metric_in(const std::string &file, const std::regex &metric)
 {
-    double value = 0;
-    std::ifstream output(file);
-    for (std::string line; std::getline(output, line);) {
-        line.erase(0, line.size() - std::min(line.size(), longest_line));
-        for (std::sregex_iterator match(line.begin(), line.end(), metric), end; match != end; ++match) {
-            const std::string whole = match->str();
-            const size_t digit = std::min(whole.find_first_of("0123456789"), whole.size());
-            value = strtod((match->size() > 1 ? match->str(1) : whole.substr(digit)).c_str(), nullptr);
+    const auto print_last = [&] {
+        double value = 0;
+        std::ifstream output(file);
+        for (std::string line; std::getline(output, line);) {
+            line.erase(0, line.size() - std::min(line.size(), longest_line));
+            for (std::sregex_iterator match(line.begin(), line.end(), metric), end; match != end; ++match) {
+                value = number_in(*match);
+            }
         }
+        return printf("%a", value) > 0;
+    };
+    const auto limit = std::chrono::seconds(5 + std::filesystem::file_size(file) / 1'000'000);
+    const ChildResult result = run_in_child(print_last, limit);
+    if (result.end != ChildResult::End::succeeded) {
+        throw std::runtime_error(
+            "--metric takes too long on the command's output; give a simpler one, such as 'time: ([0-9.]+)'");
     }
-    return value;
+    return strtod(result.output.c_str(), nullptr);
 }
 
 /// As in ', and its last line was "..."'; or "".
@@ -87,8 +110,10 @@ public:
     std::string log_with(const Settings &settings) override
     {
         const PrivateDirectory logs;
-        const Settings logging = {
-            {"UCX_LOG_FILE", logs.path() + "/%h.%p"}, {"UCX_LOG_LEVEL", "info"}, {"UCX_PROTO_INFO", "y"}};
+        const Settings logging = {{"UCX_LOG_FILE", logs.path() + "/%h.%p"},
+                                  {"UCX_LOG_FILE_FILTER", "*"},
+                                  {"UCX_LOG_LEVEL", "info"},
+                                  {"UCX_PROTO_INFO", "y"}};
         const bool is_first = first_seconds_ == 0;
         if (!run(settings, logging)) {
             throw Stopped(Answer::noisy, is_first
@@ -104,7 +129,8 @@ public:
             library = library_in(log);
         }
         if (library.version.empty()) {
-            throw std::runtime_error("the command never loaded and started UCX; see 'ucx-audit doctor "
+            throw std::runtime_error("the command never loaded and started UCX, or sets UCX_LOG_ variables "
+                                     "of its own; see 'ucx-audit doctor "
                                      "PROGRAM', or if all its ranks run on other nodes, set TMPDIR to a "
                                      "directory that they share");
         }
@@ -171,8 +197,9 @@ private:
         }
         const double figure = job_.metric.empty() ? run.seconds : metric_in(output, metric_);
         if (!std::isnormal(figure) || figure < 0) {
-            throw TrialFailed(settings, "the command printed no number above 0 that --metric matches" +
-                                            last_words_in(output));
+            throw TrialFailed(
+                settings, "the command printed no number above 0 that --metric matches, written as 1900.5" +
+                              last_words_in(output));
         }
         return figure;
     }

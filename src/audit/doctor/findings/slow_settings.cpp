@@ -16,6 +16,13 @@ const RegisteredFinding slow_settings_finding(Topic::node, [](Checkup &checkup) 
                         " turns off the registration cache, so large messages over the adapter are slow");
         }
     }
+    const Setting *bandwidth = checkup.settings.find("UCX_CMA_BW");
+    if (checkup.minor == 18 && bandwidth != nullptr && checkup.settings.find("UCX_RNDV_THRESH") == nullptr) {
+        checkup.report(Severity::warning,
+                       describe(*bandwidth) +
+                           " can make UCX 1.18 buffer early messages of hundreds of MiB whole",
+                       "remove that setting for this UCX");
+    }
     const auto is_between_gpus = [](const Transport &each) {
         return !each.obstacle && ends_with(each.name, "_ipc");
     };
