@@ -62,7 +62,7 @@ stem_of() {
 
 is_known_module() {
     local known name=${1##*/lib}
-    load_modules
+    if [[ -z ${module_names[*]-} ]]; then load_modules; fi
     for known in "${module_names[@]}"; do
         if has "${entry[$known.files]}" "${name%%[-.]*}"; then return 0; fi
     done
