@@ -94,7 +94,7 @@ stops_at_ctrl_c() {
 
 @test "the new setting replaces the last release's thresholds, and a line of the user's that it overrides is named" {
     { echo UCX_CMA_BW=6000MBps; sed -n 21,27p "$kit/test/formats/tuned-1.conf"; } >site.conf
-    run -0 "$tune" "${rate[@]}" --output site.conf -- sh -c '$job; echo done >/dev/stderr'
+    run -0 "$tune" "${rate[@]}" --output site.conf -- sh -c 'env -u UCX_RNDV_THRESH $job; echo done >/dev/stderr'
     contains "$output" 'Removed UCX_RNDV_THRESH=64K' 'It overrides your own line 1' 'UCX 1.18 would buffer'
     same "$(grep ^UCX_ site.conf | xargs)" 'UCX_CMA_BW=6000MBps UCX_CMA_BW=2000MBps'
 }
