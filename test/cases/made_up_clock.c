@@ -164,7 +164,7 @@ static uint64_t cost_of(size_t size)
     return size >= threshold ? 2000 : size <= (is_far ? 16384 : 32768) ? 1000 : 3000;
 }
 
-/* Beside other tests, the peer may be waiting for a core. */
+/* Beside other tests, the peer may be waiting for a core. A yield would cost a time slice for each message. */
 unsigned ucp_worker_progress(void *worker)
 {
     static unsigned (*progress)(void *);
@@ -172,8 +172,10 @@ unsigned ucp_worker_progress(void *worker)
         progress = in_ucx(__func__);
     }
     const unsigned events = progress(worker);
-    if (events == 0) {
-        sched_yield();
+    static int idle_turns;
+    idle_turns = events == 0 ? idle_turns + 1 : 0;
+    if (idle_turns > 2000) {
+        usleep(1);
     }
     return events;
 }
