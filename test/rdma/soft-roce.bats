@@ -34,8 +34,8 @@ two_ranks() {
     run in_guest bash -c 'for rank in 0 1; do
             settings=(PMI_RANK=$rank PMI_SIZE=2 UCX_TLS=rc UCX_NET_DEVICES=rxe1$rank:1)
             if ((rank == 1)); then settings+=("${@:2}"); fi
-            unshare --uts sh -c "hostname n$rank; exec \"\$@\"" sh env "${settings[@]}" "$0" doctor --json --timeout 60 --peers /tmp/meet "$1" >/tmp/rank$rank &
-        done; wait; "$0" nodes /tmp/rank[01]' "$audit" "$ucx" "$@"
+            unshare --uts sh -c "hostname n$rank; exec \"\$@\"" sh env "${settings[@]}" "$0" doctor --json --timeout 60 --peers /dev/shm/meet "$1" >/dev/shm/rank$rank &
+        done; wait; "$0" nodes /dev/shm/rank0 /dev/shm/rank1' "$audit" "$ucx" "$@"
 }
 
 @test "two ranks exchange messages between two Soft-RoCE devices, and a wrong GID index on one is named" {
