@@ -21,11 +21,15 @@ namespace {
 
 constexpr off_t most_output = 64L << 20U;
 
-[[noreturn]] void become_child(const std::function<bool()> &work, int output)
+[[noreturn]] void become_child(const std::function<bool()> &work, int output, pid_t parent)
 {
     const rlimit no_core{0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // It may have died before that call.
+    if (getppid() != parent) {
+        _exit(1);
+    }
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     // Its last words must survive a crash.
@@ -69,6 +73,7 @@ std::optional<int> wait_for_end(pid_t id, std::chrono::seconds limit)
 Child::Child(const std::function<bool()> &work) : output_(make_output_file())
 {
     fflush(stdout);
+    const pid_t parent = getpid();
     id_ = output_ < 0 ? -1 : fork();
     if (id_ < 0) {
         const int cause = errno;
@@ -76,7 +81,7 @@ Child::Child(const std::function<bool()> &work) : output_(make_output_file())
         throw std::system_error(cause, std::generic_category(), "cannot start a child process");
     }
     if (id_ == 0) {
-        become_child(work, output_);
+        become_child(work, output_, parent);
     }
 }
 

@@ -164,7 +164,8 @@ static uint64_t cost_of(size_t size)
     return size >= threshold ? 2000 : size <= (is_far ? 16384 : 32768) ? 1000 : 3000;
 }
 
-/* Beside other tests, the peer may be waiting for a core. A yield would cost a time slice for each message. */
+/* Beside other tests, the peer may be waiting for a core.
+ * A yield would cost a time slice for each message. */
 unsigned ucp_worker_progress(void *worker)
 {
     static unsigned (*progress)(void *);

@@ -3,6 +3,7 @@
 
 #include <csignal>
 #include <gtest/gtest.h>
+#include <poll.h>
 #include <sys/shm.h>
 #include <unistd.h>
 
@@ -24,6 +25,25 @@ TEST(Pair, ACrashIsToldEvenIfTheOtherProcessEndsFirst)
         FAIL();
     } catch (const probe::CrewFailed &failure) {
         EXPECT_STREQ(failure.what(), "crashed (Terminated), saying \"last words\",");
+    }
+}
+
+TEST(Child, ItEndsWithAParentThatIsKilledAtOnce)
+{
+    for (int round = 0; round < 20; round++) {
+        std::array<int, 2> ends{};
+        ASSERT_EQ(pipe(ends.data()), 0);
+        run_in_child(
+            [] {
+                const Child orphan([] { return sleep(60) == 0; });
+                return raise(SIGKILL) == 0;
+            },
+            std::chrono::seconds(60));
+        close(ends[1]);
+        // The orphan holds the other end for as long as it lives.
+        pollfd end{ends[0], POLLIN, 0};
+        ASSERT_EQ(poll(&end, 1, 30'000), 1);
+        close(ends[0]);
     }
 }
 
