@@ -51,12 +51,13 @@ done
 ])
 
 # Asks the preprocessor, because the answer depends on the user's search path.
+# Only the fallback header may be included: the real one needs CUDA.
 AC_DEFUN([_UCX_CHECK_DEVICE_API], [
 cat >conftest.c <<'_UCX_EOF'
 @%:@if __has_include(<uct/api/device/uct_device_impl.h>)
 @%:@ if __has_include(<uct/ib/mlx5/gdaki/gdaki.cuh>)
 @%:@  define UCXKIT_STUBS_PROBE
-@%:@  if __has_include(<ucxkit_stub.h>)
+@%:@  if __has_include(<../stubs/uct/ib/mlx5/gdaki/gdaki.cuh>)
 @%:@   include <uct/ib/mlx5/gdaki/gdaki.cuh>
 @%:@  elif !__has_include(<infiniband/mlx5dv.h>)
 @%:@   define UCXKIT_GDAKI_STUB

@@ -112,3 +112,21 @@ autoconf_with() {
     PKG_CONFIG_PATH=$conda/lib/pkgconfig run -0 ./configure
     contains "$output" 'device API: broken'
 }
+
+@test "the Autoconf macro finds GDAKI behind each set of stubs, and misses it when its header is gone" {
+    autoconf_with UCX_CHECK
+    conda_ucx 1.22.0
+    printf '%s\n' 'Name: ucx' 'Description: A copy' 'Version: 1.22.0' "includedir=$PWD/include" "Cflags: -I$PWD/stubs -I$PWD/include" >ucx.pc
+    cp -R "$conda/include" .
+    for expected in real stub; do
+        cp -R "$kit/stubs" .
+        # What is left is the set of UCX 1.20, then of 1.21, then of 1.22.
+        for unneeded in none uct/ib uct/cuda; do
+            rm -rf "stubs/$unneeded"
+            if [[ $unneeded == uct/cuda ]]; then rm stubs/ucxkit_stub.h; fi
+            PKG_CONFIG_PATH=$PWD run -0 ./configure
+            contains "$output" "device API: $expected"
+        done
+        rm -rf include/uct/ib
+    done
+}
