@@ -169,6 +169,15 @@ parts() {
     sed -nE 's/^%package (.*)/ \1/p; s/^Requires: *%\{name\}-([^%]*).*/:\1/p' <<<"${out[ucx_rpm_parts]}" | tr -d '\n' | xargs
 }
 
+@test "packages with private sonames never take the name of one of the system's" {
+    spec ucx_soname_suffix=-Ni_xl
+    same "${out[ucx_package_suffix]}" -ni-xl
+    for name in cuda ib-mlx5 ib-cm devel dev utils; do
+        spec ucx_soname_suffix="-$name"
+        same "${out[ucx_package_suffix]}" "-private-$name"
+    done
+}
+
 @test "the spec keeps its released switches and subpackages, with the configured defaults" {
     spec
     same "$(cut -d' ' -f2 <<<"${out[ucx_rpm_switches]}" | sort | xargs)" \
