@@ -101,6 +101,14 @@ void overwrite(const std::string &file, off_t old_size, const std::string &text,
 
 } // namespace
 
+bool is_conf_in_home(const std::string &path)
+{
+    const fs::path in_home = disk::environment("HOME") + "/ucx.conf";
+    std::error_code ignored;
+    return fs::equivalent(path, in_home, ignored) ||
+           behind_links(path) == fs::weakly_canonical(in_home, ignored);
+}
+
 std::string open_for_writing(const std::string &path)
 {
     const fs::path file = behind_links(path);

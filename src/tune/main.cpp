@@ -215,6 +215,7 @@ int run(const Request &request)
             ? meter_of_this_node(UCP_LIBRARY, request.distance, request.seconds.value_or(110))
             : meter_of_job(request.job, request.seconds.value_or(3600));
     Aim aim = request.aim;
+    aim.is_for_every_ucx = !request.output.empty() && is_conf_in_home(request.output);
     for (const Entry &entry :
          threshold_entries(request.output.empty() ? "" : open_conf(request.output), meter->library)) {
         aim.old_thresholds.push_back(entry.name);

@@ -62,6 +62,7 @@ public:
             best_.protocols = protocols_in(meter_.log_with({}));
             can_correct_model_ = !best_.protocols.rows.empty();
             note_present_protocols();
+            spare_other_versions();
             set_old_thresholds_aside();
             size_t runs = 0;
             for (const Knob &knob : all_knobs()) {
@@ -96,6 +97,19 @@ private:
         if (!can_correct_model_ && !is_older(meter_.library.version, "1.16")) {
             outcome_.dropped.emplace_back("UCX printed no tables of protocols, so UCX_CMA_BW is not tried. "
                                           "Unset UCX_PROTO_ENABLE and UCX_PROTO_INFO.");
+        }
+    }
+
+    /// No condition in a ucx.conf can name a version, so only the choice of the file keeps 1.18 from it.
+    void spare_other_versions()
+    {
+        if (can_correct_model_ && aim_.is_for_every_ucx && !has(aim_.named, "UCX_CMA_BW")) {
+            can_correct_model_ = false;
+            outcome_.dropped.emplace_back(
+                "UCX_CMA_BW is not tried for ~/ucx.conf, since every UCX reads that file, and 1.18 would "
+                "buffer "
+                "huge messages with it. To try it, give --output the install's ucx.conf, or DIR/ucx.conf and "
+                "set UCX_CONFIG_DIR=DIR where you use this UCX.");
         }
     }
 

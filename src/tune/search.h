@@ -11,6 +11,8 @@ struct Aim {
     bool single_node = false;
     /// The variables to try besides the usual ones.
     Strings named;
+    /// Whether the file is the one that every UCX of this user reads, whatever its version.
+    bool is_for_every_ucx = false;
     /// The thresholds that an earlier run wrote. UCX_CMA_BW is measured without them, and replaces them.
     Strings old_thresholds = {};
 };

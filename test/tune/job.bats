@@ -92,6 +92,19 @@ stops_at_ctrl_c() {
     contains "$output" 'UCX_CMA_BW=2000MBps is refused'
 }
 
+@test "the file that every UCX reads gets no setting that makes one of them buffer huge messages" {
+    mkdir home
+    ln -s home link
+    HOME=$PWD/home run -0 "$tune" "${rate[@]}" --single-node --output link/ucx.conf -- "$cases/made-up-job" "$conda"
+    contains "$output" 'UCX_CMA_BW is not tried for ~/ucx.conf' UCX_CONFIG_DIR
+    same "$(grep ^UCX_ home/ucx.conf)" UCX_RNDV_THRESH=32K
+    for version in 1.16.0 1.17.0 1.18.1 1.19.1 1.20.1 1.22.0; do
+        conda_ucx "$version"
+        HOME=$PWD/home UCX_PROTO_INFO=y UCX_TLS=sm,self run -0 "$conda/bin/ucx_info" -e -u t -P intra
+        same "$version $(grep -oP '\d+(?= \| [^|]*eager)' <<<"$output" | sort -n | tail -1)" "$version 32767"
+    done
+}
+
 @test "the new setting replaces the last release's thresholds, and a line of the user's that it overrides is named" {
     { echo UCX_CMA_BW=6000MBps; sed -n 21,27p "$kit/test/formats/tuned-1.conf"; } >site.conf
     run -0 "$tune" "${rate[@]}" --output site.conf -- sh -c 'env -u UCX_RNDV_THRESH $job; echo done >/dev/stderr'
