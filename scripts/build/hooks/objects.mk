@@ -1,5 +1,6 @@
 # Read after each of UCX's makefiles. Compiles every directory at once, where
-# Automake would take one directory at a time and leave cores idle.
+# Automake would take one directory at a time and leave cores idle. If that only lacks a file that
+# another directory generates, UCX's own order takes over. Relies on Automake's _OBJECTS and SUBDIRS.
 
 ucxkit_makefile := $(abspath $(lastword $(MAKEFILE_LIST)))
 ucxkit_reverse = $(if $1,$(call ucxkit_reverse,$(wordlist 2,$(words $1),$1)) $(firstword $1))

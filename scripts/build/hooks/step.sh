@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # How compile and link start. They run hundreds of times, so they start no process
 # that they can avoid. Sets $target and $prefix_maps, and leaves the command in the arguments.
+# The first error is saved, and no step runs after it.
 
 set -euo pipefail
 shopt -s nullglob

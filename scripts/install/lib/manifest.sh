@@ -1,6 +1,14 @@
 # shellcheck shell=bash
-# The record of what is installed, and the manifest that holds it. docs/installing.md
-# has the format. Needs locate_destination.
+# The record of what is installed, and the manifest that holds it. Needs locate_destination.
+#
+# Format 1 is text, with a tab between fields. A PATH is relative to the prefix, or absolute if it lies outside.
+# CONTENT is a SHA-256, or "link:" and the link's target.
+#   ucxkit-manifest 1            the first line
+#   kind KIND                    ucx (all of it), metadata (for a UCX elsewhere) or mend (an overlay in this prefix)
+#   file PATH CONTENT            an installed file or link
+#   folder PATH                  a directory that an install made
+#   original PATH CONTENT SAVED  what lay at PATH before, and where it is saved
+#   end                          the last line; a manifest without it is refused
 declare -g prefix libdir destdir work content_of
 
 manifest_format=1

@@ -17,7 +17,7 @@ PcFile parse_pc(std::string_view text, const std::string &directory);
 /// The paths that a CMake package file in `directory` points at, as far as its text tells.
 Strings paths_in_cmake(std::string_view text, const std::string &directory);
 
-/// What 'make install' recorded. docs/installing.md has the format.
+/// What 'make install' recorded. scripts/install/lib/manifest.sh has the format.
 struct Manifest {
     /// Its own path in the tree.
     std::string path;

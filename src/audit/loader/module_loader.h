@@ -31,6 +31,9 @@ enum class ModuleOrder {
 };
 
 /// Does what the UCX in `process` would, by the time that all its frameworks are in use.
+/// Before 1.22, UCX opens the modules that its libraries list; from 1.22, every module in its directories,
+/// UCX_PLUGIN_PATH included. Both look beside libucs, and then in the prefix that UCX was built for, or in
+/// UCX_MODULE_DIR.
 std::vector<ModuleLoad> load_modules(Process &process, const Environment &settings, ModuleOrder order);
 
 } // namespace ucxkit::audit

@@ -79,7 +79,8 @@ struct Search {
     std::function<bool(const std::string &)> presumes = nullptr;
 };
 
-/// What glibc's loader would do. A copy goes on apart from the original.
+/// What glibc's loader would do, as ld.so(8) describes it: with symbol versions, nodeflib and secure mode.
+/// A copy goes on apart from the original.
 class Process {
 public:
     enum class Visibility { local, global };
