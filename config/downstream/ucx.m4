@@ -56,8 +56,7 @@ AC_DEFUN([_UCX_CHECK_DEVICE_API], [
 cat >conftest.c <<'_UCX_EOF'
 @%:@if __has_include(<uct/api/device/uct_device_impl.h>)
 @%:@ if __has_include(<uct/ib/mlx5/gdaki/gdaki.cuh>)
-@%:@  define UCXKIT_STUBS_PROBE
-@%:@  if __has_include(<../stubs/uct/ib/mlx5/gdaki/gdaki.cuh>)
+@%:@  ifdef UCXKIT_STUBS_PROBE
 @%:@   include <uct/ib/mlx5/gdaki/gdaki.cuh>
 @%:@  elif !__has_include(<infiniband/mlx5dv.h>)
 @%:@   define UCXKIT_GDAKI_STUB
@@ -72,7 +71,12 @@ ucx_device_api=absent
 @%:@ endif
 @%:@endif
 _UCX_EOF
-ucx_check_answer=`$CC $UCX_CFLAGS $CPPFLAGS -E conftest.c 2>&AS_MESSAGE_LOG_FD | sed -n 's/^ucx_device_api=//p'`
+ucx_check_probe=
+for ucx_check_flag in $UCX_CFLAGS; do
+  AS_CASE([$ucx_check_flag],
+    [-I*/stubs], [AS_IF([test -f "${ucx_check_flag@%:@-I}/uct/ib/mlx5/gdaki/gdaki.cuh"], [ucx_check_probe=-DUCXKIT_STUBS_PROBE])])
+done
+ucx_check_answer=`$CC $ucx_check_probe $UCX_CFLAGS $CPPFLAGS -E conftest.c 2>&AS_MESSAGE_LOG_FD | sed -n 's/^ucx_device_api=//p'`
 rm -f conftest.c
 AS_CASE([$ucx_check_answer],
   [real | stub], [UCX_DEVICE_API=$ucx_check_answer],

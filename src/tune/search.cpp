@@ -106,10 +106,9 @@ private:
         if (can_correct_model_ && aim_.is_for_every_ucx && !has(aim_.named, "UCX_CMA_BW")) {
             can_correct_model_ = false;
             outcome_.dropped.emplace_back(
-                "UCX_CMA_BW is not tried for ~/ucx.conf, since every UCX reads that file, and 1.18 would "
-                "buffer "
-                "huge messages with it. To try it, give --output the install's ucx.conf, or DIR/ucx.conf and "
-                "set UCX_CONFIG_DIR=DIR where you use this UCX.");
+                "UCX_CMA_BW is not tried for ~/ucx.conf: every UCX reads that file, and 1.18 would buffer "
+                "huge messages with it. To try it, give --output the install's ucx.conf, or leave --output "
+                "out and export the setting in the jobs that use this UCX.");
         }
     }
 

@@ -116,15 +116,18 @@ autoconf_with() {
 @test "the Autoconf macro finds GDAKI behind each set of stubs, and misses it when its header is gone" {
     autoconf_with UCX_CHECK
     conda_ucx 1.22.0
-    printf '%s\n' 'Name: ucx' 'Description: A copy' 'Version: 1.22.0' "includedir=$PWD/include" "Cflags: -I$PWD/stubs -I$PWD/include" >ucx.pc
+    printf '%s\n' 'Name: ucx' 'Description: A copy' 'Version: 1.22.0' "includedir=$PWD/include" "Cflags: -I$PWD/include/stubs -I$PWD/include" >ucx.pc
     cp -R "$conda/include" .
+    # Another UCX has all its stubs beside a directory that the compiler searches, as Debian's does.
+    mkdir -p system/multiarch
+    cp -R "$kit/stubs" system
     for expected in real stub; do
-        cp -R "$kit/stubs" .
+        cp -R "$kit/stubs" include
         # What is left is the set of UCX 1.20, then of 1.21, then of 1.22.
         for unneeded in none uct/ib uct/cuda; do
-            rm -rf "stubs/$unneeded"
-            if [[ $unneeded == uct/cuda ]]; then rm stubs/ucxkit_stub.h; fi
-            PKG_CONFIG_PATH=$PWD run -0 ./configure
+            rm -rf "include/stubs/$unneeded"
+            if [[ $unneeded == uct/cuda ]]; then rm include/stubs/ucxkit_stub.h; fi
+            PKG_CONFIG_PATH=$PWD CPATH=$PWD/system/multiarch run -0 ./configure
             contains "$output" "device API: $expected"
         done
         rm -rf include/uct/ib

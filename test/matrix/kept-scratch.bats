@@ -17,10 +17,13 @@ run_inner_test() {
         >"$place/kit/test/install/inner.bats"
     made=$place/scratch/builds/tiny/old/Makefile
 
+    touch "$place/kit/config/deleted"
     run_inner_test
+    [[ -e $place/scratch/kit/config/deleted ]]
+    rm "$place/kit/config/deleted"
     touch stamp
     run_inner_test
-    [[ $made -ot stamp ]]
+    [[ $made -ot stamp && ! -e $place/scratch/kit/config/deleted ]]
 
     echo 'dnl edited' >>"$place/kit/configure.ac"
     run_inner_test

@@ -95,8 +95,11 @@ stops_at_ctrl_c() {
 @test "the file that every UCX reads gets no setting that makes one of them buffer huge messages" {
     mkdir home
     ln -s home link
+    HOME=$PWD/home "$tune" "${rate[@]}" --output home/ucx.conf -- "$cases/made-up-job" "$conda"
+    run -1 grep ^UCX_ home/ucx.conf
+    rm home/ucx.conf
     HOME=$PWD/home run -0 "$tune" "${rate[@]}" --single-node --output link/ucx.conf -- "$cases/made-up-job" "$conda"
-    contains "$output" 'UCX_CMA_BW is not tried for ~/ucx.conf' UCX_CONFIG_DIR
+    contains "$output" 'UCX_CMA_BW is not tried for ~/ucx.conf' 'export the setting'
     same "$(grep ^UCX_ home/ucx.conf)" UCX_RNDV_THRESH=32K
     for version in 1.16.0 1.17.0 1.18.1 1.19.1 1.20.1 1.22.0; do
         conda_ucx "$version"

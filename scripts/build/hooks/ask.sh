@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Reads what UCX's configure wrote in its makefiles. It changes nothing.
+# Reads what UCX's configure wrote in its makefiles. It changes nothing. Relies on Automake's _SOURCES.
 declare -g kit
 
 # configured_value WORK NAME: prints a variable of UCX's top makefile.
