@@ -97,6 +97,8 @@ audit_packages() {
 hand_over() {
     local file
     for file; do
+        # rattler-build leaves its package to the owner alone.
+        chmod '=rw' "$file"
         mv "$file" packages/
         echo "  PACKAGE  packages/${file##*/}"
     done

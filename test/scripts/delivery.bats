@@ -72,6 +72,15 @@ installed  unknown    default    -g                unknown
 TABLE
 }
 
+@test "a package is as readable as the umask allows, whatever its tool made it" {
+    mkdir packages
+    for pair in 022:644 002:664 077:600; do
+        install -D -m 600 /dev/null place/made.conda
+        bash -c ". $kit/scripts/prelude.sh; . $kit/scripts/lib/package.sh; umask ${pair%:*}; place=place; hand_over place/*"
+        same "$(stat -c %a packages/made.conda)" "${pair#*:}"
+    done
+}
+
 @test "DEBEMAIL names the maintainer with or without a name, and anything else is refused" {
     maintainer() { bash -c ". $kit/scripts/prelude.sh; . $kit/scripts/lib/package.sh; deb_maintainer"; }
     unset DEBFULLNAME
