@@ -43,6 +43,27 @@ Host host_for(const Request &request, Machine machine)
     return host;
 }
 
+/// With only an install's bin in PATH, a program still gets the system's UCX, which the user may not expect.
+void note_other_ucx_in_path(const FileSystem &files, Diagnosis &diagnosis)
+{
+    const std::optional<std::string> bin = find_on_path(files, disk::environment("PATH"), "ucx_info");
+    const std::string program = bin.value_or("") + "/ucx_info";
+    if (!bin || !files.is_elf(program)) {
+        return;
+    }
+    try {
+        const Object ucp =
+            Subject::of_program(files, program, own_environment()).core("ucp").value_or(Object());
+        const std::string libdir = directory_of(files.real_path(ucp.path).value_or(""));
+        if (!ucp.path.empty() && libdir != diagnosis.libdir) {
+            diagnosis.findings.push_back({"node", Severity::note, program + " has another UCX, in " + libdir,
+                                          "to examine that UCX, give doctor that program"});
+        }
+    } catch (const InputError &) {
+        // A static ucx_info has no UCX that doctor could examine.
+    }
+}
+
 /// A prefix or a program, or neither for the default.
 Diagnosis diagnose_target(const Request &request)
 {
@@ -70,7 +91,11 @@ Diagnosis diagnose_target(const Request &request)
     Subject subject = is_prefix      ? Subject::in_libdir(files, path, own_environment())
                       : path.empty() ? Subject::by_default(files, own_environment())
                                      : Subject::of_program(files, path, own_environment());
-    return diagnose(subject, host, request.needs);
+    Diagnosis diagnosis = diagnose(subject, host, request.needs);
+    if (request.targets.empty()) {
+        note_other_ucx_in_path(files, diagnosis);
+    }
+    return diagnosis;
 }
 
 } // namespace

@@ -10,8 +10,7 @@ std::vector<Knob> all_knobs()
     cma.values = {"2000MBps", "4000MBps", "11145MBps"};
     cma.use = Knob::Use::for_new_ucx;
     cma.governs_network = false;
-    cma.warning =
-        "UCX 1.18 would buffer early messages of hundreds of MiB with it, so keep it from that version.";
+    cma.warning = "Do not use it with UCX 1.18, which would buffer early messages of hundreds of MiB.";
 
     Knob non_temporal;
     non_temporal.name = "UCX_NT_BUFFER_TRANSFER_MIN";

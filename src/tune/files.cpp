@@ -81,6 +81,17 @@ mode_t mode_for_new_file()
     return 0644 | (DEFFILEMODE & ~mask);
 }
 
+/// conda and uv install by hard links to a cache, which all their environments share.
+bool is_linked_to_package_cache(fs::path path)
+{
+    for (; path.has_relative_path(); path = path.parent_path()) {
+        if (path.filename() == "site-packages" || disk::is_directory(path / "conda-meta")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// For a file that cannot be replaced. It grows first, so that a full disk shows before any old byte is lost.
 void overwrite(const std::string &file, off_t old_size, const std::string &text, const std::string &draft)
 {
@@ -148,8 +159,9 @@ void save(const std::string &path, const std::string &text)
     // A rename shows no reader half a file, but it would cut a hard link.
     struct stat old {};
     const bool is_new = stat(file.c_str(), &old) != 0;
+    const bool has_same_owner = !is_new && fchown(copy.number, old.st_uid, old.st_gid) == 0;
     const bool can_replace =
-        is_new || (old.st_nlink == 1 && fchown(copy.number, old.st_uid, old.st_gid) == 0);
+        is_new || (old.st_nlink == 1 ? has_same_owner : is_linked_to_package_cache(file));
     if (can_replace) {
         // Some file systems have no modes.
         fchmod(copy.number, is_new ? mode_for_new_file() : old.st_mode & ALLPERMS);

@@ -11,6 +11,7 @@ std::string open_for_writing(const std::string &path);
 bool is_conf_in_home(const std::string &path);
 
 /// The file keeps its links, owner and mode, and its old text if the disk is full.
+/// Only a hard link to a package manager's cache is cut.
 /// A new file, and the directories that it needs, can be read by all.
 void save(const std::string &path, const std::string &text);
 

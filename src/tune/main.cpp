@@ -23,12 +23,13 @@ Proposes the settings that make UCX faster between the cores of this node, or fo
 
   --output FILE   Write them to this ucx.conf, and keep its other lines and your edits;
                   remove the harmful entries of an earlier ucx-tune
-  --single-node   Also write those that govern the network and GPU memory
+  --single-node   Also write those that affect the network and GPU memory
   --try NAME      Also try this variable, such as UCX_ZCOPY_THRESH
   --json          Print JSON
   --seconds N     Stop measuring after this time; by default 110, or 3600 for a job
   --distance near|far
-                  Tune only for cores that share an L3 cache (near), or that do not (far)
+                  Tune only for cores that share an L3 cache (near), or that do not (far);
+                  a virtual machine needs it
   --chart FILE    Draw the times before and after, as SVG
   --metric REGEX  Compare the number that this finds last in the job's output, not its wall time
   --higher-is-better
@@ -36,10 +37,11 @@ Proposes the settings that make UCX faster between the cores of this node, or fo
   --help, --version
 
 For the node, it tunes the UCX in LD_LIBRARY_PATH, or else the one that it was installed with.
-A job is run about 40 times. Settings measured on one machine hold for that machine.
+A job is run about 40 times, with the UCX that it loads.
+Settings measured on one machine hold for that machine.
 
 Examples:
-  srun --exclusive ucx-tune --output /etc/ucx/ucx.conf
+  srun --exclusive ucx-tune --output /opt/ucx/etc/ucx/ucx.conf
   ucx-tune --metric 'Gflops: ([0-9.]+)' --higher-is-better -- mpirun -n 8 ./solver
 
 Exit status: 0 it has an answer, 1 it could not tell, 2 could not measure or wrong usage.

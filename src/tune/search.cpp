@@ -86,7 +86,8 @@ public:
             outcome_.answer = Answer::proposed;
             outcome_.summary = "These settings were measured on this machine, and hold for this machine.";
         } else if (outcome_.answer == Answer::right) {
-            outcome_.summary = "Keep the present settings: nothing that was tried is a sure and safe gain.";
+            outcome_.summary =
+                "Keep the present settings: nothing that was tried is a significant and safe gain.";
         }
         return outcome_;
     }
@@ -305,7 +306,7 @@ private:
         const Verdict verdict = verdict_on(winner);
         outcome_.proposals.push_back({knob.name, value, evidence_of(verdict),
                                       cost_of(knob, verdict, limit > best_.protocols.eager_limit ? limit : 0),
-                                      is_withheld ? "it would also govern " + others : ""});
+                                      is_withheld ? "it would also affect " + others : ""});
         outcome_.after = winner.samples;
         best_ = winner;
     }

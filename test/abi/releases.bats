@@ -68,6 +68,15 @@ verdicts() {
     same "$(<notes)" precious
 }
 
+@test "the other commands tell what they take, when given a snapshot or any other text" {
+    for command in show verify; do
+        for file in "$kit/test/formats/snapshot-1.json" "$kit/LICENSE"; do
+            run -2 "$audit" "$command" "$file"
+            contains "$output" 'give a prefix, a library or a package' "only 'abi' reads a snapshot"
+        done
+    done
+}
+
 @test "with no headers or no compiler, symbols are compared and the rest is said to be skipped" {
     mkdir bare
     cp -a "$prefix/lib" bare

@@ -44,6 +44,27 @@ serve() {
     same "$(wc -l <<<"$output") $(jq -r .host <<<"$output")" "1 $(uname -n)"
 }
 
+@test "with no target, it tells when the ucx_info in PATH is of another UCX" {
+    conda_ucx 1.22.0
+    LD_LIBRARY_PATH=$prefix/lib PATH=$conda/bin:$PATH run "$audit" doctor --no-run
+    contains "$output" "UCX 1.13.1 in $prefix/lib" "$conda/bin/ucx_info has another UCX, in $conda/lib"
+    LD_LIBRARY_PATH=$prefix/lib PATH=$prefix/bin:$PATH run "$audit" doctor --no-run
+    lacks "$output" 'another UCX'
+    PATH=$conda/bin:$PATH run "$audit" doctor --no-run "$prefix"
+    lacks "$output" 'another UCX'
+}
+
+@test "it tells when Open MPI, without UCX, has no shared memory of its own either" {
+    for btl in tcp,self ^vader ^sm; do
+        OMPI_MCA_pml=ob1 OMPI_MCA_btl=$btl run "$audit" doctor --no-run "$prefix"
+        contains "${lines[-1]}" "btl=$btl (the environment) leaves out its own shared memory"
+    done
+    for btl in vader,self sm,self ^tcp ''; do
+        OMPI_MCA_pml=ob1 OMPI_MCA_btl=$btl run "$audit" doctor --no-run "$prefix"
+        lacks "${lines[-1]}" 'shared memory'
+    done
+}
+
 @test "its text fits one screen, with the faults first" {
     conda_ucx 1.22.0
     UCX_TLS=self,sm,bogus run -1 "$audit" doctor --strict "$conda"

@@ -41,7 +41,7 @@ until grep -qs libucp /proc/$!/maps; do [[ -d /proc/$! ]] || exit; done'
     cp "$debs"/libucx0_*.deb libucx0.deb
     cp "$debs"/libucx-dev_*.deb libucx-dev.deb
     run -0 example docs/audit.md#checking-a-rebuild-in-ci docs/audit.md#checking-a-rebuild-in-ci/2 docs/audit.md#show docs/audit.md#abi
-    contains "$output" 'mixed (assertions, params_check)' compatible
+    contains "$output" 'mixed (assertions, params_check)' compatible '1 failed'
     [[ -s ucx.abi ]]
 
     conda_env 1.22.0-whole ucx=1.22.0

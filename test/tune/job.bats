@@ -71,7 +71,7 @@ stops_at_ctrl_c() {
 @test "without a metric it compares wall time, and an old UCX's threshold needs --single-node" {
     "$tune" --json --output ucx.conf -- "$cases/made-up-job" "$prefix" >report.json
     same "$(jq -c '[.version, .answer, (.settings[] | .name, .withheld), .job.before > 0.4, .job.after < .job.before, .job.command[1]]' report.json)" \
-        '["1.13.1","proposed","UCX_RNDV_THRESH","it would also govern the network",true,true,"'"$prefix"'"]'
+        '["1.13.1","proposed","UCX_RNDV_THRESH","it would also affect the network",true,true,"'"$prefix"'"]'
     run -1 grep ^UCX_ ucx.conf
 }
 
@@ -108,10 +108,21 @@ stops_at_ctrl_c() {
     done
 }
 
+@test "a file that conda or uv has linked to its cache changes in this environment alone" {
+    echo UCX_LOG_LEVEL=warn | tee original >cached.conf
+    mkdir -p env/{conda-meta,etc/ucx} venv/lib/site-packages/libucx/etc/ucx
+    for file in {env,venv/lib/site-packages/libucx}/etc/ucx/ucx.conf; do
+        ln cached.conf "$file"
+        "$tune" "${rate[@]}" --output "$file" -- "$cases/made-up-job" "$conda"
+        same "$(grep ^UCX_ "$file" | xargs)" 'UCX_LOG_LEVEL=warn UCX_CMA_BW=2000MBps'
+        cmp original cached.conf
+    done
+}
+
 @test "the new setting replaces the last release's thresholds, and a line of the user's that it overrides is named" {
     { echo UCX_CMA_BW=6000MBps; sed -n 21,27p "$kit/test/formats/tuned-1.conf"; } >site.conf
     run -0 "$tune" "${rate[@]}" --output site.conf -- sh -c 'env -u UCX_RNDV_THRESH $job; echo done >/dev/stderr'
-    contains "$output" 'Removed UCX_RNDV_THRESH=64K' 'It overrides your own line 1' 'UCX 1.18 would buffer'
+    contains "$output" 'Removed UCX_RNDV_THRESH=64K' 'It overrides your own line 1' 'Do not use it with UCX 1.18'
     same "$(grep ^UCX_ site.conf | xargs)" 'UCX_CMA_BW=6000MBps UCX_CMA_BW=2000MBps'
 }
 

@@ -66,12 +66,13 @@ tune_conda() {
     umask 077
     tune_conda --json --output etc/ucx/ucx.conf >report.json
     same "$(jq -c '[.version, .answer, (.settings[] | .name, .value, .withheld), (.times | length, (map([.distance, .border]) | unique))]' report.json)" \
-        '["1.22.0","proposed","UCX_CMA_BW","2000MBps",null,"UCX_NT_BUFFER_TRANSFER_MIN","0","it would also govern the network",220,[["far","socket"],["near","none"]]]'
+        '["1.22.0","proposed","UCX_CMA_BW","2000MBps",null,"UCX_NT_BUFFER_TRANSFER_MIN","0","it would also affect the network",220,[["far","socket"],["near","none"]]]'
     contains "$(jq -r '.settings[0].cost' report.json)" 'only 0.95 (0.95 to 0.95) times as fast in stream from 4 MiB to 16 MiB' 'KiB that arrives before'
     lacks "$(<report.json)" _THRESH
     same "$(stat -c %a etc etc/ucx etc/ucx/* | xargs) $(grep ^UCX_ etc/ucx/ucx.conf)" '755 755 644 UCX_CMA_BW=2000MBps'
     export UCX_CONFIG_DIR=$PWD/etc/ucx
     contains "$("$conda/bin/ucx_info" -c)" UCX_CMA_BW=2000.00MBps
+    contains "$("$audit" doctor "$conda" | grep 'for this CPU')" UCX_CMA_BW
     "$audit" doctor --json "$conda" >doctor.json
     prints_nothing jq '.findings[] | select(.message | contains("UCX_"))' doctor.json
 

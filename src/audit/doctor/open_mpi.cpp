@@ -63,6 +63,16 @@ bool is_preferred(const Transport &transport, const Node &node, const Parameters
     return found;
 }
 
+/// Without UCX, Open MPI takes its own transports. The one for shared memory is vader, and from version 5 sm.
+std::string note_on_own_transports(const Parameters &parameters)
+{
+    const Setting btl = value_or(parameters, "btl", Setting());
+    const Strings names = items_of(replace_all(btl.value, "^", ""));
+    const bool is_named = has(names, "vader") || has(names, "sm");
+    const bool is_left_out = !btl.value.empty() && is_named == starts_with(btl.value, "^");
+    return is_left_out ? ", and " + describe(btl) + " leaves out its own shared memory" : "";
+}
+
 } // namespace
 
 Strings open_mpi_conf_paths(const FileSystem &files, const Environment &environment)
@@ -100,7 +110,7 @@ OpenMpiChoice predict_open_mpi(const Situation &situation, const Transports &tra
         return {false, "UCX has no transport", ""};
     }
     if (!pml.value.empty() && !list_takes(pml.value, "ucx")) {
-        return {false, describe(pml) + " leaves it out", flags};
+        return {false, describe(pml) + " leaves it out" + note_on_own_transports(parameters), flags};
     }
     if (prefers || (considers && pml.value == "ucx")) {
         return {true,
@@ -111,8 +121,9 @@ OpenMpiChoice predict_open_mpi(const Situation &situation, const Transports &tra
     if (is_unknown) {
         return {std::nullopt, "a transport that would decide it is unknown", flags};
     }
-    return {false, considers ? "no adapter matches pml_ucx_devices" : "no usable transport is in pml_ucx_tls",
-            flags};
+    const char *reason =
+        considers ? "no adapter matches pml_ucx_devices" : "no usable transport is in pml_ucx_tls";
+    return {false, reason + note_on_own_transports(parameters), flags};
 }
 
 } // namespace ucxkit::audit

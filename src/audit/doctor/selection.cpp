@@ -39,9 +39,9 @@ void apply_transport_choice(const Situation &situation, const Choice &choice, Tr
     };
     transport.is_left_out = choice.setting != nullptr && any_of(choice.words, names_it) == choice.excludes;
     if (transport.is_left_out) {
-        transport.stop(left_out_by(*choice.setting, choice.excludes
-                                                        ? "remove that setting, or take them off its list"
-                                                        : "remove that setting, or add them to its list"));
+        transport.stop(left_out_by(
+            *choice.setting, choice.excludes ? "remove that setting, or take the transport off its list"
+                                             : "remove that setting, or add the transport to its list"));
     }
 }
 

@@ -131,17 +131,18 @@ std::string peer_rows(const Links &links, Style style)
 std::string setting_rows(const std::vector<Setting> &settings, Style style)
 {
     std::string text;
+    Strings hidden;
     for (const Setting &setting : settings) {
         if (!setting.is_conditional || style.explain) {
             text += row(style, "setting", Colour::dim,
                         fmt::format("{}={} ({})", setting.name, setting.value, setting.origin));
+        } else {
+            hidden.push_back(setting.name);
         }
     }
-    const auto hidden = std::count_if(settings.begin(), settings.end(),
-                                      [](const Setting &setting) { return setting.is_conditional; });
-    if (hidden != 0 && !style.explain) {
+    if (!hidden.empty()) {
         text += row(style, "setting", Colour::dim,
-                    fmt::format("{} for this kind of CPU; --explain lists them", hidden));
+                    "for this CPU: " + join(hidden, " ") + "; --explain gives the values");
     }
     return text;
 }

@@ -66,6 +66,11 @@ private:
 
 void refuse_archive(const std::string &name, const char *cause)
 {
+    if (cause != nullptr && starts_with(cause, "Unrecognized archive format")) {
+        throw InputError(name,
+                         "is no package or archive, or is damaged; give a prefix, a library or a package "
+                         "(only 'abi' reads a snapshot)");
+    }
     throw InputError(name, std::string("is not a whole, safe package or archive: ") +
                                (cause == nullptr ? "it is cut off" : cause) + "; get it again");
 }
