@@ -129,8 +129,18 @@ bench: all
 
 ## Packaging
 
+# Automake first removes the directory that it packs. The variable keeps it from taking this for a rule of our own.
+pack_directory = distdir
+$(pack_directory): require-free-distdir
+require-free-distdir: require-ucx
+	@test ! -e $(distdir) || { echo "ucxkit: error: the directory $(distdir) is in the way of the archive;" \
+	  "move or delete it, or configure in another directory" >&2; exit 1; }
+
+.PHONY: require-free-distdir
+
 # UCX's source lies beside the kit's tarball, never in it.
-dist-hook: require-ucx
+dist-hook:
+	@$(scripts)/package/copy-profiles $(distdir)/config/profiles
 	@$(scripts)/package/bundle-source
 
 rpm deb conda tarball wheel: require-ucx dist ucx.spec programs
@@ -158,4 +168,4 @@ stub_headers = stubs/ucxkit_stub.h stubs/uct/api/device/uct_device_impl.h stubs/
 EXTRA_DIST = $(stub_headers) .ci .clang-format .clang-tidy .shellcheckrc CHANGELOG.md CONTRIBUTING.md LICENSE autogen.sh \
 	config/archives.table config/bundled.table config/deps.table config/downstream config/evidence.table \
 	config/libraries.table config/modules config/packaging \
-	config/profiles config/settings.sh config/switches.table config/ucx-audit.bash.in contrib docs examples scripts test
+	config/settings.sh config/switches.table config/ucx-audit.bash.in contrib docs examples scripts test

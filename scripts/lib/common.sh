@@ -27,6 +27,13 @@ scheme_pattern() {
     echo '[A-Za-z0-9+.-]+://'
 }
 
+# refuse_url_without_scheme SOURCE: it may hold a password or a token, so the error does not repeat it.
+refuse_url_without_scheme() {
+    if [[ $1 == *[@?]* && ! -e $(expand_tilde "$1") ]]; then
+        die "--with-ucx-source names no file, and has no scheme" "Correct the path, or start the URL with https://."
+    fi
+}
+
 # hide_secrets TEXT: prints it with each URL in its public form.
 hide_secrets() {
     local rest=$1 url

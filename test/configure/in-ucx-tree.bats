@@ -39,3 +39,25 @@ list_files() {
     same "$(ls)" Makefile
     contains "$("$kit/configure" --help)" --with-ucx-source
 }
+
+@test "so is a directory in which any file that configure writes is the user's" {
+    for file in ucx.spec ucx.pc src/Makefile libtool config.status; do
+        install -D -m 644 <(echo mine) "site/$file"
+        run -1 env -C site "$kit/configure"
+        contains "$output" 'nothing was written'
+        same "$(find site -type f -exec cat {} +)" mine
+        rm -r site
+    done
+}
+
+@test "no target removes a directory that has the name of the kit's archive" {
+    use_stand_in
+    configure_lean
+    unpacked=ucxkit-$(sed -n 's/^PACKAGE_VERSION = //p' Makefile)
+    install -D <(echo mine) "$unpacked/site.conf"
+    for target in dist distdir distcheck tarball; do
+        run -2 make "$target"
+        contains "$output" "$unpacked is in the way"
+        same "$(<"$unpacked/site.conf")" mine
+    done
+}

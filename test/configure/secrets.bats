@@ -57,6 +57,8 @@ holds_no_secret() {
 --with-ucx-source=https://me:S3CRET/S3CRET@127.0.0.1/ucx.tar.gz --with-ucx-sha256=$hash
 --with-ucx-source $url
 --with-ucx=$url
+--with-ucx-source=me:S3CRET@127.0.0.1/ucx.tar.gz
+--with-ucx-source=127.0.0.1/ucx.tar.gz?token=S3CRET
 --with-profile=../site.conf
 TABLE
     while read -r source sha256; do
@@ -71,4 +73,22 @@ file://$BATS_TEST_TMPDIR/ucx.tar.gz?S3CRET ${hash//[0-8]/9}
 git+$url
 s3${url#https}
 TABLE
+}
+
+@test "not from a profile in the kit, or a hidden file of the source, into the archives; and an edit of that profile counts" {
+    cp -a "$kit" ../kit
+    cp -a "$stand_in" ../source
+    echo 'URL=https://me:S3CRET@example.org' >../source/.env
+    printf '%s\n' 'extends = release' '--with-ucx-source=https://me:S3CRET@example.org/ucx.tar.gz?S3CRET' >../kit/config/profiles/site.conf
+    # As in a clone that is configured itself, which another build directory copies.
+    touch ../kit/config.status
+    ../kit/contrib/configure-profile site "${lean[@]}" --with-ucx-source=../source
+    echo --enable-mt >>../kit/config/profiles/site.conf
+    make dist
+    grep -qx multi_thread=yes ucx.pc
+    contains "$(tar -xzOf ucxkit-*.tar.gz --wildcards '*/profiles/site.conf')" example.org
+    for archive in ucxkit-*.tar.gz ucx-*-source.tar.gz; do
+        lacks "$(tar -xzOf "$archive" --exclude=test | tr -d '\0')" S3CRET
+    done
+    grep -q S3CRET ../kit/config/profiles/site.conf
 }
