@@ -7,12 +7,18 @@ tells_of_object() {
     [[ $1 == '= '* || ($1 != '+ '* && $1 == *' --mode=compile '*) ]]
 }
 
+# Prints the regular expression for a line in which the linker names a file that it reads.
+trace_pattern() {
+    echo '^(-l[^ ]+ )?[^ ]+\.(o|a|so[.0-9]*)\)?$'
+}
+
 # show_progress LABEL LOG: adds its input to LOG, and counts the objects in it.
 show_progress() {
-    local line count=0
+    local line count=0 trace
+    trace=$(trace_pattern)
     while IFS= read -r line; do
         printf '%s\n' "$line" >&3
-        if [[ $line != '= '* && ${UCXKIT_VERBOSE-} == yes ]]; then
+        if [[ $line != '= '* && ${UCXKIT_VERBOSE-} == yes && ! $line =~ $trace ]]; then
             printf '%s\n' "${line#+ }"
         fi
         tells_of_object "$line" || continue
@@ -32,7 +38,7 @@ fail_with_log() {
     local first=$2
     if [[ -f ${2%/*}/obj/first-error ]]; then first=${2%/*}/obj/first-error; fi
     # Warnings quote source lines, where "error" is a common word.
-    grep -v -e '^[+=] ' -e '^libtool: [cil]' -e ' --mode=' "$first" >"$2.words" || true
+    grep -vE -e '^[+=] ' -e '^libtool: [cil]' -e ' --mode=' -e "$(trace_pattern)" "$first" >"$2.words" || true
     grep -E -m3 -B2 -A6 '(^|: )(fatal )?[Ee]rror:|undefined reference|\*\*\*' "$2.words" >&2 || tail -n 20 "$2.words" >&2
     rm "$2.words"
     die "$1 failed" "Correct the error above; the whole log is $2."

@@ -55,7 +55,7 @@ flags_in() {
     contains "$output" $'profile      devel\n'
     same "$(switches_in <_ucx/obj/config.h)" '[true,true,true,true,true,true,"trace_poll"]'
     make
-    contains "$(readelf -d "_ucx/stage$PWD/prefix/lib/libucp.so")" "[\$ORIGIN/extra"
+    contains "$(readelf -d "_ucx/stage$PWD/prefix/lib/libucp.so")" ":\$ORIGIN/extra"
     "$kit/scripts/package/bundle-source"
     tar -xzf ucx-*-source.tar.gz ./profile.conf
     same_output flags_in "$(printf '%s\n' "${flags[@]/=/ }")" "$("$kit/scripts/configure/read-profile" ./profile.conf)"

@@ -58,6 +58,23 @@ compiled() {
     calls_for_configure
 }
 
+@test "a changed library outside UCX is linked anew, and UCX's own come before those in the user's run path" {
+    use_stand_in
+    mkdir site
+    write_library() { echo "const char site_mark[] = \"$1\";" | cc -c -fPIC -x c - -o site.o && ar rc site/libsite.a site.o; }
+    for speed in enable disable; do
+        write_library MARK_old
+        install_lean "--$speed-fast-build" LDFLAGS="-L$PWD/site -Wl,-u,site_mark,-lsite -Wl,-rpath,$PWD/site"
+        prints_nothing refresh
+        write_library MARK_new
+        make install
+        same "$(grep -haoE "MARK_[a-z]+" prefix/lib/libuc?.so | sort -u)" MARK_new
+        cp prefix/lib/libuc?.so.0 site
+        lacks "$(ldd prefix/bin/ucx_info prefix/lib/ucx/*.so.0)" /site/
+        rm site/*.so.0
+    done
+}
+
 @test "a replaced archive and an edited profile call for configure, which keeps the build only if it comes to the same" {
     mkdir -p site/include
     export CPATH=$PWD/site/include

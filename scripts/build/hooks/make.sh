@@ -35,10 +35,11 @@ print_plain_variables() {
     echo V=1
     # Up to 1.17, UCX's configure overwrites CXXFLAGS with CFLAGS. Its makefiles add to CXXFLAGS, but not to this.
     if [[ $ucx_CXXFLAGS != "$ucx_CFLAGS" ]]; then echo "CXX=$(configured_value "$work" CXX) $ucx_CXXFLAGS"; fi
-    ldflags="LDFLAGS=$(configured_value "$work" LDFLAGS) -Wl,--enable-new-dtags"
+    # With -t the linker names each file that it reads, for record_outside_files.
+    ldflags="$(configured_value "$work" LDFLAGS) -Wl,-t,--enable-new-dtags"
     if [[ $ucx_system_prefix == yes ]]; then
         # Only a module's makefile sets this variable.
-        echo "$ldflags \$(module_LTLIBRARIES:%='-Wl,-rpath,\$\$ORIGIN')"
+        echo "LDFLAGS=\$(module_LTLIBRARIES:%='-Wl,-rpath,\$\$ORIGIN') $ldflags"
         return
     fi
     runpath="\$\$ORIGIN:\$\$ORIGIN/..:\$\$ORIGIN/$(relative_path "$ucx_bindir" "$ucx_libdir")"
@@ -47,7 +48,7 @@ print_plain_variables() {
             if [[ -d $libdir ]]; then runpath+=:$libdir; fi
         done
     done
-    echo "$ldflags '-Wl,-rpath,$runpath'"
+    echo "LDFLAGS='-Wl,-rpath,$runpath' $ldflags"
 }
 
 # One object serves both kinds of library, unless its source can tell them apart. This lists the files that can.
