@@ -17,4 +17,5 @@
 #include "audit/checks/hardening.cpp"
 #include "audit/checks/headers.cpp"
 #include "audit/checks/metadata.cpp"
+#include "audit/checks/settings.cpp"
 #include "audit/checks/manifest.cpp"

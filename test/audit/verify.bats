@@ -148,6 +148,17 @@ module() {
     finds runpath 'libuct.so.0 has a RUNPATH into a build directory' 'libucs.so.0 has an empty RUNPATH'
 }
 
+@test "settings: the harmful entries of ucx-tune are a warning in a prefix, and fail a package" {
+    mkdir site
+    cp -a "$prefix" site/ucx
+    install -D -m 644 "$kit/test/formats/tuned-1.conf" site/ucx/etc/ucx/ucx.conf
+    run -0 "$audit" verify --checks settings site/ucx
+    contains "$output" 'warning  settings: ' UCX_MM_SEG_SIZE=32K UCX_RNDV_THRESH=intra:
+    lacks "$output" UCX_RNDV_THRESH=64K
+    tar -C site -cf ucx.tar ucx
+    run -1 "$audit" verify --checks settings ucx.tar
+}
+
 @test "hardening: an executable stack, and text relocations" {
     echo 'int x; __asm__(".text; .quad x");' >source.c
     module -Wl,-z,execstack,-z,notext 2>/dev/null

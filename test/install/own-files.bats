@@ -48,6 +48,19 @@ started_files() {
     lacks "$(started_files)" libuct_cma
 }
 
+@test "a copy in /usr reads /etc/ucx/ucx.conf, and takes no module from the prefix that it was built for" {
+    for pair in 1.22.0:lib64 1.16.0:lib/x86_64-linux-gnu; do
+        conda_ucx "${pair%:*}"
+        conf build --with-ucx="$conda" --enable-ucx-copy --prefix=/usr --sysconfdir=/etc --libdir="/usr/${pair#*:}" NVCC=false
+        mk build install DESTDIR="$home/root"
+        write root/etc/ucx/ucx.conf UCX_BCOPY_THRESH=77
+        contains "$(LD_LIBRARY_PATH=root/usr/${pair#*:} root/usr/bin/ucx_info -c)" UCX_MODULE_DIR=/nonexistent UCX_BCOPY_THRESH=77
+        mk build uninstall DESTDIR="$home/root"
+        same "$(find root ! -type d)" root/etc/ucx/ucx.conf
+        rm -r root
+    done
+}
+
 @test "with lib or share a link to another disk, pkg-config, CMake and the modulefile lead to this install" {
     use_release
     conda_ucx 1.22.0

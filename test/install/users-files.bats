@@ -67,3 +67,12 @@
     same "$(files_in "$P")" "$(files_in "$copy/fresh")"
     same "$(fact "$P" .version)" 1.18.1
 }
+
+@test "a rollback to UCX 1.18 names the setting of the user's ucx.conf that harms it" {
+    start_with 1.22.0
+    write "$P/etc/ucx/ucx.conf" UCX_CMA_BW=2000MBps
+    run -0 install_copy 1.22.0
+    lacks "$output" UCX_CMA_BW
+    run -0 install_copy 1.18.1
+    contains "$output" "remove UCX_CMA_BW from $P/etc/ucx/ucx.conf"
+}

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Fits the files of the delivery to the place where they are installed. The drafts are written
 # on the desk. Needs enter_prefix.
-declare -g kit desk prefix bindir libdir destdir
+declare -g kit desk prefix bindir libdir sysconfdir destdir
 . "$kit/scripts/lib/elf.sh"
 
 # What this run installs: for each path, the file that it is copied from.
@@ -87,11 +87,20 @@ print_pinned() {
 ## A UCX that was built for another prefix
 
 is_built_for_elsewhere() {
-    [[ $ucx_shared == yes && $ucx_system_prefix == no ]] && [[ $ucx_mode == installed || $prefix != "$destdir${ucx_prefix%/}" ]]
+    if [[ $ucx_shared == no ]]; then
+        false
+    elif [[ $ucx_mode == build ]]; then
+        [[ $prefix != "$destdir${ucx_prefix%/}" ]]
+    elif [[ $ucx_system_prefix == no ]]; then
+        true
+    else
+        # libucs holds the directory of its modules.
+        ! LC_ALL=C grep -qszx '/usr/lib[^ ]*/ucx' /dev/null "$stage$ucx_libdir"/libucs?(-*).so.*
+    fi
 }
 
-# Prints where the ucx.conf beside our libraries goes.
-settings_path() {
+# Prints where UCX looks for a ucx.conf beside its libraries.
+path_beside_libraries() {
     local etc=${libdir%/*}/etc
     if [[ -n ${delivery[$etc/ucx.conf]-} ]]; then
         printf '%s\n' "$etc/ucx.conf"
@@ -103,14 +112,23 @@ settings_path() {
     fi
 }
 
+# Prints where the user expects that file. In /usr, for one, it is not beside the libraries.
+settings_path() {
+    if [[ ${libdir%/*}/etc == "$sysconfdir" ]]; then path_beside_libraries; else printf '%s\n' "$sysconfdir/ucx/ucx.conf"; fi
+}
+
 # UCX also takes modules from the prefix that it was built for, unless that file says otherwise.
 hide_other_modules() {
-    local path text=$'# Load no module from the prefix that this UCX was built for.\nUCX_MODULE_DIR=/nonexistent'
-    path=$(settings_path)
+    local path beside text=$'# Load no module from the prefix that this UCX was built for.\nUCX_MODULE_DIR=/nonexistent'
+    path=$(settings_path) beside=$(path_beside_libraries)
     if [[ -z ${delivery[$path]-} ]]; then
         draft "$path" "$text"
     elif ! grep -qx UCX_MODULE_DIR=/nonexistent "${delivery[$path]}"; then
         draft "$path" "$text"$'\n\n'"$(<"${delivery[$path]}")"
+    fi
+    if [[ $beside != "$path" ]]; then
+        delivery[$beside]=$(free_name "$desk/draft")
+        attempt "write in $desk" ln -s "$(realpath -ms --relative-to="${beside%/*}" -- "$path")" "${delivery[$beside]}"
     fi
 }
 
