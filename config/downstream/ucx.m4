@@ -31,10 +31,12 @@ AS_IF([test -z "$UCX_PROBLEM"], [$3], [m4_default([$4], [AC_MSG_ERROR([$UCX_PROB
 ])
 
 # Packages ship modules apart, so only the files tell which are here.
+# An archive is of no use to a shared UCX.
 AC_DEFUN([_UCX_CHECK_NEEDS], [
 UCX_MODULES=
 ucx_check_libdir=`$PKG_CONFIG --variable=libdir ucx`
-for ucx_check_file in "$ucx_check_libdir"/ucx/lib*; do
+AS_IF([test -f "$ucx_check_libdir/libucs.so"], [ucx_check_ending='.so*'], [ucx_check_ending=.a])
+for ucx_check_file in "$ucx_check_libdir"/ucx/lib*$ucx_check_ending; do
   test -f "$ucx_check_file" || continue
   ucx_check_name=`basename "$ucx_check_file" | sed 's/^lib//; s/^uc[[stx]]_//; s/[[.-]].*//; s/_/-/g'`
   AS_CASE([" $UCX_MODULES "], [*" $ucx_check_name "*], [],

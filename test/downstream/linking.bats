@@ -85,6 +85,19 @@ autoconf_with() {
     contains "$output" 'mine mine mine mine mine mine' "$moved/lib $moved/include"
 }
 
+@test "a module of which only the archive is installed does not count, for CMake or Autoconf" {
+    cp -a "$moved" split
+    rm split/lib/ucx/libuct_cma.so*
+    moved=$PWD/split run -1 cmake_with 'find_package(ucx REQUIRED COMPONENTS cma)'
+    contains "$output" "lacks 'cma'"
+    PKG_CONFIG_PATH=$PWD/split/lib/pkgconfig run -1 autoconf_with 'UCX_CHECK([], [cma])'
+    contains "$output" 'lacks the module cma'
+    # A static UCX has nothing else.
+    rm split/lib/{,ucx/}*.so*
+    moved=$PWD/split cmake_with 'find_package(ucx REQUIRED COMPONENTS cma)'
+    PKG_CONFIG_PATH=$PWD/split/lib/pkgconfig ./configure
+}
+
 @test "CMake's static targets bring cma in" {
     languages=C cmake_with 'find_package(ucx REQUIRED)' 'add_executable(ping ping.c)' \
         'target_link_libraries(ping ucx::ucp_static ucx::cma_static)'

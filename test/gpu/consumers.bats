@@ -44,6 +44,19 @@ preprocess() {
     cmake --build by-cmake
 }
 
+@test "the CMake target's stubs come first, even behind another package of the same prefix" {
+    require nvcc
+    over 1.22.0
+    without uct/ib
+    # As in a conda environment, where every package names the prefix's include directory.
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.19)' 'project(p CUDA)' 'find_package(ucx REQUIRED)' 'add_library(other INTERFACE IMPORTED)' \
+        "target_include_directories(other INTERFACE $PWD/include)" "add_library(p OBJECT $device/every_call.cu)" \
+        'target_link_libraries(p other ucx::ucp)' >CMakeLists.txt
+    cmake -S . -B out -DCMAKE_CUDA_ARCHITECTURES=80 -DCMAKE_CUDA_FLAGS='-DUCXKIT_REQUIRE_CUDA_IPC -H'
+    run cmake --build out
+    contains "$(grep -m1 uct_device_impl.h <<<"$output")" /stubs/
+}
+
 @test "the check before installing meets the fault of nvcc 12.9 in UCX's own headers" {
     use_nvcc_12_9
     conda_ucx 1.22.0
