@@ -30,6 +30,7 @@ declare ucx_static            # yes for archives
 declare ucx_fast_build        # yes if the hooks take part in UCX's build
 declare ucx_package_mt        # yes if RPM, deb and conda packages are multi-threaded
 declare ucx_package_suffix    # what private sonames add to the names of RPMs and debs, as in -nixl, or empty
+declare ucx_package_lib       # the libdir of the UCX under --with-ucx below its prefix, or empty
 declare ucx_package_cpu       # the CPU level that packages state, or empty for the architecture's lowest
 declare enable_packaging      # yes in a package's own build, else anything
 declare enable_stubs          # no if the user declined the stubs, else anything

@@ -97,8 +97,8 @@ UCX_SUBST([ucx_profile ucx_multi_thread ucx_modules STUB_CFLAGS
 # Fills ucx.spec.
 AC_DEFUN([UCX_PACKAGES], [
 UCX_CALL([describe-spec], [ucx_mode ucx_modules ucx_features ucx_known_options ucx_static ucx_multi_thread
-  ucx_from_libdir ucx_pgo_data enable_mt ucx_audit ucx_auditor ucx_zydis ucx_cpu ucx_soname_suffix])
+  ucx_from_prefix ucx_from_libdir ucx_pgo_data enable_mt ucx_audit ucx_auditor ucx_zydis ucx_cpu ucx_soname_suffix])
 UCX_SUBST([ucx_rpm_prebuilt ucx_rpm_switches ucx_rpm_dependents ucx_rpm_drivers ucx_rpm_build_requires
   ucx_rpm_parts ucx_rpm_options ucx_rpm_bundles ucx_licence ucx_rpm_obsoletes ucx_rpm_header_requires
-  ucx_rpm_cpu_note ucx_package_suffix])
+  ucx_rpm_cpu_note ucx_package_suffix ucx_package_lib])
 ])

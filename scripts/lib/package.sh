@@ -40,6 +40,10 @@ refuse_unfit_build() {
     [[ -n $ucx_auditor ]] ||
         die "a package is always audited, and there is no ucx-audit" \
             "Run contrib/install-deps, or put the ucx-audit of 'make tools' on PATH; then configure again, without --disable-audit."
+    if [[ $format == conda && -n $ucx_soname_suffix ]]; then
+        die "a conda package with private sonames would replace conda-forge's ucx, and break what needs that" \
+            "Use 'make wheel' or 'make tarball', or drop --with-soname-suffix."
+    fi
     if [[ $format != tarball ]]; then
         [[ $ucx_cross == no ]] || die "a cross build has no $format package" "Use 'make tarball'."
         [[ $ucx_shared == yes ]] || die "a $format package needs shared libraries" "Use 'make tarball', or drop --disable-shared."
@@ -48,6 +52,15 @@ refuse_unfit_build() {
                 "Train and configure with --enable-mt, or configure with --disable-mt for a single-threaded package."
     fi
     tar -tzf "$bundle" ./UCX-LICENSE >/dev/null 2>&1 || die "a package must carry UCX's licence" "Add UCX_LICENSE=FILE to the make command."
+}
+
+# Prints the CPU level that the package states. Only its code tells that of a UCX that was built elsewhere.
+stated_cpu() {
+    if [[ $ucx_mode == build ]]; then
+        echo "$ucx_package_cpu"
+    else
+        "$ucx_auditor" show "$ucx_from_prefix" | sed -nE '/^cpu baseline +(x86-64|armv8-a|power8|unknown)$/d; s/^cpu baseline +//p'
+    fi
 }
 
 # logged COMMAND...

@@ -40,3 +40,13 @@ use_private_ucx() {
     cmake --build each-target --target ucp
     contains "$(readelf -d each-target/ucp)" libucp-nixl.so.0
 }
+
+@test "ucx-tune takes the UCX in LD_LIBRARY_PATH, whatever its sonames" {
+    use_release
+    mkdir private
+    cp "$prefix/lib/libucp.so.0" private/libucp-nixl.so.0
+    LD_DEBUG=files LD_LIBRARY_PATH=$PWD/private:/nonexistent run "$prefix/bin/ucx-tune" --seconds 1
+    contains "$output" "calling init: $PWD/private/libucp-nixl.so.0"
+    LD_DEBUG=files LD_LIBRARY_PATH=$PWD/private:$prefix/lib run "$prefix/bin/ucx-tune" --seconds 1
+    lacks "$output" libucp-nixl
+}

@@ -15,6 +15,8 @@ add_module() {
     use_release
     conda_in_prefix 1.18.1
     add_module mine
+    # Its name says that it belongs to a module, and there is none.
+    add_module acme_net
     # That UCX is made to list it, in place of cma.
     add_module new
     user sed -i --follow-symlinks 's/:cma/:new/' "$P/lib/libuct.so.0"
@@ -27,8 +29,10 @@ add_module() {
 
     run -0 "$audit" verify --checks modules "$P"
     contains "$output" "note     modules: libuct_mine.so.0 is a third party's plug-in"$'\n'
-    lacks "$("$audit" verify --checks manifest "$P" || true)" libuct_mine
-    contains "$("$audit" show "$P")" 'plug-ins       mine'
+    run "$audit" verify --checks manifest "$P"
+    lacks "$output" libuct_mine
+    lacks "$output" libuct_acme_net
+    contains "$("$audit" show "$P")" 'plug-ins       acme-net mine'
 
     mk "$build" install prefix="$P"
     uninstall

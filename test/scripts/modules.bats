@@ -160,7 +160,7 @@ TABLE
 # spec INPUT...
 spec() {
     call describe-spec ucx_mode=build ucx_modules='ib perftest-mad' ucx_features='verbs mlx5 mad' ucx_known_options="$old" \
-        ucx_static=no ucx_multi_thread=no ucx_from_libdir= ucx_pgo_data= enable_mt= ucx_audit=yes ucx_zydis=no ucx_cpu=x86-64 \
+        ucx_static=no ucx_multi_thread=no ucx_from_prefix= ucx_from_libdir= ucx_pgo_data= enable_mt= ucx_audit=yes ucx_zydis=no ucx_cpu=x86-64 \
         ucx_auditor=src/ucx-audit ucx_soname_suffix= "$@"
 }
 

@@ -44,8 +44,8 @@ std::vector<ListedModule> find_listed_modules(const Install &install)
     return listed;
 }
 
-// A module of UCX's is one that we know, or that the library which loads it lists. Without that library,
-// nothing tells.
+// A module of UCX's is one that we know, or that the library which loads it lists. Where that library
+// may be in another package, nothing tells.
 Strings find_plugins(const Install &install, const std::vector<ListedModule> &listed)
 {
     Strings stems;
@@ -53,8 +53,8 @@ Strings find_plugins(const Install &install, const std::vector<ListedModule> &li
         const std::string framework = stem.substr(0, stem.rfind('_'));
         const bool has_host = install.library(framework) != nullptr || install.program(framework) != nullptr;
         const auto is_it = [&](const ListedModule &module) { return module.stem == stem; };
-        if (has_host && !install.library(stem)->is_archive && entry_of(stem) == nullptr &&
-            none_of(listed, is_it)) {
+        if ((has_host || !install.tree.is_split_package()) && !install.library(stem)->is_archive &&
+            entry_of(stem) == nullptr && none_of(listed, is_it)) {
             stems.push_back(stem);
         }
     }

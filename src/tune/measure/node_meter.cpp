@@ -16,6 +16,23 @@ constexpr std::chrono::seconds longest_silence(5);
 /// In seconds. A load that lasts longer is not a daemon's.
 constexpr double longest_load = 5;
 
+/// A UCX with private sonames in LD_LIBRARY_PATH has another name, unless that path has `usual` too.
+std::string libucp_to_load(const std::string &usual)
+{
+    Strings others;
+    for (const std::string &directory : split(disk::environment("LD_LIBRARY_PATH"), ':')) {
+        for (const std::string &name : disk::list_as_stored(directory)) {
+            if (name == usual) {
+                return usual;
+            }
+            if (name == "libucp.so.0" || matches("libucp-*.so.0", name)) {
+                others.push_back(name);
+            }
+        }
+    }
+    return others.empty() ? usual : others.front();
+}
+
 Library load_library(const std::string &libucp)
 {
     Library library = probe::examine({libucp}, std::chrono::seconds(20));
@@ -52,7 +69,7 @@ class NodeMeter : public Meter {
 public:
     NodeMeter(const std::string &libucp, const std::string &distance, double seconds) : Meter(seconds)
     {
-        library = load_library(libucp);
+        library = load_library(libucp_to_load(libucp));
         choose_cores(distance);
         // A process that is killed while it starts leaves the files of its shared memory behind.
         const std::string given = disk::environment("UCX_POSIX_DIR");
