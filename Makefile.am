@@ -134,14 +134,14 @@ pack_directory = distdir
 $(pack_directory): require-free-distdir
 require-free-distdir: require-ucx
 	@test ! -e $(distdir) || { echo "ucxkit: error: the directory $(distdir) is in the way of the archive;" \
-	  "move or delete it, or configure in another directory" >&2; exit 1; }
+	  "move it, or if an interrupted 'make dist' or 'make distcheck' left it: chmod -R u+w $(distdir) && rm -r $(distdir)" >&2; exit 1; }
 
 .PHONY: require-free-distdir
 
 # UCX's source lies beside the kit's tarball, never in it.
 dist-hook:
-	@$(scripts)/package/copy-profiles $(distdir)/config/profiles
-	@$(scripts)/package/bundle-source
+	@$(scripts)/package/copy-profiles $(distdir)/config/profiles && $(scripts)/package/bundle-source || \
+	  { chmod -R u+w $(distdir); rm -rf $(distdir); exit 1; }
 
 rpm deb conda tarball wheel: require-ucx dist ucx.spec programs
 	@$(scripts)/package/$@

@@ -11,8 +11,13 @@ print_included_headers() {
 }
 
 # print_linked_libraries LOG: a linker writes PATH, -lNAME (PATH), (PATH)MEMBER or PATH(MEMBER).
+# Parallel links can tear a line.
 print_linked_libraries() {
-    sed -nE '/\/\.libs\//d; s,^(-l[^ ]+ )?\(?(/[^() ]*\.(a|so[.0-9]*))([()][^ ]*)?$,\2,p' "$1" | sort -u
+    local file
+    sed -nE '/\/\.libs\//d; s,^(-l[^ ]+ )?\(?(/[^() ]*\.(a|so[.0-9]*))([()][^ ]*)?$,\2,p' "$1" | sort -u |
+        while IFS= read -r file; do
+            if [[ -f $file ]]; then printf '%s\n' "$file"; fi
+        done
 }
 
 # record_outside_files WORK START LOG: START is a file that was written just before the build.

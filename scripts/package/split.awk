@@ -24,6 +24,8 @@ function add(package, line) {
 function is_our_directory(path) {
     if (own_prefix != "")
         return index(path "/", own_prefix "/") == 1
+    if (path ~ /\/etc\/ucx$/)
+        return 1
     return short_name(path) != path && short_name(path) !~ /^(lib\/pkgconfig|share\/man(\/man1)?)$/
 }
 

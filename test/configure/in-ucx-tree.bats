@@ -60,4 +60,11 @@ list_files() {
         contains "$output" "$unpacked is in the way"
         same "$(<"$unpacked/site.conf")" mine
     done
+
+    # What a failure leaves is not in the way of the next try.
+    rm -r "$unpacked"
+    mkdir _ucx/local.conf
+    run -2 make dist
+    rmdir _ucx/local.conf
+    make dist
 }

@@ -84,7 +84,8 @@ TABLE
     touch ../kit/config.status
     ../kit/contrib/configure-profile site "${lean[@]}" --with-ucx-source=../source
     echo --enable-mt >>../kit/config/profiles/site.conf
-    make dist
+    run -0 make dist
+    contains "$output" 'the URLs of config/profiles/site.conf'
     grep -qx multi_thread=yes ucx.pc
     contains "$(tar -xzOf ucxkit-*.tar.gz --wildcards '*/profiles/site.conf')" example.org
     for archive in ucxkit-*.tar.gz ucx-*-source.tar.gz; do

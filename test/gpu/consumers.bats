@@ -50,11 +50,14 @@ preprocess() {
     without uct/ib
     # As in a conda environment, where every package names the prefix's include directory.
     printf '%s\n' 'cmake_minimum_required(VERSION 3.19)' 'project(p CUDA)' 'find_package(ucx REQUIRED)' 'add_library(other INTERFACE IMPORTED)' \
-        "target_include_directories(other INTERFACE $PWD/include)" "add_library(p OBJECT $device/every_call.cu)" \
-        'target_link_libraries(p other ucx::ucp)' >CMakeLists.txt
-    cmake -S . -B out -DCMAKE_CUDA_ARCHITECTURES=80 -DCMAKE_CUDA_FLAGS='-DUCXKIT_REQUIRE_CUDA_IPC -H'
-    run cmake --build out
-    contains "$(grep -m1 uct_device_impl.h <<<"$output")" /stubs/
+        "target_include_directories(other INTERFACE $PWD/include)" "add_library("{behind,plain}" OBJECT $device/every_call.cu)" \
+        'target_link_libraries(behind other ucx::ucp)' 'target_link_libraries(plain ucx::ucp)' \
+        'set_target_properties(plain PROPERTIES NO_SYSTEM_FROM_IMPORTED ON)' >CMakeLists.txt
+    cmake -S . -B out -DCMAKE_CUDA_ARCHITECTURES=80 -DCMAKE_CUDA_FLAGS=-Xcompiler=-H
+    for target in behind plain; do
+        run -0 cmake --build out --target "$target"
+        contains "$(grep -m1 uct_device_impl.h <<<"$output")" /stubs/
+    done
 }
 
 @test "the check before installing meets the fault of nvcc 12.9 in UCX's own headers" {

@@ -45,7 +45,7 @@ print_plain_variables() {
     runpath="\$\$ORIGIN:\$\$ORIGIN/..:\$\$ORIGIN/$(relative_path "$ucx_bindir" "$ucx_libdir")"
     for dir in $(directories_for_runpath); do
         for libdir in "$dir"/lib{,64}; do
-            if [[ -d $libdir ]]; then runpath+=:$libdir; fi
+            if [[ -d $libdir ]]; then ldflags+=" -Wl,-rpath,$libdir"; fi
         done
     done
     echo "LDFLAGS='-Wl,-rpath,$runpath' $ldflags"

@@ -119,23 +119,26 @@ settings_path() {
 
 # UCX also takes modules from the prefix that it was built for, unless that file says otherwise.
 hide_other_modules() {
-    local path beside text=$'# Load no module from the prefix that this UCX was built for.\nUCX_MODULE_DIR=/nonexistent'
+    local path beside way text=$'# Load no module from the prefix that this UCX was built for.\nUCX_MODULE_DIR=/nonexistent'
     path=$(settings_path) beside=$(path_beside_libraries)
     if [[ -z ${delivery[$path]-} ]]; then
         draft "$path" "$text"
     elif ! grep -qx UCX_MODULE_DIR=/nonexistent "${delivery[$path]}"; then
         draft "$path" "$text"$'\n\n'"$(<"${delivery[$path]}")"
     fi
-    if [[ $beside != "$path" ]]; then
+    # Either directory may be reached through a link.
+    way=$(realpath -m --relative-to="${beside%/*}" -- "${path%/*}")
+    if [[ $way != . ]]; then
         delivery[$beside]=$(free_name "$desk/draft")
-        attempt "write in $desk" ln -s "$(realpath -ms --relative-to="${beside%/*}" -- "$path")" "${delivery[$beside]}"
+        attempt "write in $desk" ln -s "$way/ucx.conf" "${delivery[$beside]}"
     fi
 }
 
 # The user's own ucx.conf stays in force, and we do not edit it.
 tell_of_unhidden_modules() {
     local path
-    path=$(settings_path)
+    path=$(path_beside_libraries)
+    if [[ -L $path ]]; then path=$(realpath -m -- "$path"); fi
     if ! grep -qs '^UCX_MODULE_DIR *=' "$path"; then
         say "warning: this UCX also loads the modules in the prefix that it was built for, until you add UCX_MODULE_DIR=/nonexistent to your $path"
     fi
