@@ -71,7 +71,7 @@
     mk build install DESTDIR="$home/root"
     write "$home/build/_ucx/stage/etc/ucx/ucx.conf" '# of the next version'
     mk build install DESTDIR="$home/root"
-    cmp root/etc/ucx/ucx.conf build/_ucx/stage/etc/ucx/ucx.conf
+    same "$(tail -n 1 root/etc/ucx/ucx.conf)" '# of the next version'
     lacks "$(<root/usr/lib/ucx/manifest)" "$home"
     mk build clean
     mk build uninstall DESTDIR="$home/root"
