@@ -30,6 +30,22 @@
     prints_nothing find "$P" ! -type d
 }
 
+@test "the advice on a kept ucx.conf names the file that UCX reads, by the path that the user gave it" {
+    conda_ucx 1.22.0
+    conf build --with-ucx="$conda" --enable-ucx-copy --prefix=/usr --sysconfdir=/etc --libdir=/usr/lib64 NVCC=false
+    for etc in etc usr/etc; do
+        root=$(user mktemp -d "$home/root.XXXXXX")
+        file=$root/$etc/ucx/ucx.conf
+        write "$file" UCX_BCOPY_THRESH=77
+        run -0 mk build install DESTDIR="$root"
+        contains "$output" "add UCX_MODULE_DIR=/nonexistent to your $file"
+        write "$file" UCX_MODULE_DIR=/nonexistent
+        contains "$(LD_LIBRARY_PATH=$root/usr/lib64 "$root/usr/bin/ucx_info" -c)" UCX_MODULE_DIR=/nonexistent UCX_BCOPY_THRESH=77
+        run -0 mk build install DESTDIR="$root"
+        lacks "$output" UCX_MODULE_DIR
+    done
+}
+
 @test "others' files and directories outlast upgrade and uninstall, and so does any file that was changed" {
     user mkdir -p "$P"/{bin,share/empty}
     before=$(tree_of "$P")

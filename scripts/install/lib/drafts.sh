@@ -138,7 +138,7 @@ hide_other_modules() {
 tell_of_unhidden_modules() {
     local path
     path=$(path_beside_libraries)
-    if [[ -L $path ]]; then path=$(realpath -m -- "$path"); fi
+    if [[ $path -ef $(settings_path) ]]; then path=$(settings_path); fi
     if ! grep -qs '^UCX_MODULE_DIR *=' "$path"; then
         say "warning: this UCX also loads the modules in the prefix that it was built for, until you add UCX_MODULE_DIR=/nonexistent to your $path"
     fi
