@@ -28,5 +28,10 @@ run_inner_test() {
     echo 'dnl edited' >>"$place/kit/configure.ac"
     run_inner_test
     [[ $made -nt stamp ]]
+
+    # As after a new clone or a checkout: the text is the same, and make finds it newer.
+    touch stamp "$place/kit/configure.ac"
+    run_inner_test
+    [[ $made -nt stamp ]]
     rm -rf "$place"
 }
