@@ -16,20 +16,30 @@ flip_bit() {
     printf '%b' "\\x$(printf %02x $(($(od -An -tu1 -j "$2" -N1 "$1") ^ 16)))" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
 }
 
-@test "an archive that its own tool finds corrupt or cut off is refused" {
-    start_drawing 2
+# cut_off FILE OFFSET
+cut_off() {
+    truncate -s "$2" "$1"
+}
+
+@test "an archive that its own tool finds corrupt or cut off is refused, with the remedy" {
+    start_drawing 1
     for tool in gzip xz zstd bzip2; do
         tar -C ucx -c lib | "$tool" -1 >whole
         "$audit" verify whole --modules none
         size=$(stat -c %s whole)
+        # Damage to the signature or the first block leaves no archive to recognise. The checksums lie at the end.
+        places=(1 $((size - 6)))
         for ((round = 0; round < rounds; round++)); do
-            cp whole damaged
-            # The checksums lie at the very end.
-            draw place $((size - 6)) $(((RANDOM << 15 | RANDOM) % size))
-            if ((round % 2)); then truncate -s "$place" damaged; else flip_bit damaged "$place"; fi
-            if "$tool" -t <damaged 2>/dev/null; then continue; fi
-            run -2 "$audit" verify damaged --modules none
-            contains "$output" 'damaged: is not a whole'
+            places+=($((RANDOM % 1000)) $(((RANDOM << 15 | RANDOM) % size)))
+        done
+        for place in "${places[@]}"; do
+            for harm in flip_bit cut_off; do
+                cp whole damaged
+                "$harm" damaged "$place"
+                if "$tool" -t <damaged 2>/dev/null; then continue; fi
+                run -2 "$audit" verify damaged --modules none
+                contains "$output" 'damaged: ' 'get it again'
+            done
         done
     done
     prints_nothing ls -A tmp

@@ -66,10 +66,10 @@ private:
 
 void refuse_archive(const std::string &name, const char *cause)
 {
+    // Damage near the start looks the same as another kind of file, so both remedies are given.
     if (cause != nullptr && starts_with(cause, "Unrecognized archive format")) {
-        throw InputError(name,
-                         "is no package or archive, or is damaged; give a prefix, a library or a package "
-                         "(only 'abi' reads a snapshot)");
+        throw InputError(name, "is damaged, or is no package or archive; get it again, or give a prefix, "
+                               "a library or a package (only 'abi' reads a snapshot)");
     }
     throw InputError(name, std::string("is not a whole, safe package or archive: ") +
                                (cause == nullptr ? "it is cut off" : cause) + "; get it again");
