@@ -116,3 +116,16 @@ refuses_what_fails() {
     sed -i "s,$conda,$PWD/ucx,g" ucx/lib/pkgconfig/ucx*.pc
     refuses_what_fails 8
 }
+
+@test "a link into another install fails though every symbol resolves, and a prefix made only of links passes" {
+    cp -a "$prefix" ucx
+    rm ucx/lib/ucx/manifest
+    cp -as "$PWD/ucx" view
+    "$audit" verify view
+    for file in lib/libuc{p,t,s,m}.so.0 lib/ucx/libuct_cma.so.0; do
+        ln -sf "$prefix/$file" "ucx/$file"
+        run -1 "$audit" verify ucx
+        contains "$output" 'links lead into more than one install' "$prefix/lib" "$PWD/ucx/lib"
+        cp -a --remove-destination "$prefix/$file" "ucx/$file"
+    done
+}

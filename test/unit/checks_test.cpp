@@ -295,6 +295,16 @@ TEST_F(Verify, CopiesFindsASecondUcxForTheSameMachine)
               "failed\nerror: there is a second UCX in /ucx/lib64, beside the one in /ucx/lib");
 }
 
+TEST_F(Verify, CopiesTakesALinkForAnotherInstallOnlyIfItLeadsToOne)
+{
+    files.add_library("/vendor", "mine");
+    files.links["/ucx/lib/ucx/libuct_mine.so.0"] = "/vendor/libmine.so.0";
+    EXPECT_EQ(said_by("copies"), "passed");
+    files.add_library("/vendor", "ucs");
+    EXPECT_EQ(said_by("copies"),
+              "failed\nerror: the libraries' links lead into more than one install: /ucx/lib, /vendor");
+}
+
 TEST_F(Verify, CopiesFindsALinkThatBecameAFile)
 {
     files.links.erase("/ucx/lib/ucx/libuct_cma.so.0");

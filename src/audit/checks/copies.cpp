@@ -31,6 +31,23 @@ void check_other_libdirs(Check &check)
     }
 }
 
+/// A prefix may be made of links, as Spack's views and stow make, if all lead to one install.
+void check_links_agree(Check &check)
+{
+    std::set<std::string> installs;
+    for (const Binary *binary : check.install.binaries()) {
+        if (!binary->is_program) {
+            installs.insert(install_of(check.install.tree.files(), binary->file));
+        }
+    }
+    installs.erase("");
+    if (installs.size() > 1) {
+        check.error("the libraries' links lead into more than one install: " +
+                        join(Strings(installs.begin(), installs.end()), ", "),
+                    "reinstall UCX into an empty prefix");
+    }
+}
+
 /// The loader knows a library by its file, so two files of one library are loaded side by side.
 void check_copies_in(Check &check, const std::string &directory)
 {
@@ -58,6 +75,7 @@ void check_copies_in(Check &check, const std::string &directory)
 
 const RegisteredCheck copies_check("copies", [](Check &check) {
     check_other_libdirs(check);
+    check_links_agree(check);
     check_copies_in(check, check.install.libdir);
     check_copies_in(check, check.install.module_dir);
 });

@@ -19,20 +19,6 @@ std::string library_in(const FileSystem &files, const std::string &directory, co
     return "";
 }
 
-std::string install_of(const FileSystem &files, const std::string &real_path)
-{
-    const std::string directory = directory_of(real_path);
-    if (!is_module_file(base_name(real_path))) {
-        return directory.substr(0, directory.find("/glibc-hwcaps/"));
-    }
-    for (const std::string &libdir : {directory, directory_of(directory)}) {
-        if (!library_in(files, libdir, "ucs").empty()) {
-            return libdir;
-        }
-    }
-    return "";
-}
-
 std::string version_in(const FileSystem &files, const std::string &ucp)
 {
     try {
@@ -129,6 +115,21 @@ void add_modules(const FileSystem &files, const std::vector<ModuleLoad> &modules
 }
 
 } // namespace
+
+std::string install_of(const FileSystem &files, const std::string &real_path)
+{
+    const std::string directory = directory_of(real_path);
+    const auto name = parse_library_name(base_name(real_path));
+    if (name && !name->is_module()) {
+        return directory.substr(0, directory.find("/glibc-hwcaps/"));
+    }
+    for (const std::string &libdir : {directory, directory_of(directory)}) {
+        if (!library_in(files, libdir, "ucs").empty()) {
+            return libdir;
+        }
+    }
+    return "";
+}
 
 ProgramLoading loading_of_program(const FileSystem &files, const std::string &path,
                                   const Environment &environment)

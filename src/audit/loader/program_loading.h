@@ -53,6 +53,9 @@ struct ProgramLoading {
     Strings ignored_variables;
 };
 
+/// The libdir of the UCX that a library or module belongs to. Empty for a plug-in that lies apart.
+std::string install_of(const FileSystem &files, const std::string &real_path);
+
 /// The UCX libraries and modules that the program or plug-in at `path` would load.
 ProgramLoading loading_of_program(const FileSystem &files, const std::string &path,
                                   const Environment &environment);
