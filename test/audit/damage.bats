@@ -52,6 +52,11 @@ draw_damage() {
     library | module) draw damage "${any[@]}" debug-only no-run-path other-run-path other-need other-soname "$@" ;;
     link) draw damage removed emptied link:{libucm.so.0,gone,"$other/$file"} ;;
     pc) draw damage "${any[@]}" line-lost line-lost ;;
+    header)
+        # Only a manifest tells a header that states no version from another UCX's.
+        if [[ $file != *version.h && ! -e ucx/lib/ucx/manifest ]]; then any=(removed emptied cut); fi
+        draw damage "${any[@]}"
+        ;;
     *) draw damage "${any[@]}" ;;
     esac
 }
