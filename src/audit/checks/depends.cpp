@@ -37,7 +37,7 @@ struct SystemLibrary {
     const char *conda;
 };
 
-constexpr std::array<SystemLibrary, 7> system_libraries = {{
+constexpr std::array<SystemLibrary, 8> system_libraries = {{
     {"ld ld64 libc libm libmvec libdl libpthread librt libutil libresolv libanl", "libc6", ""},
     {"libgcc_s", "libgcc libc6", "libgcc"},
     {"libgomp", "libgomp", "libgomp libgcc _openmp_mutex"},
@@ -45,6 +45,7 @@ constexpr std::array<SystemLibrary, 7> system_libraries = {{
     {"libz", "zlib1g", ""},
     {"libcrypto", "libssl", ""},
     {"libbfd libsframe", "libbinutils libsframe", ""},
+    {"libmpi libmpi_cxx libmpichcxx liboshmem", "libmpi libopenmpi openmpi mpich", ""},
 }};
 
 /// The starts of the names of packages that have this library; none if that is not known.

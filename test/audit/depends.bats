@@ -1,0 +1,27 @@
+#!/usr/bin/env bats
+# The check 'depends' goes by the names of packages. dpkg knows which package really has a library.
+. "$BATS_TEST_DIRNAME/../lib/helpers.bash"
+
+# said_of_deb DEPENDS: packs the directory deb with that field, and prints what the check finds.
+said_of_deb() {
+    printf 'Package: ucx\nVersion: 1\nArchitecture: all\nMaintainer: none\nDescription: none\nDepends: %s\n' "$1" >deb/DEBIAN/control
+    dpkg-deb -Znone --build deb ucx.deb >/dev/null
+    { "$audit" verify --json ucx.deb || true; } | jq -r '[.findings[] | select(.check == "depends") | .message] | "found: " + join("; ")'
+}
+
+@test "a deb that links an MPI or a compiler's runtime passes just when it depends on the package that has it" {
+    require dpkg-deb
+    use_release
+    cd "$BATS_TEST_TMPDIR" || return
+    mkdir -p deb/DEBIAN deb/usr/lib
+    chmod 755 deb/DEBIAN
+    for library in mpi oshmem mpich mpichcxx gomp stdc++ atomic; do
+        file=$(realpath "$(cc -print-file-name="lib$library.so")")
+        soname=$(patchelf --print-soname "$file")
+        provider=$(dpkg -S "$file" | cut -d: -f1)
+        cp "$prefix/lib/libucm.so.0" deb/usr/lib
+        patchelf --add-needed "$soname" deb/usr/lib/libucm.so.0
+        same "$(said_of_deb libc6)" "found: the package ucx links $soname, which it does not depend on"
+        same "$(said_of_deb "libc6, $provider")" 'found: '
+    done
+}
