@@ -46,7 +46,8 @@ setup() {
     dpkg-deb -Znone --build unpacked faulty.deb
     # ucx-utils depends on both libraries, but a node need not have it.
     run -1 "$audit" verify --checks depends "$packages"/{libucx0,ucx-utils}_*.deb faulty.deb
-    contains "$output" 'error    depends: the package ucx-cuda links lib' libstdc++.so.6 libgomp.so.1 libother.so.1 \
+    contains "$output" 'error    depends: the package ucx-cuda links lib' libstdc++.so.6 libgomp.so.1 \
+        'warning  depends: the package ucx-cuda links libother.so.1,' \
         'warning  depends: the package ucx-cuda pulls in a GPU driver, through libnvidia-compute-570'
     lacks "$output" No_Such
 }

@@ -48,24 +48,28 @@ constexpr std::array<SystemLibrary, 8> system_libraries = {{
     {"libmpi libmpi_cxx libmpichcxx liboshmem", "libmpi libopenmpi openmpi mpich", ""},
 }};
 
-/// The starts of the names of packages that have this library; none if that is not known.
-Strings providers_of(const std::string &soname, Package::Format format)
+/// "libbfd" for libbfd-2.40-system.so.
+std::string bare_name(const std::string &soname)
+{
+    return soname.substr(0, soname.find_first_of("-."));
+}
+
+/// The starts of the names of packages that have this library. Empty if no package need be named.
+std::optional<Strings> known_providers_of(const std::string &soname, Package::Format format)
 {
     if (format == Package::Format::rpm) {
-        return {soname};
+        return Strings{soname};
     }
     const bool is_deb = format == Package::Format::deb;
     if (const known::ModuleEntry *entry = entry_with_library(soname)) {
         return is_deb ? entry->deb_depends : entry->conda;
     }
-    const std::string stem = soname.substr(0, soname.find_first_of("-."));
     for (const SystemLibrary &library : system_libraries) {
-        if (has(words(library.stems), stem)) {
+        if (has(words(library.stems), bare_name(soname))) {
             return words(is_deb ? library.deb : library.conda);
         }
     }
-    // Debian's policy names a library's package after it. conda has no such rule.
-    return is_deb ? Strings{replace_all(lower(stem), "_", "-")} : Strings();
+    return std::nullopt;
 }
 
 bool starts_with_any(const std::string &name, const Strings &starts)
@@ -73,20 +77,71 @@ bool starts_with_any(const std::string &name, const Strings &starts)
     return any_of(starts, [&](const std::string &start) { return starts_with(name, start); });
 }
 
-bool is_declared(const std::string &soname, const Package &package, const Packages &given)
+/// What another package happens to bring in does not count.
+bool depends_on_any(const Package &package, const Strings &starts)
+{
+    return any_of(package.dependencies,
+                  [&](const std::string &name) { return starts_with_any(name, starts); });
+}
+
+enum class Declared { yes, no, doubtful };
+
+/// A deb is named after its main library, but may hold others: libmpich12 has libmpichfort.
+Declared guess_for_deb(const std::string &soname, const Package &package, const Packages &given)
+{
+    if (depends_on_any(package, {replace_all(lower(bare_name(soname)), "_", "-")})) {
+        return Declared::yes;
+    }
+    const auto may_hold_it = [&](const std::string &name) {
+        return !starts_with_any(name, {"libc6", "libgcc", "libgomp", "libstdc++"}) &&
+               none_of(given, [&](const Package &other) { return other.name == name; });
+    };
+    return any_of(package.dependencies, may_hold_it) ? Declared::doubtful : Declared::no;
+}
+
+Declared how_declared(const std::string &soname, const Package &package, const Packages &given)
 {
     const Package *holder =
         find_first(given, [&](const Package &other) { return has_library(other, soname); });
     if (holder != nullptr) {
         const Strings dependencies = all_dependencies(package, given);
-        return has(dependencies, holder->name) || has(dependencies, soname);
+        return has(dependencies, holder->name) || has(dependencies, soname) ? Declared::yes : Declared::no;
     }
     // One of UCX's comes by the name of a package that is not at hand.
-    const Strings providers = parse_library_name(soname) ? Strings() : providers_of(soname, package.format);
-    // What another package happens to bring in does not count.
-    return providers.empty() || any_of(package.dependencies, [&](const std::string &name) {
-               return starts_with_any(name, providers);
-           });
+    if (parse_library_name(soname)) {
+        return Declared::yes;
+    }
+    if (const auto providers = known_providers_of(soname, package.format)) {
+        return providers->empty() || depends_on_any(package, *providers) ? Declared::yes : Declared::no;
+    }
+    // conda has no rule for the name of a library's package.
+    return package.format == Package::Format::deb ? guess_for_deb(soname, package, given) : Declared::yes;
+}
+
+void check_declared(Check &check, const Package &package)
+{
+    const Install &install = check.install;
+    std::map<Declared, Strings> sonames;
+    for (const Binary *binary : install.binaries()) {
+        for (const std::string &soname :
+             has(package.files, install.path_of(*binary)) ? binary->needed : Strings()) {
+            Strings &alike = sonames[how_declared(soname, package, install.tree.packages())];
+            if (!is_driver_library(soname) && !has(alike, soname)) {
+                alike.push_back(soname);
+            }
+        }
+    }
+    const std::string links = "the package " + package.name + " links ";
+    if (!sonames[Declared::no].empty()) {
+        check.error(links + abridge(sonames[Declared::no]) + ", which it does not depend on",
+                    "declare the dependency, or let the packaging tool find it");
+    }
+    if (!sonames[Declared::doubtful].empty()) {
+        check.report(
+            Severity::warning,
+            links + abridge(sonames[Declared::doubtful]) + ", but depends on no package of such a name",
+            "find the library's package with 'dpkg -S', and declare it unless it is a dependency already");
+    }
 }
 
 /// `dependency` is the name of a package, or in an RPM a soname.
@@ -118,29 +173,16 @@ void check_drivers(Check &check, const Package &package)
 
 void check_depends(Check &check)
 {
-    const Install &install = check.install;
-    const Packages &given = install.tree.packages();
+    const Packages &given = check.install.tree.packages();
     const auto is_told = [](const Package &package) { return package.format != Package::Format::untold; };
     if (none_of(given, is_told)) {
         return check.skip("only an .rpm, a .deb or a conda package tells what it depends on");
     }
     for (const Package &package : given) {
-        Strings undeclared;
-        for (const Binary *binary : install.binaries()) {
-            const bool is_judged = is_told(package) && has(package.files, install.path_of(*binary));
-            for (const std::string &soname : is_judged ? binary->needed : Strings()) {
-                if (!is_driver_library(soname) && !has(undeclared, soname) &&
-                    !is_declared(soname, package, given)) {
-                    undeclared.push_back(soname);
-                }
-            }
+        if (is_told(package)) {
+            check_declared(check, package);
+            check_drivers(check, package);
         }
-        if (!undeclared.empty()) {
-            check.error("the package " + package.name + " links " + abridge(undeclared) +
-                            ", which it does not depend on",
-                        "declare the dependency, or let the packaging tool find it");
-        }
-        check_drivers(check, package);
     }
 }
 
