@@ -145,8 +145,12 @@ std::string with_proposals(std::string text, const std::vector<Proposal> &propos
             text += entry_for(proposal, library, date);
         }
     }
-    return text.empty() ? as_comment("There was nothing to write. " + what_was_measured(library, date))
-                        : text;
+    if (text.empty()) {
+        return as_comment(
+            fmt::format("The run on {} with UCX {} had nothing to write. Later runs write below.", date,
+                        library.version));
+    }
+    return text;
 }
 
 } // namespace ucxkit::tune

@@ -103,6 +103,8 @@ tune_conda() {
     contains "$output" 'UCX_CMA_BW=2000MBps is refused, since it makes UCX buffer early messages of up to 336 MiB whole' \
         UCX_RNDV_THRESH=32K 'Only --single-node writes it'
     run -1 grep ^UCX_ ucx.conf
+    # The comment stays above what a later run writes, so it must speak of its own run alone.
+    contains "$(<ucx.conf)" 'with UCX 1.18.1 had nothing to write' 'Later runs write below'
 }
 
 @test "it refuses a value that moves traffic to another device" {
