@@ -70,7 +70,8 @@ shape='tc qdisc add dev eth0 root tbf rate ${rate-400}mbit burst 64k latency 100
 }
 
 @test "a slow link, and an MTU that differs, are named" {
-    verdict_of 4 'if ((rank == 1)); then rate=20; elif ((rank == 3)); then ip link set eth0 mtu 1400; fi; '"$shape"
+    # Far below a tenth of the others, which is the limit for a rank that shares its core.
+    verdict_of 4 'if ((rank == 1)); then rate=5; elif ((rank == 3)); then ip link set eth0 mtu 1400; fi; '"$shape"
     contains "$output" 'n[0,2] fine' 'n1: is slow: at most' 'n3: the MTU of eth0 is 1400, and on most nodes 1500'
 }
 
